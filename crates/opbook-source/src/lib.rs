@@ -1,1 +1,29 @@
-//! Source files, spans, diagnostics, edits and limits.
+//! Source files, spans, diagnostics, edits and limits: what every other part of opbook shares.
+//!
+//! This crate knows nothing of TableGen or MLIR.
+
+mod diagnostic;
+mod edit;
+mod encoding;
+mod file;
+mod limits;
+mod provider;
+mod sources;
+mod span;
+mod suggest;
+mod text;
+mod verdict;
+mod write;
+
+pub use diagnostic::{Diagnostic, Fix, Label, Severity};
+pub use edit::{Edit, apply_edits};
+pub use encoding::{displayable, original_bytes};
+pub use file::{Position, SourceFile};
+pub use limits::{Limit, Limits, with_stack};
+pub use provider::{Disk, FileProvider, Overlay};
+pub use sources::Sources;
+pub use span::{FileId, Span};
+pub use suggest::nearest;
+pub use text::{Piece, Text};
+pub use verdict::Verdict;
+pub use write::write_atomically;
