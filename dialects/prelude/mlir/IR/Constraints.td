@@ -1,0 +1,3 @@
+// LLVM's name for a part of the core definitions.
+
+include "opbook/Definitions.td"

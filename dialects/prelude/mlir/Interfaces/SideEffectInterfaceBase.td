@@ -1,0 +1,3 @@
+// LLVM's name for a part of the effects.
+
+include "mlir/Interfaces/SideEffectInterfaces.td"
