@@ -1,0 +1,116 @@
+//! The types and attributes of dialects: a name, canonical text, and parameters where known.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use crate::{Attribute, Type};
+
+/// A type or attribute that a dialect defines. Two are equal when their name and text are.
+#[derive(Clone, Debug)]
+pub struct DialectValue {
+    name: Box<str>,
+    body: String,
+    params: Vec<(Box<str>, Param)>,
+    /// The types and attributes within `body`, which the printer may replace with aliases.
+    pub(crate) embedded: Vec<(Range<usize>, Param)>,
+    pub(crate) opaque: bool,
+    /// Whether the name is spelt in brackets, as in `#gpu<dim x>`.
+    pub(crate) bracketed: bool,
+}
+
+/// The value of one parameter of a dialect's type or attribute.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Param {
+    /// A type.
+    Type(Type),
+    /// An attribute.
+    Attr(Attribute),
+    /// An integer.
+    Int(i128),
+    /// A boolean.
+    Bool(bool),
+    /// A string, without its quotes.
+    String(String),
+    /// An enum's value, and its spelling (`nnan,ninf` for a set of bits).
+    Enum { value: u64, text: String },
+    /// An array of parameters.
+    List(Vec<Param>),
+}
+
+impl DialectValue {
+    /// A value named `dialect.mnemonic`, whose canonical text after the mnemonic is `body`.
+    pub fn new(name: &str, body: &str) -> Self {
+        Self {
+            name: name.into(),
+            body: body.to_owned(),
+            params: Vec::new(),
+            embedded: Vec::new(),
+            opaque: false,
+            bracketed: false,
+        }
+    }
+
+    /// Records a parameter under its ODS name. The text does not change.
+    #[must_use]
+    pub fn with_param(mut self, name: &str, value: Param) -> Self {
+        self.params.push((name.into(), value));
+        self
+    }
+
+    /// `dialect.mnemonic`, without `!` or `#`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The part of the name before the first dot.
+    pub fn dialect(&self) -> &str {
+        self.name.split_once('.').map_or(&self.name, |(dialect, _)| dialect)
+    }
+
+    /// The text after the mnemonic, such as `<4>`.
+    pub fn body(&self) -> &str {
+        &self.body
+    }
+
+    /// The parameter with that ODS name, unless it was left out or the text is opaque.
+    pub fn param(&self, name: &str) -> Option<&Param> {
+        self.params.iter().find(|(key, _)| **key == *name).map(|(_, value)| value)
+    }
+
+    /// Whether the text was only skipped, because C++ or an unknown dialect defines it.
+    pub fn is_opaque(&self) -> bool {
+        self.opaque
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
+        !self.opaque
+            && self.embedded.iter().all(|(_, param)| match param {
+                Param::Type(ty) => ty.is_exact(),
+                Param::Attr(attribute) => attribute.is_exact(),
+                _ => true,
+            })
+    }
+
+    fn significant_text(&self) -> impl Iterator<Item = u8> {
+        let mut quoted = false;
+        self.body.bytes().filter(move |&byte| {
+            quoted ^= byte == b'"';
+            quoted || !byte.is_ascii_whitespace()
+        })
+    }
+}
+
+impl PartialEq for DialectValue {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.significant_text().eq(other.significant_text())
+    }
+}
+
+impl Eq for DialectValue {}
+
+impl Hash for DialectValue {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+        self.significant_text().for_each(|byte| state.write_u8(byte));
+    }
+}

@@ -1,0 +1,4 @@
+//! IR to text, as `mlir-opt` 22 prints it.
+
+mod aliases;
+mod writer;
