@@ -1,0 +1,117 @@
+//! Angle brackets that Markdown takes for HTML.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::{Flaw, FlawKind};
+use crate::{Change, InlineKind, Prose};
+
+/// Elements that are complete without an end tag.
+const STANDALONE: &[&str] =
+    &["br", "hr", "wbr", "p", "li", "tr", "td", "th", "dd", "dt", "thead", "tbody"];
+
+pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
+    let text = prose.text().as_str();
+    let mut tags = Vec::new();
+    for run in prose.runs() {
+        let is_formula = text[run.range.clone()].starts_with("$$");
+        for inline in run.inlines.iter().filter(|_| !is_formula) {
+            let range = inline.range.clone();
+            match inline.kind {
+                InlineKind::Html => tags.push((range, true)),
+                InlineKind::Autolink
+                    if is_attached(text, range.start) && !text[range.clone()].contains("://") =>
+                {
+                    flaws.push(swallowed(text, range, FlawKind::AccidentalLink, true));
+                }
+                _ => {}
+            }
+        }
+    }
+    for block in &prose.outline().html_blocks {
+        tags_of_block(text, block.clone(), &mut tags, flaws);
+    }
+    let closed: HashSet<String> = tags
+        .iter()
+        .filter_map(|(range, _)| text[range.clone()].strip_prefix("</").map(name))
+        .collect();
+    for (range, inline) in tags {
+        let tag = &text[range.clone()];
+        let name = name(&tag[1..]);
+        let deliberate = tag.starts_with("</")
+            || tag.starts_with("<!--")
+            || tag.ends_with("/>")
+            || tag.contains("=\"") && !is_attached(text, range.start)
+            || text[..range.start].ends_with("{{")
+            || closed.contains(&name)
+            || STANDALONE.contains(&name.as_str());
+        if !deliberate {
+            flaws.push(swallowed(text, range, FlawKind::SwallowedTag, inline));
+        }
+    }
+}
+
+fn name(tag: &str) -> String {
+    let length =
+        tag.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'-').count();
+    tag[..length].to_ascii_lowercase()
+}
+
+fn is_attached(text: &str, offset: usize) -> bool {
+    text[..offset].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn tags_of_block(
+    text: &str,
+    block: Range<usize>,
+    tags: &mut Vec<(Range<usize>, bool)>,
+    flaws: &mut Vec<Flaw>,
+) {
+    let mut at = block.start;
+    while let Some(start) = text[at..block.end].find('<').map(|found| at + found) {
+        let rest = &text[start..block.end];
+        let is_comment = rest.starts_with("<!--");
+        at = start + 1;
+        if is_comment {
+            let Some(length) = rest.find("-->") else {
+                let changes = vec![Change::insert(start, "\\")];
+                let kind = FlawKind::UnclosedComment;
+                return flaws.push(Flaw { kind, range: start..start + 4, changes, safe: false });
+            };
+            at = start + length;
+        } else if rest[1..].starts_with(|c: char| c.is_ascii_alphabetic() || "/?!".contains(c)) {
+            let length = rest[1..].find(['>', '<']).map_or(rest.trim_end().len(), |end| end + 1);
+            at = start + length + usize::from(rest[length..].starts_with('>'));
+            tags.push((start..at, false));
+        }
+    }
+}
+
+fn swallowed(text: &str, range: Range<usize>, kind: FlawKind, inline: bool) -> Flaw {
+    let changes = match whole_type(text, range.clone()).filter(|_| inline) {
+        Some(whole) => vec![Change::new(whole.clone(), format!("`{}`", &text[whole]))],
+        // Inside an HTML block a backslash escapes nothing.
+        None if !inline => vec![Change::new(range.start..range.start + 1, "&lt;")],
+        None => vec![Change::insert(range.start, "\\")],
+    };
+    Flaw { kind, range, changes, safe: true }
+}
+
+/// The word that a tag is part of, such as `!llvm.ptr<f32>`, if it can be set as code.
+fn whole_type(text: &str, tag: Range<usize>) -> Option<Range<usize>> {
+    const LONGEST: usize = 200;
+    let is_part = |c: char| c.is_ascii_alphanumeric() || "_.:!#<?".contains(c);
+    let before = &text[text.ceil_char_boundary(tag.start.saturating_sub(LONGEST))..tag.start];
+    let start = tag.start - (before.len() - before.trim_end_matches(is_part).len());
+    let open = text[start..tag.start].matches('<').count();
+    let end = tag.end + open;
+    let whole = text.get(start..end)?;
+    let apart =
+        text[..start].chars().next_back().is_none_or(|c| c.is_whitespace() || "(\"'".contains(c));
+    (start < tag.start
+        && apart
+        && text[tag.end..end].chars().all(|c| c == '>')
+        && !whole.contains(['\n', '`'])
+        && !text[end..].starts_with(|c: char| c.is_alphanumeric() || ":`<>".contains(c)))
+    .then_some(start..end)
+}

@@ -1,0 +1,104 @@
+//! Tables drawn with pipes that Markdown cuts short or does not see.
+
+use std::ops::Range;
+
+use super::aligned::{table, table_in_place};
+use super::{Flaw, FlawKind};
+use crate::lines::{self, Line};
+use crate::{Change, Prose, Run, RunKind};
+
+pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
+    let text = prose.text().as_str();
+    if !text.contains('|') {
+        return;
+    }
+    flaws.extend(
+        prose.outline().rows.iter().filter_map(|(row, header)| surplus(text, row, *header)),
+    );
+    for run in prose.runs().iter().filter(|run| run.kind == RunKind::Paragraph) {
+        let lines: Vec<Line> = lines::split(text, run.range.clone()).collect();
+        let is_row = |line: &Line| is_border(line.of(text)) || cells(text, line.range()).len() >= 2;
+        for rows in lines.chunk_by(|a, b| is_row(a) && is_row(b)).filter(|rows| rows.len() >= 2) {
+            flaws.extend(unseen(text, rows, run));
+        }
+    }
+}
+
+/// The cells of a row, untrimmed. As on GitHub, a pipe inside code ends a cell too.
+fn cells(text: &str, row: Range<usize>) -> Vec<Range<usize>> {
+    let line = text[row.clone()].trim_end();
+    let mut cells = Vec::new();
+    let mut start = 0;
+    for (at, _) in line.match_indices('|').filter(|&(at, _)| !line[..at].ends_with('\\')) {
+        if start > 0 || !line[..at].trim().is_empty() {
+            cells.push(row.start + start..row.start + at);
+        }
+        start = at + 1;
+    }
+    if start < line.len() {
+        cells.push(row.start + start..row.start + line.len());
+    }
+    cells
+}
+
+fn is_border(line: &str) -> bool {
+    (line.contains("--") || line.contains("==") || line.contains("|-") || line.contains("| -"))
+        && line.contains(['|', '+'])
+        && line.chars().all(|c| "|+-=: \t".contains(c))
+}
+
+fn surplus(text: &str, row: &Range<usize>, header: usize) -> Option<Flaw> {
+    let cells = cells(text, row.clone());
+    let lost = cells.get(header..)?;
+    if lost.iter().all(|cell| text[cell.clone()].trim().is_empty()) {
+        return None;
+    }
+    let mut ticks = 0;
+    let inner = cells[..cells.len() - 1].iter();
+    let in_code: Vec<usize> = inner
+        .filter_map(|cell| {
+            ticks += text[cell.clone()].matches('`').count();
+            (ticks % 2 == 1).then_some(cell.end)
+        })
+        .collect();
+    let safe = in_code.len() == lost.len();
+    let pipes = if safe { in_code } else { lost.iter().map(|cell| cell.start - 1).collect() };
+    Some(Flaw {
+        kind: FlawKind::SurplusCells { header, row: cells.len() },
+        range: lost[0].start..lost[lost.len() - 1].end,
+        changes: pipes.into_iter().map(|at| Change::insert(at, "\\")).collect(),
+        safe,
+    })
+}
+
+/// Rows that stand in a paragraph, if they were plainly meant as a table.
+fn unseen(text: &str, lines: &[Line], run: &Run) -> Option<Flaw> {
+    let split =
+        |line: &Line| cells(text, line.range()).into_iter().map(|cell| text[cell].trim()).collect();
+    let rows: Vec<Vec<&str>> =
+        lines.iter().filter(|line| !is_border(line.of(text))).map(split).collect();
+    let header = rows.first()?.len();
+    let even = rows.iter().all(|row| row.len() == header);
+    let is_boxed = |line: &Line| line.of(text).starts_with('|') && line.of(text).ends_with('|');
+    let second = lines[1].of(text);
+    let delimiter = cells(text, lines[1].range()).len();
+    let kind = if is_border(second) && !second.contains(['+', '=']) && delimiter != header {
+        FlawKind::MismatchedDelimiterRow { header, delimiter }
+    } else if rows.len() >= 2 && lines.iter().any(|line| is_border(line.of(text))) {
+        FlawKind::AlignedColumns
+    } else if even && lines.iter().all(is_boxed) {
+        FlawKind::MissingDelimiterRow
+    } else {
+        return None;
+    };
+    let range = lines[0].body..lines[lines.len() - 1].body_end;
+    let after_marker = !text[lines::start_of(text, range.start)..range.start].trim().is_empty();
+    let changes = if after_marker {
+        Vec::new()
+    } else {
+        vec![table_in_place(text, range.clone(), run, &table(&rows))]
+    };
+    // A colon in the row of dashes aligns its column, which the new table would not.
+    let safe = even && !after_marker && !(is_border(second) && second.contains(':'));
+    Some(Flaw { kind, range, changes, safe })
+}

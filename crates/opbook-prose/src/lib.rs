@@ -1,0 +1,139 @@
+//! A description, or a Markdown file, read as its author meant it.
+//!
+//! [`Prose`] removes the indentation that a `.td` file adds, finds the fenced blocks, and keeps
+//! every position mapped to its source. It knows nothing of what is done with them.
+
+mod edit;
+mod fence;
+mod flaws;
+mod layout;
+mod lines;
+mod outline;
+mod published;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use opbook_source::Text;
+use pulldown_cmark::{Event, Options, Parser};
+
+pub use edit::{Change, replace};
+pub use fence::{Closing, Fence, FenceWord};
+pub use flaws::{Flaw, FlawKind};
+pub use outline::{Inline, InlineKind, Run, RunKind};
+pub use published::{Misreading, MisreadingKind};
+
+use layout::Layout;
+use outline::Outline;
+
+/// Markdown text with a map to its source. Building one takes a pass over the lines; the Markdown
+/// is parsed when first needed.
+#[derive(Clone, Debug)]
+pub struct Prose {
+    layout: Layout,
+    outline: OnceLock<Outline>,
+    flaws: OnceLock<Vec<Flaw>>,
+}
+
+impl Prose {
+    /// Reads a TableGen string. Pieces that were glued together are dedented each on its own.
+    pub fn description(text: &Text) -> Prose {
+        Prose::new(Layout::new(text, false))
+    }
+
+    /// Reads a Markdown file, which has no margin and may have front matter.
+    pub fn markdown(text: &Text) -> Prose {
+        Prose::new(Layout::new(text, true))
+    }
+
+    /// The text without its margin, with `\n` for line ends, and with every fence closed and
+    /// indented so that CommonMark sees it. All ranges that this type hands out lie in it.
+    pub fn text(&self) -> &Text {
+        &self.layout.text
+    }
+
+    /// Whether this is a Markdown file rather than a description.
+    pub fn is_file(&self) -> bool {
+        self.layout.is_file
+    }
+
+    /// The fenced blocks in order, also those that CommonMark would miss in the source.
+    pub fn fences(&self) -> &[Fence] {
+        &self.layout.fences
+    }
+
+    /// The fenced block that holds `offset`, such as the start of a code block's event.
+    pub fn fence_at(&self, offset: usize) -> Option<&Fence> {
+        let after = self.fences().partition_point(|fence| fence.range.end <= offset);
+        self.fences().get(after).filter(|fence| fence.range.start <= offset)
+    }
+
+    /// Parses [`Prose::text`] anew, with GitHub's extensions and without dollar math.
+    pub fn events(&self) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+        Parser::new_ext(self.text(), self.options()).into_offset_iter()
+    }
+
+    /// The Markdown extensions that [`Prose::events`] uses.
+    pub fn options(&self) -> Options {
+        let common = Options::ENABLE_TABLES
+            | Options::ENABLE_FOOTNOTES
+            | Options::ENABLE_STRIKETHROUGH
+            | Options::ENABLE_TASKLISTS;
+        if self.is_file() && self.text().starts_with(['-', '+']) {
+            common
+                | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+                | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
+        } else {
+            common
+        }
+    }
+
+    /// The paragraphs, list items, headings and table cells, in order.
+    pub fn runs(&self) -> &[Run] {
+        &self.outline().runs
+    }
+
+    /// Where blocks and inline markup first nest deeper than `limit`.
+    pub fn nested_beyond(&self, limit: usize) -> Option<Range<usize>> {
+        self.outline().first_at_depth.get(limit).map(|&start| {
+            let start = self.text().floor_char_boundary(start);
+            start..self.text().ceil_char_boundary(start + 1)
+        })
+    }
+
+    /// Markup that loses or garbles text, in order.
+    pub fn flaws(&self) -> &[Flaw] {
+        self.flaws.get_or_init(|| flaws::find(self))
+    }
+
+    /// The form for pages: with every [`Flaw`] mended, so that no text is lost and nothing is left
+    /// open at the end. The fences keep their indices.
+    pub fn repaired(&self) -> Prose {
+        // Mending one flaw can uncover another, as in a table that stood inside an HTML block.
+        const ROUNDS: usize = 3;
+        let mut result = self.mended().unwrap_or_else(|| self.clone());
+        for _ in 1..ROUNDS {
+            match result.mended() {
+                Some(next) => result = next,
+                None => break,
+            }
+        }
+        result
+    }
+
+    fn mended(&self) -> Option<Prose> {
+        let changes: Vec<&Change> = self.flaws().iter().flat_map(|flaw| &flaw.changes).collect();
+        (!changes.is_empty()).then(|| {
+            let text = edit::apply(self.text(), changes);
+            Prose::new(Layout::without_margin(&text, self.is_file()))
+        })
+    }
+
+    fn new(layout: Layout) -> Prose {
+        Prose { layout, outline: OnceLock::new(), flaws: OnceLock::new() }
+    }
+
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::new(self.events()))
+    }
+}

@@ -1,0 +1,101 @@
+use opbook_prose::{Prose, replace};
+
+use crate::{html, written};
+
+fn repaired(text: &str) -> String {
+    Prose::description(&format!("\n{text}").into()).repaired().text().to_string()
+}
+
+#[test]
+fn broken_markup_is_mended() {
+    let table = "| Crop | Season |\n| ---- | ------ |\n| rye  | autumn |\n| oats | spring |\n";
+    let cases = [
+        (
+            "Sow:\nCrop   Season\nrye    autumn\noats   spring\nThen wait.",
+            format!("Sow:\n\n{table}\nThen wait.\n"),
+        ),
+        ("| Crop | Season |\n| rye | autumn |\n| oats | spring |", table.into()),
+        ("| Crop | Season |\n|---|\n| rye | autumn |\n| oats | spring |", table.into()),
+        ("| a | b |\n|-|-|\n| `x|y` | z |", "| a | b |\n|-|-|\n| `x\\|y` | z |\n".into()),
+        ("A memref<f32> of <some size>.", "A `memref<f32>` of \\<some size>.\n".into()),
+        ("<!-- open\n\ntext", "\\<!-- open\n\ntext\n".into()),
+        ("<script>\n\ntext", "&lt;script>\n\ntext\n".into()),
+        (
+            "Sows:\n\n    - rye in autumn\n    - oats in spring",
+            "Sows:\n\n- rye in autumn\n- oats in spring\n".into(),
+        ),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(repaired(text), expected);
+    }
+}
+
+#[test]
+fn sound_markup_is_left_alone() {
+    for text in [
+        "x<sub>1</sub><br> and <https://example.org> <!-- note -->\n",
+        "One.  Two\nSix.  Ten\nFor.  Far\n",
+        "Computes:\n\n    a   b   c\n    1   2   3\n    4   5   6\n",
+        "| a | b |\n|---|---|\n| 1 |\n| 1 | 2 | |\n",
+        "Either a | b\nor c | d.\n",
+    ] {
+        assert_eq!(repaired(text), text);
+    }
+}
+
+#[test]
+fn any_text_keeps_its_map_and_leaves_nothing_open() {
+    let parts = [
+        "\n",
+        "\n",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\r",
+        " ",
+        "  ",
+        "    ",
+        "\t",
+        "```",
+        "```mlir",
+        "~~~",
+        "`",
+        "- ",
+        "1. ",
+        "> ",
+        "|",
+        "|---|",
+        "---",
+        "<",
+        ">",
+        "<b>",
+        "<pre>",
+        "<!--",
+        "-->",
+        "é",
+        "word",
+        "a:",
+        "\\",
+        "}] # [{",
+        "the list is of the kind that is",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let text: String =
+            (0..random.usize(..24)).map(|_| parts[random.usize(..parts.len())]).collect();
+        let it = written(&format!("[{{{text}}}]"));
+        let page = it.prose.repaired();
+        for prose in [&it.prose, &page] {
+            for piece in prose.text().pieces() {
+                assert_eq!(&prose.text()[piece.range()], it.sources.slice(piece.span), "{text:?}");
+            }
+        }
+        it.prose.misreadings();
+        it.prose.reindent(&it.sources);
+        for change in it.prose.flaws().iter().flat_map(|flaw| &flaw.changes) {
+            replace(&it.sources, it.prose.text(), change.range.clone(), &change.replacement);
+        }
+        let followed = Prose::markdown(&format!("x\n\n{}\n# Next\n", page.text()).into());
+        assert!(html(&followed).contains("<h1>Next</h1>"), "{text:?} {:?}", page.text().as_str());
+    }
+}
