@@ -30,6 +30,21 @@ pub struct Fence {
     pub opens_mid_line: bool,
 }
 
+impl Fence {
+    /// Whether it is labelled `mlir`, or has no label and plainly holds MLIR.
+    pub fn looks_like_mlir(&self) -> bool {
+        let is_statement = |line: &str| {
+            let line = line.trim_start();
+            let name = line.split([' ', '(', '<']).next().unwrap_or("");
+            let is_op = name.contains('.')
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || "._\"".contains(c));
+            line.starts_with('%') && line.contains('=') || is_op && line.contains(['%', '@'])
+        };
+        self.language == "mlir"
+            || self.language.is_empty() && self.content.lines().any(is_statement)
+    }
+}
+
 /// A word after a fence's language: `ignore`, `after=cse` or `under="a, b"`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -234,7 +249,8 @@ fn close(text: &str, lines: &[Line], fence: &mut RawFence) {
 /// Whether a fence with `info`, met inside a block, opens the next block rather than ends this.
 fn opens_another(text: &str, following: &[Line], mark: u8, info: &str) -> bool {
     let mut bodies = following.iter().map(|line| line.of(text));
-    info.split_whitespace().next().is_some_and(is_language)
+    !info.contains('`')
+        && info.split_whitespace().next().is_some_and(is_language)
         && bodies
             .find(|body| run_length(body, mark) >= 3)
             .is_some_and(|body| run_length(body, mark) == body.len())

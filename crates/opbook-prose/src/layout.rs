@@ -193,7 +193,8 @@ impl Writer<'_> {
             }
             Place::Alone if indent >= base + 4 => indent = base,
             Place::AfterListMarker => {
-                base = indent + fence.marks.start - first.body;
+                let marker = raw[first.body..fence.marks.start].chars();
+                base = marker.fold(indent, lines::advance);
                 self.items.push(base);
             }
             Place::Alone | Place::Quoted => {}

@@ -3,11 +3,13 @@
 //! [`Prose`] removes the indentation that a `.td` file adds, finds the fenced blocks, and keeps
 //! every position mapped to its source. It knows nothing of what is done with them.
 
+mod coverage;
 mod edit;
 mod fence;
 mod flaws;
 mod layout;
 mod lines;
+mod links;
 mod outline;
 mod published;
 
@@ -17,9 +19,11 @@ use std::sync::OnceLock;
 use opbook_source::Text;
 use pulldown_cmark::{Event, Options, Parser};
 
+pub use coverage::{Coverage, OpCoverage, undocumented_arguments};
 pub use edit::{Change, replace};
 pub use fence::{Closing, Fence, FenceWord};
 pub use flaws::{Flaw, FlawKind};
+pub use links::{Links, Target, slug};
 pub use outline::{Inline, InlineKind, Run, RunKind};
 pub use published::{Misreading, MisreadingKind};
 
@@ -71,6 +75,14 @@ impl Prose {
     /// Parses [`Prose::text`] anew, with GitHub's extensions and without dollar math.
     pub fn events(&self) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
         Parser::new_ext(self.text(), self.options()).into_offset_iter()
+    }
+
+    /// Like [`Prose::events`], but a name in brackets such as ``[`tosa.pad`]`` is a link too, with
+    /// the name as its destination. [`Links::resolve`] says where a link leads.
+    pub fn linked_events(&self) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+        let text = self.text().as_str();
+        let callback = Some(move |link| links::by_name(text, &link));
+        Parser::new_with_broken_link_callback(text, self.options(), callback).into_offset_iter()
     }
 
     /// The Markdown extensions that [`Prose::events`] uses.

@@ -51,6 +51,7 @@ pub enum InlineKind {
 pub(crate) struct Outline {
     pub(crate) runs: Vec<Run>,
     pub(crate) indented_code: Vec<Range<usize>>,
+    pub(crate) fenced_code: Vec<Range<usize>>,
     pub(crate) html_blocks: Vec<Range<usize>>,
     /// The body rows of tables, each with the number of columns of its table.
     pub(crate) rows: Vec<(Range<usize>, usize)>,
@@ -132,6 +133,8 @@ impl Builder {
                 self.verbatim = true;
                 if kind == CodeBlockKind::Indented {
                     self.outline.indented_code.push(range);
+                } else {
+                    self.outline.fenced_code.push(range);
                 }
             }
             Tag::MetadataBlock(_) => self.verbatim = true,

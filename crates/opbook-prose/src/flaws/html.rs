@@ -1,7 +1,8 @@
 //! Angle brackets that Markdown takes for HTML.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 
 use super::{Flaw, FlawKind};
 use crate::{Change, InlineKind, Prose};
@@ -31,7 +32,7 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
     for block in &prose.outline().html_blocks {
         tags_of_block(text, block.clone(), &mut tags, flaws);
     }
-    let closed: HashSet<String> = tags
+    let closed: FxHashSet<String> = tags
         .iter()
         .filter_map(|(range, _)| text[range.clone()].strip_prefix("</").map(name))
         .collect();

@@ -43,6 +43,8 @@ pub enum FlawKind {
     UnclosedComment,
     /// Sentences or a list, indented so far that they become code.
     IndentedProse,
+    /// A fence that opens a block for CommonMark, but was not meant to.
+    StrayFence,
 }
 
 pub(crate) fn find(prose: &Prose) -> Vec<Flaw> {
@@ -51,6 +53,26 @@ pub(crate) fn find(prose: &Prose) -> Vec<Flaw> {
     pipes::find(prose, &mut flaws);
     html::find(prose, &mut flaws);
     indented::find(prose, &mut flaws);
+    flaws.extend(stray_fence(prose));
     flaws.sort_by_key(|flaw| flaw.range.start);
     flaws
+}
+
+/// The last block, if it is none of ours and would swallow whatever follows the text.
+fn stray_fence(prose: &Prose) -> Option<Flaw> {
+    let block = prose.outline().fenced_code.last()?;
+    let code = prose.text()[block.clone()].trim_end();
+    let marks = code.len() - code.trim_start_matches(['`', '~']).len();
+    let last = code.rsplit_once('\n').map(|(_, last)| last.trim_start_matches([' ', '>']));
+    let is_ours =
+        prose.fence_at(block.start).is_some_and(|fence| fence.opening.start == block.start);
+    let is_closed = last.is_some_and(|last| {
+        last.starts_with(&code[..marks]) && last.trim_matches(['`', '~']).is_empty()
+    });
+    (!is_ours && !is_closed && block.end == prose.text().len()).then(|| Flaw {
+        kind: FlawKind::StrayFence,
+        range: block.start..block.start + marks,
+        changes: vec![Change::insert(block.start, "\\")],
+        safe: false,
+    })
 }

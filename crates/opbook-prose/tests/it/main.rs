@@ -1,6 +1,8 @@
+mod coverage;
 mod edits;
 mod fences;
 mod layout;
+mod links;
 mod repair;
 
 use opbook_prose::Prose;

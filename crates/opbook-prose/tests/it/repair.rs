@@ -1,6 +1,7 @@
 use opbook_prose::{Prose, replace};
+use pulldown_cmark::{Event, HeadingLevel, Parser, TagEnd};
 
-use crate::{html, written};
+use crate::written;
 
 fn repaired(text: &str) -> String {
     Prose::description(&format!("\n{text}").into()).repaired().text().to_string()
@@ -95,7 +96,12 @@ fn any_text_keeps_its_map_and_leaves_nothing_open() {
         for change in it.prose.flaws().iter().flat_map(|flaw| &flaw.changes) {
             replace(&it.sources, it.prose.text(), change.range.clone(), &change.replacement);
         }
-        let followed = Prose::markdown(&format!("x\n\n{}\n# Next\n", page.text()).into());
-        assert!(html(&followed).contains("<h1>Next</h1>"), "{text:?} {:?}", page.text().as_str());
+        let followed = format!("{}\n# Next\n", page.text());
+        let last = Parser::new_ext(&followed, page.options()).last();
+        assert_eq!(
+            last,
+            Some(Event::End(TagEnd::Heading(HeadingLevel::H1))),
+            "{text:?} {followed:?}"
+        );
     }
 }
