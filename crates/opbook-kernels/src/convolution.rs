@@ -1,0 +1,178 @@
+//! Convolutions. A matrix product is one with a [pointwise](crate::Axis::pointwise) window.
+
+use std::ops::{Add, Mul};
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use crate::parallel::split;
+use crate::product::Product;
+use crate::simd::vectorized;
+use crate::{Element, Undefined, Window};
+
+/// A window over pixels of `channels` values. The bias has one value for each output channel.
+#[derive(Clone, Copy, Debug)]
+pub struct Convolution {
+    pub window: Window,
+    pub channels: usize,
+    /// If so, weights are `[tap, output channel]`, and the output channels are shared out in order
+    /// among the input's. If not, they are `[output channel, tap, input channel]`.
+    pub depthwise: bool,
+}
+
+/// Integers, and the zero point that is taken from each.
+pub type Centred<'a, T> = (&'a [T], T);
+
+impl Convolution {
+    /// Sums in `f32`, in an order of its own. Padding may be multiplied as zeros.
+    pub fn floats(&self, input: &[f32], weights: &[f32], bias: &[f32], out: &mut [f32]) {
+        if self.depthwise {
+            return self.each_channel(input, |x| x, weights, bias, out);
+        }
+        let (input, weights, bias) = (cast_slice(input), cast_slice(weights), cast_slice(bias));
+        Product { window: &self.window, float: true, words: self.channels, input, weights, bias }
+            .run(cast_slice_mut(out));
+    }
+
+    /// Whether no bytes, less their zero points, can make [`bytes`](Self::bytes) overflow.
+    pub fn cannot_overflow(&self, input_zp: i8, weight_zp: i8, bias: &[i32]) -> bool {
+        let reach = |zero: i8| 128 + u64::from(zero.unsigned_abs());
+        let terms = self.window.taps() as u64 * if self.depthwise { 1 } else { self.channels as u64 };
+        let bias = bias.iter().map(|bias| bias.unsigned_abs()).max().unwrap_or(0);
+        terms * reach(input_zp) * reach(weight_zp) + u64::from(bias) <= i32::MAX as u64
+    }
+
+    /// Sums in 32 bits without checking; the caller asks [`cannot_overflow`](Self::cannot_overflow).
+    pub fn bytes(&self, input: Centred<i8>, weights: Centred<i8>, bias: &[i32], out: &mut [i32]) {
+        if self.depthwise {
+            let centre = |zero: i8| move |x: i8| i32::from(x) - i32::from(zero);
+            let weights: Vec<i32> = weights.0.iter().copied().map(centre(weights.1)).collect();
+            return self.each_channel(input.0, centre(input.1), &weights, bias, out);
+        }
+        Product {
+            window: &self.window,
+            float: false,
+            words: self.channels.div_ceil(2),
+            input: &self.pairs(input),
+            weights: &self.pairs(weights),
+            bias: cast_slice(bias),
+        }
+        .run(cast_slice_mut(out));
+    }
+
+    /// Sums one term at a time. Undefined if a partial sum leaves the range of `accumulator`.
+    pub fn checked(
+        &self,
+        accumulator: Element,
+        (input, input_zp): Centred<i16>,
+        (weights, weight_zp): Centred<i16>,
+        bias: &[i64],
+        out: &mut [i64],
+    ) -> Result<(), Undefined> {
+        let (least, greatest) = accumulator.range();
+        let add = |sum: i64, term: i64| Some(sum + term).filter(|sum| (least..=greatest).contains(sum));
+        let (channels, taps) = (self.channels, self.window.taps());
+        let terms = if self.depthwise { 1 } else { channels };
+        self.window.each_pixel(bias.len(), terms, out, &|start, covered, out| {
+            for (channel, out) in out.iter_mut().enumerate() {
+                let sum = covered.iter().try_fold(0, |sum, &(tap, pixel)| {
+                    let (x, w) = if self.depthwise {
+                        (channel / (bias.len() / channels), tap * bias.len() + channel)
+                    } else {
+                        (0, (channel * taps + tap) * channels)
+                    };
+                    let mut pairs = input[pixel * channels + x..][..terms].iter().zip(&weights[w..]);
+                    pairs.try_fold(sum, |sum, (&x, &w)| {
+                        let x = i64::from(x) - i64::from(input_zp);
+                        add(sum, x * (i64::from(w) - i64::from(weight_zp)))
+                    })
+                });
+                *out = sum.and_then(|sum| add(sum, bias[channel])).ok_or(Undefined(start + channel))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Centres bytes and widens them to 16 bits, with each pixel filled up to whole words.
+    fn pairs(&self, (values, zero): Centred<i8>) -> Vec<u32> {
+        let mut words = vec![0; values.len() / self.channels * self.channels.div_ceil(2)];
+        let centre = move |x: i8| i16::from(x) - i16::from(zero);
+        if self.channels.is_multiple_of(2) {
+            crate::elementwise::map(values, cast_slice_mut(&mut words), centre);
+        } else {
+            let pixels = cast_slice_mut(&mut words).chunks_mut(self.channels + 1);
+            for (out, pixel) in pixels.zip(values.chunks(self.channels)) {
+                out.iter_mut().zip(pixel).for_each(|(out, &x)| *out = centre(x));
+            }
+        }
+        words
+    }
+
+    fn each_channel<T: Copy + Sync, S>(
+        &self,
+        input: &[T],
+        centre: impl Fn(T) -> S + Sync + Copy,
+        weights: &[S],
+        bias: &[S],
+        out: &mut [S],
+    ) where
+        S: Copy + Default + Add<Output = S> + Mul<Output = S> + Send + Sync,
+    {
+        let channels = bias.len();
+        let repeated: Vec<T>;
+        let input = if channels == self.channels {
+            input
+        } else {
+            let copies = channels / self.channels;
+            repeated = input.iter().flat_map(|&x| std::iter::repeat_n(x, copies)).collect();
+            &repeated
+        };
+        split(out, channels, self.window.taps().div_ceil(4), &|start, out| {
+            let mut covered = Vec::new();
+            for (pixel, out) in (start / channels..).zip(out.chunks_mut(channels)) {
+                self.window.covered(pixel, &mut covered);
+                let sources = Sources { covered: &covered, input, weights, bias };
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        let done = sources.sum::<32>(0, centre, out);
+                        let done = sources.sum::<8>(done, centre, out);
+                        sources.sum::<1>(done, centre, out);
+                    },
+                );
+            }
+        });
+    }
+}
+
+/// What one pixel of a depthwise convolution is made from.
+struct Sources<'a, T, S> {
+    covered: &'a [(usize, usize)],
+    input: &'a [T],
+    weights: &'a [S],
+    bias: &'a [S],
+}
+
+impl<T: Copy, S: Copy + Default + Add<Output = S> + Mul<Output = S>> Sources<'_, T, S> {
+    /// Computes channels from `first` on, `N` at a time in registers; returns where it stopped.
+    #[inline(always)]
+    fn sum<const N: usize>(&self, mut first: usize, centre: impl Fn(T) -> S, out: &mut [S]) -> usize {
+        let channels = out.len();
+        while first + N <= channels {
+            let mut sums = [S::default(); N];
+            for &(tap, pixel) in self.covered {
+                let input = &self.input[pixel * channels + first..][..N];
+                let weights = &self.weights[tap * channels + first..][..N];
+                for i in 0..N {
+                    sums[i] = sums[i] + centre(input[i]) * weights[i];
+                }
+            }
+            let (out, bias) = (&mut out[first..][..N], &self.bias[first..][..N]);
+            for i in 0..N {
+                sums[i] = sums[i] + bias[i];
+            }
+            out.copy_from_slice(&sums);
+            first += N;
+        }
+        first
+    }
+}

@@ -1,0 +1,91 @@
+//! Reductions along one axis.
+
+use crate::parallel::try_split;
+use crate::{Nan, Undefined};
+
+/// A tensor seen as `[outer, length, inner]`, of which the middle axis is reduced.
+#[derive(Clone, Copy, Debug)]
+pub struct Along {
+    pub length: usize,
+    pub inner: usize,
+}
+
+/// What is made of the values along the axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Sum,
+    Product,
+    Maximum(Nan),
+    Minimum(Nan),
+}
+
+impl Along {
+    /// Reduces integers. Undefined if a partial result overflows.
+    pub fn integers(self, how: Reduction, input: &[i32], out: &mut [i32]) -> Result<(), Undefined> {
+        let exactly = |step: fn(i32, i32) -> Option<i32>, out: &mut [i32]| {
+            self.fold(input, out, Some, |sum, _, x| step(sum?, x), |sum| sum)
+        };
+        match how {
+            Reduction::Sum => exactly(i32::checked_add, out),
+            Reduction::Product => exactly(i32::checked_mul, out),
+            Reduction::Maximum(_) => self.fold(input, out, |x| x, |a, _, x| a.max(x), Some),
+            Reduction::Minimum(_) => self.fold(input, out, |x| x, |a, _, x| a.min(x), Some),
+        }
+    }
+
+    /// Reduces floats; sums and products are kept in `f64`.
+    pub fn floats(self, how: Reduction, input: &[f32], out: &mut [f32]) -> Result<(), Undefined> {
+        let narrow = |x: f64| Some(x as f32);
+        match how {
+            Reduction::Sum => self.fold(input, out, f64::from, |a, _, x| a + f64::from(x), narrow),
+            Reduction::Product => self.fold(input, out, f64::from, |a, _, x| a * f64::from(x), narrow),
+            Reduction::Maximum(nan) => self.fold(input, out, |x| x, |a, _, x| nan.max(a, x), Some),
+            Reduction::Minimum(nan) => self.fold(input, out, |x| x, |a, _, x| nan.min(a, x), Some),
+        }
+    }
+
+    /// The position of the first maximum. A NaN is above all numbers if it propagates, else below.
+    pub fn position_of_maximum(self, nan: Nan, input: &[f32], out: &mut [i32]) -> Result<(), Undefined> {
+        let step = |(best, at): (f32, usize), i, x: f32| {
+            let by_nan = best.is_nan() != x.is_nan() && x.is_nan() == (nan == Nan::Propagate);
+            if x > best || by_nan { (x, i) } else { (best, at) }
+        };
+        self.fold(input, out, |x| (x, 0), step, |(_, at)| at.try_into().ok())
+    }
+
+    fn fold<T: Copy + Sync, S: Copy, R: Send>(
+        self,
+        input: &[T],
+        out: &mut [R],
+        first: impl Fn(T) -> S + Sync,
+        step: impl Fn(S, usize, T) -> S + Sync,
+        finish: impl Fn(S) -> Option<R> + Sync,
+    ) -> Result<(), Undefined> {
+        let Along { length, inner } = self;
+        // Neighbouring results are computed together, so that the input is read in rows.
+        try_split(out, inner.min(64), length, &|mut start, mut out| {
+            let mut states = Vec::new();
+            while !out.is_empty() {
+                let (run, rest) = out.split_at_mut((inner - start % inner).min(out.len()));
+                let input = &input[start / inner * length * inner + start % inner..];
+                states.clear();
+                states.extend(input[..run.len()].iter().map(|&x| first(x)));
+                if let [state] = &mut states[..] {
+                    *state = (1..length).fold(*state, |state, i| step(state, i, input[i * inner]));
+                } else {
+                    for i in 1..length {
+                        for (state, &x) in states.iter_mut().zip(&input[i * inner..]) {
+                            *state = step(*state, i, x);
+                        }
+                    }
+                }
+                for (out, &state) in run.iter_mut().zip(&states) {
+                    *out = finish(state).ok_or(Undefined(start))?;
+                    start += 1;
+                }
+                out = rest;
+            }
+            Ok(())
+        })
+    }
+}
