@@ -36,7 +36,8 @@ impl Convolution {
     /// Whether no bytes, less their zero points, can make [`bytes`](Self::bytes) overflow.
     pub fn cannot_overflow(&self, input_zp: i8, weight_zp: i8, bias: &[i32]) -> bool {
         let reach = |zero: i8| 128 + u64::from(zero.unsigned_abs());
-        let terms = self.window.taps() as u64 * if self.depthwise { 1 } else { self.channels as u64 };
+        let terms =
+            self.window.taps() as u64 * if self.depthwise { 1 } else { self.channels as u64 };
         let bias = bias.iter().map(|bias| bias.unsigned_abs()).max().unwrap_or(0);
         terms * reach(input_zp) * reach(weight_zp) + u64::from(bias) <= i32::MAX as u64
     }
@@ -69,7 +70,8 @@ impl Convolution {
         out: &mut [i64],
     ) -> Result<(), Undefined> {
         let (least, greatest) = accumulator.range();
-        let add = |sum: i64, term: i64| Some(sum + term).filter(|sum| (least..=greatest).contains(sum));
+        let add =
+            |sum: i64, term: i64| Some(sum + term).filter(|sum| (least..=greatest).contains(sum));
         let (channels, taps) = (self.channels, self.window.taps());
         let terms = if self.depthwise { 1 } else { channels };
         self.window.each_pixel(bias.len(), terms, out, &|start, covered, out| {
@@ -80,13 +82,16 @@ impl Convolution {
                     } else {
                         (0, (channel * taps + tap) * channels)
                     };
-                    let mut pairs = input[pixel * channels + x..][..terms].iter().zip(&weights[w..]);
+                    let mut pairs =
+                        input[pixel * channels + x..][..terms].iter().zip(&weights[w..]);
                     pairs.try_fold(sum, |sum, (&x, &w)| {
                         let x = i64::from(x) - i64::from(input_zp);
                         add(sum, x * (i64::from(w) - i64::from(weight_zp)))
                     })
                 });
-                *out = sum.and_then(|sum| add(sum, bias[channel])).ok_or(Undefined(start + channel))?;
+                *out = sum
+                    .and_then(|sum| add(sum, bias[channel]))
+                    .ok_or(Undefined(start + channel))?;
             }
             Ok(())
         })
@@ -155,7 +160,12 @@ struct Sources<'a, T, S> {
 impl<T: Copy, S: Copy + Default + Add<Output = S> + Mul<Output = S>> Sources<'_, T, S> {
     /// Computes channels from `first` on, `N` at a time in registers; returns where it stopped.
     #[inline(always)]
-    fn sum<const N: usize>(&self, mut first: usize, centre: impl Fn(T) -> S, out: &mut [S]) -> usize {
+    fn sum<const N: usize>(
+        &self,
+        mut first: usize,
+        centre: impl Fn(T) -> S,
+        out: &mut [S],
+    ) -> usize {
         let channels = out.len();
         while first + N <= channels {
             let mut sums = [S::default(); N];

@@ -16,7 +16,9 @@ pub enum IntegerBinary {
     /// Undefined on overflow.
     Subtract,
     /// With a shift of 0, the low 32 bits. Else rounded, shifted, and undefined on overflow.
-    Multiply { shift: u32 },
+    Multiply {
+        shift: u32,
+    },
     /// Rounds towards zero. Undefined on a zero divisor and on overflow.
     Divide,
     And,
@@ -27,7 +29,9 @@ pub enum IntegerBinary {
     /// This and the other shifts are undefined unless the amount is less than the element's width.
     ShiftLeft,
     ShiftRightLogical,
-    ShiftRightArithmetic { round: bool },
+    ShiftRightArithmetic {
+        round: bool,
+    },
 }
 
 /// A function of two floats.
@@ -58,7 +62,10 @@ pub enum IntegerUnary {
     Not,
     LeadingZeros,
     /// `output_zp - (x - input_zp)`, saturated. Undefined if it overflows 32 bits.
-    Negate { input_zp: i32, output_zp: i32 },
+    Negate {
+        input_zp: i32,
+        output_zp: i32,
+    },
 }
 
 /// A function of one float.
@@ -98,13 +105,17 @@ impl IntegerBinary {
             Self::Multiply { shift } => zip(a, b, out, move |a, b| {
                 fitted((((i64::from(a) * i64::from(b)) >> (shift - 1)) + 1) >> 1)
             }),
-            Self::Divide => zip(a, b, out, |a, b| a.checked_div(b).map_or((0, false), |q| (q, true))),
+            Self::Divide => {
+                zip(a, b, out, |a, b| a.checked_div(b).map_or((0, false), |q| (q, true)))
+            }
             Self::And => zip(a, b, out, |a, b| (a & b, true)),
             Self::Or => zip(a, b, out, |a, b| (a | b, true)),
             Self::Xor => zip(a, b, out, |a, b| (a ^ b, true)),
             Self::Maximum => zip(a, b, out, |a, b| (a.max(b), true)),
             Self::Minimum => zip(a, b, out, |a, b| (a.min(b), true)),
-            Self::ShiftLeft => zip(a, b, out, move |a, b| (a.wrapping_shl(b as u32), (b as u32) < width)),
+            Self::ShiftLeft => {
+                zip(a, b, out, move |a, b| (a.wrapping_shl(b as u32), (b as u32) < width))
+            }
             Self::ShiftRightLogical => zip(a, b, out, move |a, b| {
                 let unsigned = a as u32 & (u32::MAX >> (32 - width));
                 (unsigned.wrapping_shr(b as u32) as i32, (b as u32) < width)
@@ -192,7 +203,9 @@ impl FloatUnary {
             Self::Tanh => libm::tanh,
         };
         split(out, 1, 16, &|start, out| {
-            out.iter_mut().zip(&input[start..]).for_each(|(out, &x)| *out = precise(x.into()) as f32);
+            out.iter_mut()
+                .zip(&input[start..])
+                .for_each(|(out, &x)| *out = precise(x.into()) as f32);
         });
     }
 }
@@ -225,7 +238,11 @@ pub fn interpolate(input: &[i16], table: &[i16; 513], out: &mut [i32]) -> Result
     })
 }
 
-pub(crate) fn map<T: Copy + Sync, R: Send>(input: &[T], out: &mut [R], f: impl Fn(T) -> R + Sync + Copy) {
+pub(crate) fn map<T: Copy + Sync, R: Send>(
+    input: &[T],
+    out: &mut [R],
+    f: impl Fn(T) -> R + Sync + Copy,
+) {
     split(out, 1, 1, &|start, out| {
         let input = &input[start..];
         vectorized(

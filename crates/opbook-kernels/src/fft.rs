@@ -17,11 +17,17 @@ pub struct Fft {
 impl Fft {
     /// Transforms in `f64`. Without imaginary input, only the first `width / 2 + 1` columns are
     /// written, since the rest mirror them.
-    pub fn run(&self, real: &[f32], imaginary: Option<&[f32]>, [out_real, out_imaginary]: [&mut [f32]; 2]) {
+    pub fn run(
+        &self,
+        real: &[f32],
+        imaginary: Option<&[f32]>,
+        [out_real, out_imaginary]: [&mut [f32]; 2],
+    ) {
         let Fft { height, width, .. } = *self;
         let kept = if imaginary.is_some() { width } else { width / 2 + 1 };
         let roots = self.roots(height.max(width));
-        let planes = out_real.par_chunks_mut(height * kept).zip(out_imaginary.par_chunks_mut(height * kept));
+        let planes =
+            out_real.par_chunks_mut(height * kept).zip(out_imaginary.par_chunks_mut(height * kept));
         planes.enumerate().for_each(|(number, (out_real, out_imaginary))| {
             let mut plane: Vec<Complex> = (number * height * width..(number + 1) * height * width)
                 .map(|i| [real[i].into(), imaginary.map_or(0.0, |values| values[i].into())])
@@ -62,7 +68,10 @@ impl Fft {
                 let across = (from % width) * (to % width) * (count / width);
                 let mut term = multiply(value, roots[(down + across) % count]);
                 // A real input has no imaginary part at the frequencies that are their own mirror.
-                if !complex && (2 * down).is_multiple_of(count) && (2 * across).is_multiple_of(count) {
+                if !complex
+                    && (2 * down).is_multiple_of(count)
+                    && (2 * across).is_multiple_of(count)
+                {
                     term[1] = 0.0;
                 }
                 sum = [sum[0] + term[0], sum[1] + term[1]];

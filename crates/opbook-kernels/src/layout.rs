@@ -31,7 +31,9 @@ impl View {
         let mut merged: Vec<(usize, isize)> = Vec::new();
         for (extent, step) in axes.into_iter().filter(|&(extent, _)| extent != 1) {
             match merged.last_mut() {
-                Some(outer) if outer.1 == step * extent as isize => *outer = (outer.0 * extent, step),
+                Some(outer) if outer.1 == step * extent as isize => {
+                    *outer = (outer.0 * extent, step)
+                }
                 _ => merged.push((extent, step)),
             }
         }
@@ -43,7 +45,8 @@ impl View {
 
     /// Reads a tensor of shape `from` as one of shape `to`, by repeating its axes of extent 1.
     pub fn broadcast(from: &[usize], to: &[usize]) -> View {
-        let steps = from.iter().zip(strides(from)).map(|(&from, step)| step * isize::from(from != 1));
+        let steps =
+            from.iter().zip(strides(from)).map(|(&from, step)| step * isize::from(from != 1));
         View::new(0, to.iter().copied().zip(steps))
     }
 
@@ -181,7 +184,8 @@ pub fn gather(
     }
     split(output, row, 1, &|start, output| {
         for (i, output) in (start / row..).zip(output.chunks_mut(row)) {
-            output.copy_from_slice(&values[(i / picks * rows + indices[i] as usize) * row..][..row]);
+            output
+                .copy_from_slice(&values[(i / picks * rows + indices[i] as usize) * row..][..row]);
         }
     });
     Ok(())

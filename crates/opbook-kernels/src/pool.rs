@@ -34,7 +34,8 @@ impl Pool {
     pub fn average(&self, input: &[f32], out: &mut [f32]) -> Result<(), Undefined> {
         self.window.each_pixel(self.channels, 1, out, &|_, covered, out| {
             for (channel, out) in out.iter_mut().enumerate() {
-                let values = covered.iter().map(|&(_, at)| f64::from(self.pixel(input, at)[channel]));
+                let values =
+                    covered.iter().map(|&(_, at)| f64::from(self.pixel(input, at)[channel]));
                 *out = (values.sum::<f64>() / covered.len() as f64) as f32;
             }
             Ok(())

@@ -67,7 +67,8 @@ impl Product<'_> {
                 let first = start / channels + number * block;
                 let pieces = self.pieces(tile, first, out.len() / channels, &zeros);
                 for (number, panel) in packed.chunks(length).enumerate() {
-                    let (bias, out) = (self.bias_of(tile, number), &mut out[number * tile.columns..]);
+                    let (bias, out) =
+                        (self.bias_of(tile, number), &mut out[number * tile.columns..]);
                     self.multiply(tile, &pieces, panel, bias, out, channels);
                 }
             }
@@ -94,7 +95,13 @@ impl Product<'_> {
     }
 
     /// What `count` output pixels see: for each tile, for each tap, for each row.
-    fn pieces<'a>(&'a self, tile: Tile, first: usize, count: usize, zeros: &'a [u32]) -> Vec<&'a [u32]> {
+    fn pieces<'a>(
+        &'a self,
+        tile: Tile,
+        first: usize,
+        count: usize,
+        zeros: &'a [u32],
+    ) -> Vec<&'a [u32]> {
         let taps = self.window.taps();
         let mut pieces = vec![zeros; count.next_multiple_of(tile.rows) * taps];
         let mut covered = Vec::new();

@@ -38,14 +38,21 @@ impl Along {
         let narrow = |x: f64| Some(x as f32);
         match how {
             Reduction::Sum => self.fold(input, out, f64::from, |a, _, x| a + f64::from(x), narrow),
-            Reduction::Product => self.fold(input, out, f64::from, |a, _, x| a * f64::from(x), narrow),
+            Reduction::Product => {
+                self.fold(input, out, f64::from, |a, _, x| a * f64::from(x), narrow)
+            }
             Reduction::Maximum(nan) => self.fold(input, out, |x| x, |a, _, x| nan.max(a, x), Some),
             Reduction::Minimum(nan) => self.fold(input, out, |x| x, |a, _, x| nan.min(a, x), Some),
         }
     }
 
     /// The position of the first maximum. A NaN is above all numbers if it propagates, else below.
-    pub fn position_of_maximum(self, nan: Nan, input: &[f32], out: &mut [i32]) -> Result<(), Undefined> {
+    pub fn position_of_maximum(
+        self,
+        nan: Nan,
+        input: &[f32],
+        out: &mut [i32],
+    ) -> Result<(), Undefined> {
         let step = |(best, at): (f32, usize), i, x: f32| {
             let by_nan = best.is_nan() != x.is_nan() && x.is_nan() == (nan == Nan::Propagate);
             if x > best || by_nan { (x, i) } else { (best, at) }

@@ -94,7 +94,8 @@ impl Rescale<'_> {
         let period = multipliers.len();
         try_split(output, period * size, 1, &|start, output| {
             let mut wide = vec![0; period];
-            for (at, output) in (start / size..).step_by(period).zip(output.chunks_mut(period * size))
+            for (at, output) in
+                (start / size..).step_by(period).zip(output.chunks_mut(period * size))
             {
                 let wide = &mut wide[..output.len() / size];
                 let input = &input[at..][..wide.len()];
@@ -121,8 +122,10 @@ impl Rescale<'_> {
         centre: impl Fn(I) -> i64,
     ) -> bool {
         let (zero, (least, greatest)) = (i64::from(self.output.zero_point), self.output.range());
-        let past_input = |value: i64, shift| (value.wrapping_add(half(shift)) as u64).wrapping_shr(shift);
-        let past_32_bits = |y: i64| (y.wrapping_add(1 << 31) | y.wrapping_add(zero + (1 << 31))) as u64 >> 32;
+        let past_input =
+            |value: i64, shift| (value.wrapping_add(half(shift)) as u64).wrapping_shr(shift);
+        let past_32_bits =
+            |y: i64| (y.wrapping_add(1 << 31) | y.wrapping_add(zero + (1 << 31))) as u64 >> 32;
         macro_rules! each {
             (|$value:ident, $multiplier:ident, $shift:ident| $scaled_and_excess:expr) => {
                 vectorized(

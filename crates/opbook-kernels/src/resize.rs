@@ -46,7 +46,10 @@ impl Resize {
         self.each_pixel(self.channels, out, |rows, columns, out| {
             let corners = self.corners(rows, columns);
             for (channel, out) in out.iter_mut().enumerate() {
-                *out = corners.iter().map(|&(at, weight)| i64::from(input[at + channel]) * weight).sum();
+                *out = corners
+                    .iter()
+                    .map(|&(at, weight)| i64::from(input[at + channel]) * weight)
+                    .sum();
             }
         });
     }
@@ -57,7 +60,8 @@ impl Resize {
         self.each_pixel(self.channels, out, |rows, columns, out| {
             let corners = self.corners(rows, columns);
             for (channel, out) in out.iter_mut().enumerate() {
-                let term = |&(at, weight): &(usize, i64)| f64::from(input[at + channel]) * weight as f64;
+                let term =
+                    |&(at, weight): &(usize, i64)| f64::from(input[at + channel]) * weight as f64;
                 *out = (corners.iter().map(term).sum::<f64>() / whole) as f32;
             }
         });

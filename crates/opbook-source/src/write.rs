@@ -9,8 +9,14 @@ use std::path::Path;
 /// An existing file keeps its mode, a symbolic link to it stays a link, and a read-only file is
 /// refused. What is no regular file, such as `/dev/null`, is written to directly.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_parts_atomically(path, &[bytes])
+}
+
+/// [`write_atomically`] for contents that are too large to join in memory first.
+pub fn write_parts_atomically(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    let write = |file: &mut fs::File| parts.iter().try_for_each(|part| file.write_all(part));
     let (target, permissions) = match fs::metadata(path) {
-        Ok(metadata) if !metadata.is_file() => return fs::write(path, bytes),
+        Ok(metadata) if !metadata.is_file() => return write(&mut fs::File::create(path)?),
         Ok(metadata) if metadata.permissions().readonly() => {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
@@ -23,7 +29,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut temporary = tempfile::Builder::new()
         .prefix(".opbook-")
         .make_in(folder.unwrap_or(Path::new(".")), |path| fs::File::create_new(path))?;
-    temporary.as_file_mut().write_all(bytes)?;
+    write(temporary.as_file_mut())?;
     if let Some(permissions) = permissions {
         temporary.as_file().set_permissions(permissions)?;
     }
