@@ -102,6 +102,17 @@ class EnumAttr<Dialect owner, EnumInfo info, string keyword = "", list<Trait> gi
 class EnumProp<EnumInfo info> : Property<info.cppType, info.summary> {
   EnumInfo enum = info;
 }
+class EnumPropWithAttrForm<EnumInfo info, Attr form> : EnumProp<info> {
+  Attr attrForm = form;
+  bit storeInCustomAttribute = 0;
+}
+class NamedEnumProp<EnumInfo info, string keyword> : EnumProp<info> {
+  string mnemonic = keyword;
+}
+class NamedEnumPropWithAttrForm<EnumInfo info, string keyword, Attr form>
+    : EnumPropWithAttrForm<info, form> {
+  string mnemonic = keyword;
+}
 
 // Plain enums of 32 bits.
 class I32EnumCase<string sym, int val, string str = sym> : EnumCase<sym, val, str, 32>;
