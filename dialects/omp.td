@@ -2,7 +2,7 @@ include "omp/Base.td"
 
 def OpenMP_Dialect : OpenMP_DialectBase {
   let summary = "OpenMP's atomic constructs, and threads to run them on";
-  let description = [{
+  let description = !strconcat([{
     An atomic op touches one memory location in a single step: no other thread sees
     it half done. These are the ops of LLVM 22.
 
@@ -13,7 +13,7 @@ def OpenMP_Dialect : OpenMP_DialectBase {
     | `omp.atomic.update` | `x = f(x);` | replaces a value by a function of it |
     | `omp.atomic.capture` | `{ v = x; x = f(x); }` | updates, and keeps the value from before or after |
 
-  }] # OpenMP_ClauseGuide;
+  }], OpenMP_ClauseGuide);
 }
 
 include "omp/Clauses.td"

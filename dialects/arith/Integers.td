@@ -30,19 +30,19 @@ def Arith_MulIOp : Arith_WrappingOp<"muli", "Multiplies two integers",
   "`lhs` times `rhs`, wrapped to their width.", Arith_Symmetric>;
 
 def Arith_DivSIOp : Arith_TruncatingOp<"divsi", "Divides signed integers",
-  "`lhs` over `rhs`, rounded toward zero." # Arith_NotByZero>;
+  !strconcat("`lhs` over `rhs`, rounded toward zero.", Arith_NotByZero)>;
 def Arith_DivUIOp : Arith_TruncatingOp<"divui", "Divides unsigned integers",
-  "`lhs` over `rhs`, rounded down." # Arith_NotByZero>;
+  !strconcat("`lhs` over `rhs`, rounded down.", Arith_NotByZero)>;
 def Arith_CeilDivSIOp : Arith_IntegerOp<"ceildivsi", "Divides signed integers, rounding up",
-  "`lhs` over `rhs`, rounded toward plus infinity." # Arith_NotByZero>;
+  !strconcat("`lhs` over `rhs`, rounded toward plus infinity.", Arith_NotByZero)>;
 def Arith_CeilDivUIOp : Arith_IntegerOp<"ceildivui", "Divides unsigned integers, rounding up",
-  "`lhs` over `rhs`, rounded up." # Arith_NotByZero>;
+  !strconcat("`lhs` over `rhs`, rounded up.", Arith_NotByZero)>;
 def Arith_FloorDivSIOp : Arith_IntegerOp<"floordivsi", "Divides signed integers, rounding down",
-  "`lhs` over `rhs`, rounded toward minus infinity." # Arith_NotByZero>;
+  !strconcat("`lhs` over `rhs`, rounded toward minus infinity.", Arith_NotByZero)>;
 def Arith_RemSIOp : Arith_IntegerOp<"remsi", "Takes the remainder of signed integers",
-  "what dividing `lhs` by `rhs` leaves, with the dividend's sign." # Arith_NotByZero>;
+  !strconcat("what dividing `lhs` by `rhs` leaves, with the dividend's sign.", Arith_NotByZero)>;
 def Arith_RemUIOp : Arith_IntegerOp<"remui", "Takes the remainder of unsigned integers",
-  "what dividing `lhs` by `rhs` leaves." # Arith_NotByZero>;
+  !strconcat("what dividing `lhs` by `rhs` leaves.", Arith_NotByZero)>;
 
 def Arith_AndIOp : Arith_IntegerOp<"andi", "Takes the bitwise and",
   "1 in each bit where both `lhs` and `rhs` are.", Arith_Symmetric>;
@@ -52,11 +52,11 @@ def Arith_XOrIOp : Arith_IntegerOp<"xori", "Takes the bitwise exclusive or",
   "1 in each bit where `lhs` and `rhs` differ.", Arith_Symmetric>;
 
 def Arith_ShLIOp : Arith_WrappingOp<"shli", "Shifts left",
-  "`lhs` moved up by `rhs` bits, filled with zeros." # Arith_NotTooFar, Arith_Total>;
+  !strconcat("`lhs` moved up by `rhs` bits, filled with zeros.", Arith_NotTooFar), Arith_Total>;
 def Arith_ShRSIOp : Arith_TruncatingOp<"shrsi", "Shifts a signed integer right",
-  "`lhs` moved down by `rhs` bits, filled with its sign." # Arith_NotTooFar, Arith_Total>;
+  !strconcat("`lhs` moved down by `rhs` bits, filled with its sign.", Arith_NotTooFar), Arith_Total>;
 def Arith_ShRUIOp : Arith_TruncatingOp<"shrui", "Shifts an unsigned integer right",
-  "`lhs` moved down by `rhs` bits, filled with zeros." # Arith_NotTooFar, Arith_Total>;
+  !strconcat("`lhs` moved down by `rhs` bits, filled with zeros.", Arith_NotTooFar), Arith_Total>;
 
 def Arith_MaxSIOp : Arith_IntegerOp<"maxsi", "Takes the larger signed integer",
   "the larger of `lhs` and `rhs`, read as signed.", Arith_Symmetric>;

@@ -2,13 +2,13 @@ include "omp/Base.td"
 
 def OpenMP_Dialect : OpenMP_DialectBase {
   let summary = "OpenMP's atomic constructs, in their first form";
-  let description = [{
+  let description = !strconcat([{
     An atomic op touches one memory location in a single step: no other thread sees
     it half done. This is the form that the ops had before LLVM 14 was released. A read
     returns its value, and an update names one of 13 operators instead of holding a
     region. There is no capture, which needs a read that stores.
 
-  }] # OpenMP_ClauseGuide;
+  }], OpenMP_ClauseGuide);
 }
 
 include "omp/Clauses.td"
@@ -63,8 +63,8 @@ def AtomicReadOp : OpenMP_Op<"atomic.read"> {
   let arguments = !con((ins Arg<OpenMP_PointerLikeType, "the shared location">:$address),
                        OpenMP_Clauses);
   let results = (outs Res<AnyType, "its value">:$result);
-  let assemblyFormat = "$address" # OpenMP_ClauseFormat
-                     # "`:` type($address) `->` type($result) attr-dict";
+  let assemblyFormat =
+      OpenMP_Format<"$address", "`:` type($address) `->` type($result) attr-dict">.text;
   let hasVerifier = 1;
 }
 
@@ -112,8 +112,8 @@ def AtomicWriteOp : OpenMP_Op<"atomic.write"> {
     Arg<OpenMP_PointerLikeType, "the shared location", [MemWrite]>:$address,
     Arg<AnyType, "its new value">:$value),
     OpenMP_Clauses);
-  let assemblyFormat = "$address `=` $value" # OpenMP_ClauseFormat
-                     # "`:` type($address) `,` type($value) attr-dict";
+  let assemblyFormat =
+      OpenMP_Format<"$address `=` $value", "`:` type($address) `,` type($value) attr-dict">.text;
   let hasVerifier = 1;
 }
 

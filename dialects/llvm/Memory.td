@@ -28,7 +28,7 @@ def LLVM_LoadOp : LLVM_Op<"load">, LLVM_Docs<"Reads memory",
     Arg<UnitAttr, "promises that the value never changes">:$invariant,
     LLVM_InvariantGroup:$invariantGroup, LLVM_MaybeAtomic:$ordering, LLVM_Scope:$syncscope);
   let results = (outs LLVM_Type:$res);
-  let assemblyFormat = "(`volatile` $volatile_^)? $addr (`atomic`" # LLVM_ScopeFormat # [{
+  let assemblyFormat = "(`volatile` $volatile_^)? $addr (`atomic`" # !cast<string>(LLVM_ScopeFormat) # [{
     $ordering^)? (`invariant` $invariant^)? (`invariant_group` $invariantGroup^)?
     attr-dict `:` qualified(type($addr)) `->` type($res)
   }];
@@ -42,7 +42,7 @@ def LLVM_StoreOp : LLVM_Op<"store">, LLVM_Docs<"Writes memory",
     LLVM_Volatile:$volatile_, LLVM_Nontemporal:$nontemporal,
     LLVM_InvariantGroup:$invariantGroup, LLVM_MaybeAtomic:$ordering, LLVM_Scope:$syncscope);
   let assemblyFormat = "(`volatile` $volatile_^)? $value `,` $addr (`atomic`"
-                     # LLVM_ScopeFormat # [{
+                     # !cast<string>(LLVM_ScopeFormat) # [{
     $ordering^)? (`invariant_group` $invariantGroup^)?
     attr-dict `:` type($value) `,` qualified(type($addr))
   }];
@@ -57,7 +57,7 @@ def LLVM_AtomicRMWOp : LLVM_Op<"atomicrmw", [AllTypesMatch<["val", "res"]>]>,
     AtomicOrdering:$ordering, LLVM_Scope:$syncscope, LLVM_Alignment:$alignment,
     LLVM_Volatile:$volatile_);
   let results = (outs LLVM_Type:$res);
-  let assemblyFormat = "(`volatile` $volatile_^)? $bin_op $ptr `,` $val" # LLVM_ScopeFormat
+  let assemblyFormat = "(`volatile` $volatile_^)? $bin_op $ptr `,` $val" # !cast<string>(LLVM_ScopeFormat)
                      # "$ordering attr-dict `:` qualified(type($ptr)) `,` type($val)";
 }
 
@@ -75,7 +75,7 @@ def LLVM_AtomicCmpXchgOp : LLVM_Op<"cmpxchg", [AllTypesMatch<["val", "cmp"]>,
     UnitAttr:$weak, LLVM_Volatile:$volatile_);
   let results = (outs LLVMStructType:$res);
   let assemblyFormat = "(`weak` $weak^)? (`volatile` $volatile_^)? $ptr `,` $cmp `,` $val"
-                     # LLVM_ScopeFormat # [{
+                     # !cast<string>(LLVM_ScopeFormat) # [{
     $success_ordering $failure_ordering attr-dict `:` qualified(type($ptr)) `,` type($val)
   }];
 }

@@ -103,8 +103,8 @@ def AtomicReadOp : OpenMP_Op<"atomic.read"> {
     Arg<OpenMP_PointerLikeType, "where its value goes", [MemWrite]>:$v,
     Arg<TypeAttr, "the type of the value, which a pointer does not tell">:$element_type),
     OpenMP_Clauses);
-  let assemblyFormat = "$v `=` $x" # OpenMP_ClauseFormat
-                     # "`:` type($v) `,` type($x) `,` $element_type attr-dict";
+  let assemblyFormat =
+      OpenMP_Format<"$v `=` $x", "`:` type($v) `,` type($x) `,` $element_type attr-dict">.text;
   let hasVerifier = 1;
 }
 
@@ -170,8 +170,8 @@ def AtomicWriteOp : OpenMP_Op<"atomic.write"> {
     Arg<OpenMP_PointerLikeType, "the shared location", [MemWrite]>:$x,
     Arg<AnyType, "its new value">:$expr),
     OpenMP_Clauses);
-  let assemblyFormat = "$x `=` $expr" # OpenMP_ClauseFormat
-                     # "`:` type($x) `,` type($expr) attr-dict";
+  let assemblyFormat =
+      OpenMP_Format<"$x `=` $expr", "`:` type($x) `,` type($expr) attr-dict">.text;
   let hasVerifier = 1;
 }
 
@@ -294,7 +294,7 @@ def AtomicUpdateOp : OpenMP_Op<"atomic.update",
     Arg<OptionalAttr<AtomicControlAttr>, "what a GPU may assume about it">:$atomic_control),
     OpenMP_Clauses);
   let regions = (region SizedRegion<1>:$region);
-  let assemblyFormat = OpenMP_ClauseFormat # "$x `:` type($x) $region attr-dict";
+  let assemblyFormat = OpenMP_Format<"", "$x `:` type($x) $region attr-dict">.text;
   let hasVerifier = 1;
   let hasRegionVerifier = 1;
 }
@@ -397,7 +397,7 @@ def AtomicCaptureOp : OpenMP_Op<"atomic.capture",
   }];
   let arguments = OpenMP_Clauses;
   let regions = (region SizedRegion<1>:$region);
-  let assemblyFormat = OpenMP_ClauseFormat # "$region attr-dict";
+  let assemblyFormat = OpenMP_Format<"", "$region attr-dict">.text;
   let hasVerifier = 1;
   let hasRegionVerifier = 1;
 }

@@ -44,7 +44,10 @@ defvar OpenMP_Clauses = (ins
   Arg<OptionalAttr<MemoryOrderKindAttr>,
       "how the op is ordered with the thread's other accesses">:$memory_order);
 
-defvar OpenMP_ClauseFormat = [{
-  oilist(`hint` `(` custom<SynchronizationHint>($hint) `)`
-       | `memory_order` `(` custom<ClauseAttr>($memory_order) `)`)
-}];
+// A format in which the two clauses stand, in either order, between `before` and `after`.
+class OpenMP_Format<string before, string after> {
+  string text = before # [{
+    oilist(`hint` `(` custom<SynchronizationHint>($hint) `)`
+         | `memory_order` `(` custom<ClauseAttr>($memory_order) `)`)
+  }] # after;
+}

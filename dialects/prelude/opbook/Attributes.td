@@ -101,8 +101,7 @@ def SymbolNameAttr : StringBasedAttr<_Is<"StringAttr">, "string attribute">;
 defvar _heldType = "::llvm::cast<::mlir::TypeAttr>($_self).getValue()";
 class TypeAttrBase<string cpp, string words, Pred test = CPred<"true">>
     : _Untyped<"TypeAttr", words,
-               And<[_Is<"TypeAttr">, CPred<"::llvm::isa<" # cpp # ">(" # _heldType # ")">,
-                    _Of<_heldType, test>]>> {
+               And<[_Is<"TypeAttr">, _Of<_heldType, _IsCpp<cpp>>, _Of<_heldType, test>]>> {
   let returnType = cpp;
 }
 def TypeAttr : TypeAttrBase<"::mlir::Type", "any type attribute">;
