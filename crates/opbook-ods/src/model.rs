@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Definition, Dialect, Enum, Interface, Op, Pass, TypeOrAttr};
 
@@ -42,9 +42,26 @@ impl Model {
             .chain(self.passes.iter().map(Definition::Pass))
     }
 
-    /// Adds a definition of another model.
-    pub fn push(&mut self, definition: Definition<'_>) {
-        self.index.take();
+    /// The definitions of all `models` in order. One that several roots include comes once.
+    pub fn merge<'m>(models: impl IntoIterator<Item = &'m Model>) -> Model {
+        let mut seen = FxHashSet::default();
+        let mut merged = Model::default();
+        for definition in models.into_iter().flat_map(Model::definitions) {
+            if seen.insert((definition.kind(), definition.origin(), definition.name())) {
+                merged.push(definition);
+            }
+        }
+        merged
+    }
+
+    /// The definitions that `keep` accepts.
+    pub fn filter<'m>(&'m self, mut keep: impl FnMut(Definition<'m>) -> bool) -> Model {
+        let mut kept = Model::default();
+        self.definitions().filter(|&it| keep(it)).for_each(|it| kept.push(it));
+        kept
+    }
+
+    fn push(&mut self, definition: Definition<'_>) {
         match definition {
             Definition::Dialect(it) => self.dialects.push(it.clone()),
             Definition::Op(it) => self.ops.push(it.clone()),

@@ -1,0 +1,97 @@
+//! `opbook.toml`.
+
+mod keys;
+mod parse;
+
+use std::path::{Path, PathBuf};
+
+pub use keys::{KEYS, Key};
+use opbook_source::{Limits, Span};
+
+use crate::paths;
+
+/// The name of the configuration file.
+pub const FILE_NAME: &str = "opbook.toml";
+
+/// A project's settings. Paths are ready to use: relative ones start at the working directory.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where the settings were read, if there is such a file.
+    pub file: Option<PathBuf>,
+    pub paths: Vec<PathBuf>,
+    pub includes: Vec<PathBuf>,
+    pub defines: Vec<String>,
+    /// The project's own `*-opt`: a path, or a bare name to look up on `PATH`.
+    pub opt: Option<PathBuf>,
+    /// Seconds that `opt` may take for one example.
+    pub opt_timeout: Option<u64>,
+    /// Passes whose options may hold paths.
+    pub trusted_passes: Vec<String>,
+    pub baseline: Option<PathBuf>,
+    /// Words that are spelt right here, whatever the dictionary says.
+    pub words: Vec<String>,
+    /// In the order written. The names are not checked here.
+    pub rules: Vec<RuleLevel>,
+    pub phrases: Vec<Phrase>,
+    pub site: Site,
+    /// With `OPBOOK_LIMITS` applied.
+    pub limits: Limits,
+    exclude: Vec<String>,
+    /// The real path of the folder that holds `file`.
+    real_folder: PathBuf,
+}
+
+/// One line of `[rules]`.
+#[derive(Clone, Debug)]
+pub struct RuleLevel {
+    pub rule: String,
+    /// The rule's name in the file.
+    pub span: Span,
+    pub level: Level,
+}
+
+/// What becomes of a rule's findings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Allow,
+    Note,
+    Warn,
+    Deny,
+}
+
+/// One line of `[phrases]`.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub banned: String,
+    pub replacement: Option<String>,
+}
+
+/// The `[site]` table.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Site {
+    pub title: Option<String>,
+    /// Markdown files to publish beside the generated pages.
+    pub pages: Vec<PathBuf>,
+    /// A URL with the placeholders `{path}` and `{line}`.
+    pub source_url: Option<String>,
+}
+
+impl Config {
+    /// Whether `exclude` names the file or folder with this real path.
+    pub(crate) fn excludes(&self, real: &Path) -> bool {
+        self.exclude.iter().any(|pattern| {
+            let Ok(inside) = real.strip_prefix(&self.real_folder) else { return false };
+            let pattern = pattern.trim_end_matches('/');
+            if !pattern.contains('/') {
+                return paths::matches(pattern, paths::name_of(inside));
+            }
+            let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
+            paths::matches(
+                pattern.trim_start_matches("./").trim_start_matches('/'),
+                &parts.join("/"),
+            )
+        })
+    }
+}

@@ -1,0 +1,201 @@
+//! Finding MLIR's own `.td` files without being told.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use crate::Provenance;
+use crate::paths::{join, name_of, subfolders, tidy, upwards};
+
+/// The MLIR tree that serves a project's includes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Llvm {
+    /// The folder that holds `mlir/IR/OpBase.td`.
+    pub tree: PathBuf,
+    /// The tree, and the folders that go with it: LLVM's own, and generated files.
+    pub include_dirs: Vec<PathBuf>,
+    /// Why it was chosen, as a clause: "MLIR_DIR points at it".
+    pub reason: String,
+    pub provenance: Provenance,
+}
+
+/// Where to look.
+pub(crate) struct Search<'p> {
+    pub(crate) given: &'p [PathBuf],
+    /// The folder of the first input, or else the project's.
+    pub(crate) start: &'p Path,
+    pub(crate) project: &'p Path,
+}
+
+/// Folders of which one may be the tree, and why they were tried.
+type Lead = (Vec<PathBuf>, String);
+
+pub(crate) fn is_tree(folder: &Path) -> bool {
+    folder.join("mlir/IR/OpBase.td").is_file()
+}
+
+pub(crate) fn is_checkout(folder: &Path) -> bool {
+    is_tree(&folder.join("mlir/include"))
+}
+
+impl Search<'_> {
+    pub(crate) fn run(&self) -> Option<Llvm> {
+        let sources: [fn(&Self) -> Vec<Lead>; 8] = [
+            Self::given,
+            Self::around,
+            Self::compile_commands,
+            Self::mlir_dir,
+            Self::in_project,
+            Self::llvm_config,
+            Self::conda,
+            Self::system,
+        ];
+        sources.into_iter().flat_map(|source| source(self)).find_map(
+            |(mut include_dirs, reason)| {
+                let tree = include_dirs.iter().find(|folder| is_tree(folder))?.clone();
+                include_dirs.extend(self.companions(&tree));
+                Some(Llvm { provenance: Provenance::of_tree(&tree), tree, include_dirs, reason })
+            },
+        )
+    }
+
+    fn given(&self) -> Vec<Lead> {
+        let here = (vec![".".into()], "it is the working directory".into());
+        let given =
+            self.given.iter().map(|it| (vec![it.clone()], "it is an include folder".into()));
+        [here].into_iter().chain(given).collect()
+    }
+
+    fn around(&self) -> Vec<Lead> {
+        let lead = |folder| (vec![folder], "the files to read lie in it".to_owned());
+        let checkout = |folder: &Path| join(folder, "mlir/include");
+        upwards(self.start).flat_map(|it| [checkout(&it), it]).map(lead).collect()
+    }
+
+    /// The folders that most files of the build share; the rest are those files' own.
+    fn compile_commands(&self) -> Vec<Lead> {
+        let lead = |build: PathBuf| {
+            let file = join(&build, "tablegen_compile_commands.yml");
+            let text = String::from_utf8_lossy(&fs::read(&file).ok()?).into_owned();
+            let lists: Vec<Vec<&str>> = (text.lines())
+                .filter_map(|line| line.trim().strip_prefix("includes:"))
+                .map(|list| list.trim().trim_matches('"').split(';').collect())
+                .collect();
+            let mut uses: Vec<(&str, usize)> = Vec::new();
+            for &folder in lists.iter().flatten().filter(|folder| !folder.is_empty()) {
+                match uses.iter_mut().find(|(known, _)| *known == folder) {
+                    Some((_, count)) => *count += 1,
+                    None => uses.push((folder, 1)),
+                }
+            }
+            let shared = uses.into_iter().filter(|(_, count)| count * 2 >= lists.len());
+            let folders = shared.map(|(folder, _)| join(&build, folder)).collect();
+            Some((folders, format!("{} lists it", file.display())))
+        };
+        self.build_folders().into_iter().filter_map(lead).collect()
+    }
+
+    fn mlir_dir(&self) -> Vec<Lead> {
+        let variable = env::var_os("MLIR_DIR").map(|it| (it.into(), "the environment".to_owned()));
+        let cached = self.build_folders().into_iter().filter_map(|build| {
+            let file = join(&build, "CMakeCache.txt");
+            let text = fs::read_to_string(&file).ok()?;
+            let setting = text.lines().find_map(|line| line.strip_prefix("MLIR_DIR:"))?;
+            Some((PathBuf::from(setting.split_once('=')?.1.trim()), file.display().to_string()))
+        });
+        let lead = |(folder, place): (PathBuf, String)| {
+            // A build that is not installed names its source and build folders in this file.
+            let package = fs::read_to_string(folder.join("MLIRConfig.cmake")).unwrap_or_default();
+            let listed = package.split("set(MLIR_INCLUDE_DIRS \"").nth(1).unwrap_or_default();
+            let listed = listed.split('"').next().unwrap_or_default().split(';').map(PathBuf::from);
+            let installed = upwards(&folder).nth(3).map(|prefix| join(&prefix, "include"));
+            let folders = listed.chain(installed).filter(|folder| folder.is_dir()).collect();
+            (folders, format!("MLIR_DIR in {place} leads to it"))
+        };
+        variable.into_iter().chain(cached).map(lead).collect()
+    }
+
+    /// A submodule, a vendored copy or a Bazel repository, not far below the project's folder.
+    fn in_project(&self) -> Vec<Lead> {
+        // Without a bound, a project that is really a home folder would be slow.
+        const MOST_FOLDERS: usize = 2000;
+        let mut level = vec![self.project.to_owned()];
+        for _ in 0..3 {
+            level = (level.iter().flat_map(|folder| subfolders(folder)))
+                .filter(|folder| !name_of(folder).starts_with('.'))
+                .take(MOST_FOLDERS)
+                .collect();
+            for folder in &level {
+                if is_checkout(folder) {
+                    let reason = "it is an LLVM checkout in the project".into();
+                    return vec![(vec![join(folder, "mlir/include")], reason)];
+                } else if is_tree(folder) {
+                    return vec![(vec![folder.clone()], "it is a copy in the project".into())];
+                }
+            }
+        }
+        Vec::new()
+    }
+
+    fn llvm_config(&self) -> Vec<Lead> {
+        let mut command = Command::new("llvm-config");
+        let output = command.arg("--includedir").stdin(Stdio::null()).output();
+        let printed = output.ok().and_then(|output| String::from_utf8(output.stdout).ok());
+        let folder = printed.as_deref().map(str::trim).filter(|folder| !folder.is_empty());
+        Vec::from_iter(folder.map(|it| (vec![it.into()], "`llvm-config` names it".into())))
+    }
+
+    fn conda(&self) -> Vec<Lead> {
+        let Some(prefix) = env::var_os("CONDA_PREFIX") else { return Vec::new() };
+        let lead =
+            |name| (vec![join(prefix.as_ref(), name)], "it is in the conda environment".into());
+        ["include", "Library/include"].map(lead).into()
+    }
+
+    /// The newest release first.
+    fn system(&self) -> Vec<Lead> {
+        let shelves =
+            ["/usr/lib", "/usr/lib64", "/usr/local", "/opt/homebrew/opt", "/usr/local/opt"];
+        let mut prefixes: Vec<PathBuf> = (shelves.iter().flat_map(|it| subfolders(Path::new(it))))
+            .filter(|folder| name_of(folder).starts_with("llvm"))
+            .collect();
+        prefixes.sort_by_key(|folder| {
+            let digits = name_of(folder).trim_start_matches(|c: char| !c.is_ascii_digit());
+            std::cmp::Reverse(digits.parse().unwrap_or(u32::MAX))
+        });
+        prefixes.extend(["/usr/local", "/usr"].map(PathBuf::from));
+        let lead =
+            |it: PathBuf| (vec![it.join("include")], "it is installed on this system".into());
+        prefixes.into_iter().map(lead).collect()
+    }
+
+    /// What a source checkout keeps outside `mlir/include`.
+    fn companions(&self, tree: &Path) -> Vec<PathBuf> {
+        let Some(checkout) = upwards(tree).nth(2).filter(|it| is_checkout(it)) else {
+            return Vec::new();
+        };
+        let builds = build_folders(&checkout).into_iter().chain(self.build_folders());
+        let generated =
+            builds.map(|build| join(&build, "tools/mlir/include")).find(|it| it.is_dir());
+        let llvm = Some(join(&checkout, "llvm/include")).filter(|it| it.is_dir());
+        llvm.into_iter().chain(generated).collect()
+    }
+
+    fn build_folders(&self) -> Vec<PathBuf> {
+        build_folders(self.project)
+    }
+}
+
+/// `project` itself, and the CMake build folders in it or in one such as `build` or `out`.
+fn build_folders(project: &Path) -> Vec<PathBuf> {
+    let is_build = |folder: &PathBuf| {
+        ["CMakeCache.txt", "tablegen_compile_commands.yml"]
+            .iter()
+            .any(|it| folder.join(it).exists())
+    };
+    let near = subfolders(project);
+    let holds_builds = |it: &&PathBuf| name_of(it).contains("build") || name_of(it) == "out";
+    let nested: Vec<_> = near.iter().filter(holds_builds).flat_map(|it| subfolders(it)).collect();
+    [tidy(project)].into_iter().chain(near).chain(nested).filter(is_build).collect()
+}

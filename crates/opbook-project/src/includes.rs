@@ -1,0 +1,72 @@
+//! The folders in which a root's includes are searched.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use opbook_source::FileId;
+use rustc_hash::FxHashMap;
+
+use crate::Project;
+use crate::paths::{folder_of, join, upwards};
+use crate::provider::{BUNDLED, bundled_path};
+
+/// Include paths, by the folder of the root.
+#[derive(Default)]
+pub(crate) struct IncludeCache(Mutex<FxHashMap<PathBuf, Arc<[PathBuf]>>>);
+
+impl Project {
+    /// The folders that serve `root`, in order, after the working directory.
+    pub fn include_dirs(&self, root: FileId) -> Arc<[PathBuf]> {
+        let folder = folder_of(self.sources.file(root).path());
+        let cache = || self.includes.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = cache().get(&folder) {
+            return known.clone();
+        }
+        let prelude = bundled_path(opbook_bundled::PRELUDE);
+        let mut folders = Vec::new();
+        if self.is_bundled(root) {
+            folders.extend([prelude, BUNDLED.into(), folder.clone()]);
+        } else {
+            let llvm = self.llvm().map_or_else(|| vec![prelude], |llvm| llvm.include_dirs.clone());
+            folders.extend(self.given_dirs.iter().cloned().chain(self.around(&folder)).chain(llvm));
+        }
+        let mut distinct = Vec::new();
+        for folder in folders {
+            if !distinct.contains(&folder) {
+                distinct.push(folder);
+            }
+        }
+        cache().entry(folder).or_insert(distinct.into()).clone()
+    }
+
+    /// The file that `include "name"` means under `root`.
+    pub fn resolve_include(&self, root: FileId, name: &str) -> Option<FileId> {
+        let here = (!self.is_bundled(root)).then(|| PathBuf::from(name));
+        let folders = self.include_dirs(root);
+        let mut candidates = here.into_iter().chain(folders.iter().map(|it| it.join(name)));
+        candidates.find_map(|path| self.sources.load(&path).ok())
+    }
+
+    /// `folder`, its parents within the project, and the `include` folders beside them.
+    fn around(&self, folder: &Path) -> Vec<PathBuf> {
+        let real = |path: &Path| path.canonicalize().ok();
+        let top = real(&self.folder);
+        let bounded = self.config.file.is_some() || self.folder.join(".git").exists();
+        let inside = real(folder).zip(top).and_then(|(own, top)| {
+            own.strip_prefix(top).ok().map(|inside| inside.components().count())
+        });
+        let levels = match inside.filter(|_| bounded) {
+            Some(levels) => levels,
+            // With nothing to mark the project's edge, a customary name has to.
+            None => (upwards(folder).take(8))
+                .position(|it| it.ends_with("include") || it.ends_with("lib"))
+                .map_or(0, |at| at + 1)
+                .max(inside.unwrap_or(0)),
+        };
+        // The folders of the system itself belong to no project.
+        let in_use = |it: &PathBuf| it == folder || it.is_relative() || it.components().count() > 2;
+        let parents: Vec<PathBuf> = upwards(folder).take(levels + 1).filter(in_use).collect();
+        let beside = parents.iter().map(|it| join(it, "include")).filter(|it| it.is_dir());
+        parents.iter().cloned().chain(beside).collect()
+    }
+}

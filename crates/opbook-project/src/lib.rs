@@ -1,0 +1,35 @@
+//! A user's project: its configuration, its includes and LLVM release, and its dialects.
+//!
+//! ```
+//! use opbook_project::{Project, Settings};
+//!
+//! // With no paths and no `opbook.toml`, the bundled dialects stand in.
+//! let project = Project::open(Settings::default()).unwrap();
+//! for op in &project.load().own.ops {
+//!     println!("{}: {}", op.name, op.summary);
+//! }
+//! ```
+//!
+//! This crate knows nothing of what is done with a dialect.
+
+pub mod config;
+mod discover;
+mod evaluate;
+mod includes;
+mod library;
+mod load;
+mod outline;
+mod parallel;
+mod paths;
+mod project;
+mod provider;
+mod release;
+mod roots;
+mod walk;
+
+pub use config::Config;
+pub use discover::Llvm;
+pub use library::LoadedDialect;
+pub use load::{Loaded, Root};
+pub use project::{Error, Inputs, Project, Settings};
+pub use release::Provenance;

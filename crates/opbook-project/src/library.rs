@@ -1,0 +1,247 @@
+//! Loading dialects by name, when an example or a command first asks for them.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use opbook_ods::{Definition, Dialect, Model};
+use opbook_source::{Diagnostic, FileId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::evaluate::Evaluated;
+use crate::load::doubtful;
+use crate::outline::Word;
+use crate::paths::{folder_of, join, tidy};
+use crate::provider::bundled_path;
+use crate::{Project, Provenance, Root, parallel, walk};
+
+/// One dialect, merged from all the files that add to it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LoadedDialect {
+    pub dialect: Arc<Dialect>,
+    /// Its ops, types and attributes, with all that their files include.
+    pub model: Model,
+    pub provenance: Provenance,
+    /// Whether some of its files had errors, so that an op missing here may well exist.
+    pub is_incomplete: bool,
+    /// The errors in files that were read for it alone.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that were evaluated for it alone.
+    pub roots: Vec<Root>,
+}
+
+type Slot = Arc<OnceLock<Option<Arc<LoadedDialect>>>>;
+
+#[derive(Default)]
+pub(crate) struct Library {
+    dialects: Mutex<FxHashMap<String, Slot>>,
+    shelves: [OnceLock<Vec<FileId>>; 3],
+}
+
+/// A place in which dialects are searched.
+#[derive(Clone, Copy, PartialEq)]
+enum Shelf {
+    /// The inputs, the folders that serve their includes, and those that were given.
+    Project,
+    Discovered,
+    Bundled,
+}
+
+impl Project {
+    /// The whole dialect, if there is one of this name.
+    ///
+    /// The inputs come first, then the include folders that they use or that were given. After
+    /// that, [`Inputs::Paths`](crate::Inputs::Paths) prefers a discovered LLVM to the bundled
+    /// dialects, and [`Inputs::Definitions`](crate::Inputs::Definitions) the other way round.
+    ///
+    /// The first call for a dialect that is not bundled skims every `.td` file on the include
+    /// path. Where time is short, look in [`Loaded::all`](crate::Loaded::all) first.
+    pub fn dialect(&self, name: &str) -> Option<Arc<LoadedDialect>> {
+        let mut slots = self.library.dialects.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = slots.entry(name.to_owned()).or_default().clone();
+        drop(slots);
+        slot.get_or_init(|| self.find_dialect(name).map(Arc::new)).clone()
+    }
+
+    /// Every name that [`Project::dialect`] is likely to know, sorted.
+    pub fn dialect_names(&self) -> Vec<String> {
+        let mut names: Vec<String> =
+            self.load().all.dialects.iter().map(|it| it.name.clone()).collect();
+        for &file in self.shelves().iter().flat_map(|&shelf| self.shelf(shelf)) {
+            names.extend(self.outline(file).dialects.iter().map(|(name, _)| name.clone()));
+        }
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    fn shelves(&self) -> &'static [Shelf] {
+        let only_bundled = self.load().roots.iter().all(|root| self.is_bundled(root.file));
+        if self.wants_definitions {
+            &[Shelf::Project, Shelf::Bundled, Shelf::Discovered]
+        } else if only_bundled && self.load().markdown.is_empty() {
+            &[Shelf::Bundled]
+        } else {
+            &[Shelf::Project, Shelf::Discovered, Shelf::Bundled]
+        }
+    }
+
+    fn find_dialect(&self, name: &str) -> Option<LoadedDialect> {
+        let loaded = self.load();
+        let file_of = |dialect: &Dialect| Some(dialect.origin.span?.file);
+        // A dialect that the inputs define or add to is theirs, whatever else has its name.
+        let own =
+            loaded.own.definitions().filter_map(Definition::dialect).find(|it| it.name == name);
+        let declaration = self.shelves().iter().find_map(|&shelf| {
+            let declared = |&file: &FileId| {
+                let outline = self.outline(file);
+                let (_, record) = outline.dialects.iter().find(|(own, _)| own == name)?;
+                own.is_none_or(|own| file_of(own) == Some(file)).then_some((shelf, file, *record))
+            };
+            // Spares a search for LLVM when the answer is known.
+            let ruled_out = own
+                .and_then(|own| file_of(own))
+                .is_some_and(|file| self.is_bundled(file) != (shelf == Shelf::Bundled));
+            if ruled_out { None } else { self.shelf(shelf).iter().find_map(declared) }
+        });
+        let files = match declaration {
+            Some((shelf, file, record)) => self.contributors(file, record, shelf),
+            None => Vec::new(),
+        };
+
+        let read: FxHashSet<FileId> = loaded.roots.iter().flat_map(Root::files).collect();
+        let unread: Vec<FileId> = files.iter().copied().filter(|it| !read.contains(it)).collect();
+        let evaluated = self.cover(&unread);
+        let declaring = own.and_then(|own| file_of(own)).or(declaration.map(|(_, file, _)| file));
+        let is_it = |dialect: &Dialect| {
+            dialect.name == name && (declaring.is_none() || file_of(dialect) == declaring)
+        };
+        let models = [&loaded.all].into_iter().chain(evaluated.iter().map(|it| &it.model));
+        let model = Model::merge(models.filter(|model| model.dialects.iter().any(|it| is_it(it))))
+            .filter(|it| it.dialect().is_none_or(|own| own.name != name || is_it(own)));
+        let dialect = model.dialect(name)?.clone();
+
+        let doubtful = doubtful(&evaluated);
+        let mut parts = files.iter().chain(&declaring);
+        let errors = evaluated.iter().flat_map(|it| &it.diagnostics).filter(|it| it.is_error());
+        Some(LoadedDialect {
+            provenance: file_of(&dialect).map_or(Provenance::Unknown, |it| self.provenance(it)),
+            is_incomplete: parts.any(|it| doubtful.contains(it) || loaded.doubtful.contains(it)),
+            diagnostics: errors.cloned().collect(),
+            roots: evaluated.into_iter().map(|it| it.root).collect(),
+            dialect,
+            model,
+        })
+    }
+
+    /// The files that seem to add to the dialect `record`, which `declaring` declares.
+    fn contributors(&self, declaring: FileId, record: Word, shelf: Shelf) -> Vec<FileId> {
+        let mut files = self.shelf(shelf).to_vec();
+        if shelf == Shelf::Discovered {
+            // A project may extend one of LLVM's dialects, as many do `transform`.
+            files.extend(self.shelf(Shelf::Project));
+        }
+        let outlines: Vec<_> = files.iter().map(|&file| (file, self.outline(file))).collect();
+        let mut marks = FxHashSet::from_iter([record]);
+        loop {
+            let known = marks.len();
+            for (own, parent) in outlines.iter().flat_map(|(_, outline)| &outline.derivations) {
+                if marks.contains(parent) {
+                    marks.insert(*own);
+                }
+            }
+            if marks.len() == known {
+                break;
+            }
+        }
+        let adding = outlines.iter().filter(|(_, it)| it.uses.iter().any(|it| marks.contains(it)));
+        let mut found: Vec<FileId> = adding.map(|(file, _)| *file).chain([declaring]).collect();
+        // A file that only gathers several others is cheaper to read than each of them.
+        let gathers =
+            |file| found.iter().filter(|&&it| self.seems_to_include(file, it)).count() > 1;
+        let empty =
+            outlines.iter().filter(|(_, it)| it.uses.is_empty() && it.derivations.is_empty());
+        let umbrellas: Vec<FileId> = empty.map(|it| it.0).filter(|&it| gathers(it)).collect();
+        found.extend(umbrellas);
+        let mut seen = FxHashSet::default();
+        found.retain(|&file| seen.insert(file));
+        found
+    }
+
+    fn shelf(&self, shelf: Shelf) -> &[FileId] {
+        self.library.shelves[shelf as usize].get_or_init(|| match shelf {
+            Shelf::Project => {
+                let loaded = self.load();
+                let own = loaded.files.iter().copied().filter(|&file| !self.is_bundled(file));
+                own.chain(self.files_near(loaded.roots.iter())).collect()
+            }
+            Shelf::Discovered => {
+                let folders = self.llvm().into_iter().flat_map(|llvm| &llvm.include_dirs);
+                self.files_under(folders.map(|folder| join(folder, "mlir")).collect())
+            }
+            Shelf::Bundled => {
+                let names = opbook_bundled::files().iter().map(|(name, _)| *name);
+                let current = names.filter(|name| !name.starts_with("legacy/"));
+                self.read_all(&current.map(bundled_path).collect::<Vec<_>>())
+            }
+        })
+    }
+
+    /// The files among which one that includes `alone` may be.
+    pub(crate) fn neighbours(&self, alone: &Evaluated) -> Vec<FileId> {
+        let path = self.sources.file(alone.root.file).path();
+        let folders = self.include_dirs(alone.root.file);
+        let in_tree = folders.iter().filter(|it| it.ends_with("include") && path.starts_with(it));
+        let mut files = self.files_near([&alone.root].into_iter());
+        files.extend(self.files_under(in_tree.cloned().collect()));
+        files
+    }
+
+    /// The files beside `roots`, in the folders that were given, and in those parts of the
+    /// project that `roots` take includes from.
+    fn files_near<'r>(&self, roots: impl Iterator<Item = &'r Root>) -> Vec<FileId> {
+        let mut folders: Vec<PathBuf> = self.given_dirs.clone();
+        folders.extend(self.config.paths.iter().filter(|path| path.is_dir()).cloned());
+        let mut beside = Vec::new();
+        let mut seen = FxHashSet::default();
+        for root in roots.filter(|root| !self.is_bundled(root.file)) {
+            let discovered = self.llvm().map_or(&[][..], |llvm| &llvm.include_dirs);
+            for &(file, span) in root.includes.iter().filter(|(file, _)| seen.insert(*file)) {
+                let name = Path::new(self.sources.slice(span));
+                let (path, depth) = (self.sources.file(file).path(), name.components().count());
+                // For `circt/Dialect/HW/HW.td`, the folder `circt`.
+                let top = path.ancestors().nth(depth.saturating_sub(1));
+                let top =
+                    top.filter(|_| depth > 1 && path.ends_with(name) && !self.is_bundled(file));
+                folders.extend(top.filter(|it| !discovered.contains(&folder_of(it))).map(tidy));
+            }
+            beside.push(folder_of(self.sources.file(root.file).path()));
+        }
+        beside.dedup();
+        let mut files = self.files_under(folders);
+        files.extend(beside.iter().flat_map(|folder| self.read_all(&walk::siblings(folder))));
+        files
+    }
+
+    fn files_under(&self, folders: Vec<PathBuf>) -> Vec<FileId> {
+        let mut walked: Vec<PathBuf> = Vec::new();
+        let mut paths = Vec::new();
+        for folder in folders {
+            if !walked.iter().any(|done| folder.starts_with(done)) {
+                paths.extend(walk::walk(&folder, &self.config).files);
+                walked.push(folder);
+            }
+        }
+        self.read_all(&paths)
+    }
+
+    /// The files that can be read, with their outlines made.
+    pub(crate) fn read_all(&self, paths: &[PathBuf]) -> Vec<FileId> {
+        const FILES_WORTH_A_THREAD: usize = 64;
+        let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
+        let read = |(): &mut (), path: &PathBuf| {
+            self.sources.load(path).ok().inspect(|&file| drop(self.outline(file)))
+        };
+        parallel::map(paths, threads, || (), read).into_iter().flatten().collect()
+    }
+}

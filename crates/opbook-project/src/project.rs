@@ -1,0 +1,262 @@
+//! Opening a project.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use opbook_source::{Diagnostic, FileId, Limit, Limits, Overlay, Sources};
+
+use crate::config::FILE_NAME;
+use crate::discover::Search;
+use crate::includes::IncludeCache;
+use crate::library::Library;
+use crate::paths::{folder_of, join, tidy, upwards};
+use crate::provider::{BUNDLED, Provider, bundled_text};
+use crate::roots::OutlineCache;
+use crate::{Config, Llvm, Loaded};
+
+/// What the command line or an editor says about a project.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub inputs: Inputs,
+    /// `-I`
+    pub include_dirs: Vec<PathBuf>,
+    /// `-D`
+    pub defines: Vec<String>,
+    /// The configuration file. By default, the nearest above the first input, or else above the
+    /// working directory.
+    pub config: Option<PathBuf>,
+    /// Unsaved text.
+    pub overlay: Overlay,
+}
+
+/// The files that [`Project::load`] reads.
+#[derive(Clone, Debug)]
+pub enum Inputs {
+    /// `.td` files, Markdown files and folders to check or document. With none, those of the
+    /// configuration, or else the bundled dialects.
+    Paths(Vec<PathBuf>),
+    /// `--td`: definitions to know before all others. There may be none.
+    Definitions(Vec<PathBuf>),
+}
+
+impl Default for Inputs {
+    fn default() -> Inputs {
+        Inputs::Paths(Vec::new())
+    }
+}
+
+/// A wrong call or a wrong configuration.
+pub struct Error {
+    /// The files that the diagnostics point into.
+    pub sources: Box<Sources>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One view of a project's files. It reads each once: to see edits, open the project again.
+///
+/// Everything is read when it is first asked for, from any thread.
+pub struct Project {
+    pub(crate) sources: Sources,
+    pub(crate) config: Config,
+    pub(crate) folder: PathBuf,
+    /// Empty for the bundled dialects, and where `--td` was not given.
+    pub(crate) paths: Vec<PathBuf>,
+    pub(crate) wants_definitions: bool,
+    pub(crate) given_dirs: Vec<PathBuf>,
+    pub(crate) defines: Vec<String>,
+    pub(crate) includes: IncludeCache,
+    pub(crate) outlines: OutlineCache,
+    pub(crate) library: Library,
+    pub(crate) loaded: OnceLock<Loaded>,
+    llvm: OnceLock<Option<Llvm>>,
+    default_inputs: Option<String>,
+    decisions: Mutex<Vec<String>>,
+}
+
+impl Project {
+    /// Reads the configuration, and makes sure that the inputs exist.
+    pub fn open(settings: Settings) -> Result<Project, Error> {
+        let Settings { inputs, include_dirs, mut defines, config, overlay } = settings;
+        let wants_definitions = matches!(inputs, Inputs::Definitions(_));
+        let (Inputs::Paths(mut paths) | Inputs::Definitions(mut paths)) = inputs;
+        let start = paths.first().map_or(".".into(), |path| start_of(path));
+        let file = config.or_else(|| find_config(&start)).or_else(|| find_config(Path::new(".")));
+        let config = read_config(file.as_deref(), &overlay)?;
+        let sources = Sources::new(Provider::new(overlay), config.limits.clone());
+        if let Some(file) = &file {
+            // As the first file here too, it has the id that the configuration's spans hold.
+            sources.load(file).map_err(|error| unreadable(file, &error))?;
+        }
+
+        let mut default_inputs = None;
+        if paths.is_empty() && !wants_definitions {
+            paths = config.paths.clone();
+            let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+            default_inputs = Some(match file.as_ref().filter(|_| !paths.is_empty()) {
+                Some(file) => format!("{} (from {})", names.join(", "), file.display()),
+                None => "the bundled dialects".into(),
+            });
+        }
+        let paths = paths.iter().map(|path| locate(path, &sources)).collect::<Result<_, _>>()?;
+        defines.extend_from_slice(&config.defines);
+        let project = Project {
+            folder: file.as_deref().map_or_else(|| project_folder(&start), folder_of),
+            given_dirs: include_dirs.iter().chain(&config.includes).map(|it| tidy(it)).collect(),
+            sources,
+            config,
+            paths,
+            wants_definitions,
+            defines,
+            default_inputs,
+            includes: IncludeCache::default(),
+            outlines: OutlineCache::default(),
+            library: Library::default(),
+            loaded: OnceLock::new(),
+            llvm: OnceLock::new(),
+            decisions: Mutex::default(),
+        };
+        project.decide(match file {
+            Some(file) => format!("the configuration is {}", file.display()),
+            None => format!("there is no {FILE_NAME}"),
+        });
+        Ok(project)
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The folder of the configuration, or else of the repository, or else of the first input.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The inputs, after defaults. Empty for the bundled dialects.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// If no path was given, what stands in, as a noun phrase: "the bundled dialects".
+    pub fn default_inputs(&self) -> Option<&str> {
+        self.default_inputs.as_deref()
+    }
+
+    /// Whether `file` ships inside opbook, and so cannot be written.
+    pub fn is_bundled(&self, file: FileId) -> bool {
+        self.sources.file(file).path().starts_with(BUNDLED)
+    }
+
+    /// The MLIR tree that serves includes. Without one, the bundled prelude does.
+    pub fn llvm(&self) -> Option<&Llvm> {
+        let search = || {
+            let start = self.paths.first().map_or(self.folder.clone(), |path| start_of(path));
+            let found =
+                Search { given: &self.given_dirs, start: &start, project: &self.folder }.run();
+            self.decide(match &found {
+                Some(Llvm { tree, provenance, reason, .. }) => {
+                    format!("MLIR's files are those in {} ({provenance}): {reason}", tree.display())
+                }
+                None => "no MLIR tree was found, so the bundled prelude serves includes".into(),
+            });
+            found
+        };
+        self.llvm.get_or_init(search).as_ref()
+    }
+
+    /// How many threads work should be spread over.
+    pub fn threads(&self) -> usize {
+        static CORES: OnceLock<usize> = OnceLock::new();
+        let cores =
+            *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
+        cores.min(self.config.limits.get(Limit::Threads).try_into().unwrap_or(usize::MAX)).max(1)
+    }
+
+    /// What was chosen and why, since the last call: lines for `--verbose`.
+    pub fn take_decisions(&self) -> Vec<String> {
+        std::mem::take(&mut self.decisions.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(crate) fn decide(&self, decision: String) {
+        self.decisions.lock().unwrap_or_else(PoisonError::into_inner).push(decision);
+    }
+}
+
+fn start_of(path: &Path) -> PathBuf {
+    if path.is_dir() { tidy(path) } else { folder_of(path) }
+}
+
+/// A repository's configuration is never above it.
+fn find_config(start: &Path) -> Option<PathBuf> {
+    let stop = |folder: &PathBuf| folder.join(FILE_NAME).is_file() || folder.join(".git").is_dir();
+    Some(join(&upwards(start).find(stop)?, FILE_NAME)).filter(|file| file.is_file())
+}
+
+fn project_folder(start: &Path) -> PathBuf {
+    let repository = upwards(start).find(|folder| folder.join(".git").exists());
+    let below_here = start.is_relative() && !start.starts_with("..");
+    repository.unwrap_or_else(|| if below_here { ".".into() } else { start.to_owned() })
+}
+
+fn read_config(file: Option<&Path>, overlay: &Overlay) -> Result<Config, Error> {
+    let mut config = Config::default();
+    if let Some(file) = file {
+        let sources = Box::new(Sources::new(overlay.clone(), Limits::default()));
+        let id = sources.load(file).map_err(|error| unreadable(file, &error))?;
+        config = match Config::parse(sources.file(id)) {
+            Ok(config) => config,
+            Err(diagnostics) => return Err(Error { sources, diagnostics }),
+        };
+    }
+    config.limits = config.limits.with_environment().map_err(Error::plain)?;
+    Ok(config)
+}
+
+/// `path` if it exists, or else the bundled file of that name, such as `legacy/tosa.td`.
+fn locate(path: &Path, sources: &Sources) -> Result<PathBuf, Error> {
+    let path = tidy(path);
+    match path.metadata() {
+        Ok(_) => Ok(path),
+        Err(_) if sources.load(&path).is_ok() => Ok(path),
+        Err(_) if path.starts_with("legacy") && bundled_text(&path).is_some() => {
+            Ok(Path::new(BUNDLED).join(path))
+        }
+        Err(error) => Err(unreadable(&path, &error)),
+    }
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Error {
+    Error::plain(format!("cannot read {}: {error}", path.display()))
+}
+
+impl Error {
+    fn plain(message: String) -> Error {
+        Error { sources: Box::default(), diagnostics: vec![Diagnostic::error("", None, message)] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { "\n" })?;
+            if let Some(span) = diagnostic.span {
+                let file = self.sources.file(span.file);
+                write!(f, "{}:{}: ", file.path().display(), file.line(span.start))?;
+            }
+            f.write_str(&diagnostic.message)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

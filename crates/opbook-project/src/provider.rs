@@ -1,0 +1,59 @@
+//! The files that a project sees: the bundled ones, an editor's buffers and the disk.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use opbook_source::{FileProvider, Overlay};
+use rustc_hash::FxHashSet;
+
+/// The folder in which the bundled files appear.
+pub(crate) const BUNDLED: &str = "<bundled>";
+
+pub(crate) struct Provider {
+    overlay: Overlay,
+    /// Every root asks for the same includes in the same wrong folders.
+    missing: Mutex<FxHashSet<PathBuf>>,
+}
+
+pub(crate) fn bundled_path(name: &str) -> PathBuf {
+    Path::new(BUNDLED).join(name)
+}
+
+/// The text of a bundled file, by its path below [`BUNDLED`].
+pub(crate) fn bundled_text(name: &Path) -> Option<&'static str> {
+    let parts: Option<Vec<&str>> = name.iter().map(|part| part.to_str()).collect();
+    opbook_bundled::file(&parts?.join("/"))
+}
+
+impl Provider {
+    pub(crate) fn new(overlay: Overlay) -> Provider {
+        Provider { overlay, missing: Mutex::default() }
+    }
+}
+
+impl FileProvider for Provider {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        match path.strip_prefix(BUNDLED) {
+            Ok(name) => Ok(bundled_text(name).ok_or(io::ErrorKind::NotFound)?.into()),
+            Err(_) => self.overlay.read(path, limit),
+        }
+    }
+
+    fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
+        if let Ok(name) = path.strip_prefix(BUNDLED) {
+            return Ok(bundled_text(name)
+                .map(|_| path.to_owned())
+                .ok_or(io::ErrorKind::NotFound)?);
+        }
+        let missing = || self.missing.lock().unwrap_or_else(PoisonError::into_inner);
+        if missing().contains(path) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        self.overlay.canonical(path).inspect_err(|error| {
+            if error.kind() == io::ErrorKind::NotFound {
+                missing().insert(path.to_owned());
+            }
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Choosing the few root files through which a set of files is read.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use opbook_source::FileId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::evaluate::Evaluated;
+use crate::outline::Outline;
+use crate::paths::folder_of;
+use crate::{Project, parallel, walk};
+
+#[derive(Default)]
+pub(crate) struct OutlineCache {
+    outlines: Mutex<FxHashMap<FileId, Arc<Outline>>>,
+    includes: Mutex<FxHashMap<FileId, Arc<[FileId]>>>,
+}
+
+/// How many files that include a fragment are tried before its errors count.
+const MOST_HOSTS: usize = 4;
+
+impl Project {
+    /// Evaluates roots until each of `files` has been read, by itself or as an include.
+    pub(crate) fn cover(&self, files: &[FileId]) -> Vec<Evaluated> {
+        let mut evaluated: Vec<Evaluated> = Vec::new();
+        let mut pending = files.to_vec();
+        while !pending.is_empty() {
+            let roots = self.outermost(&pending);
+            let mut reached = FxHashSet::default();
+            let (sound, faulty): (Vec<_>, Vec<_>) =
+                self.evaluate(&roots).into_iter().partition(|it| it.errors() == 0);
+            reached.extend(sound.iter().flat_map(Evaluated::files));
+            evaluated.extend(sound);
+            for alone in faulty {
+                // A fragment that another root has just read needs no second reading.
+                if !reached.contains(&alone.root.file) {
+                    let best = self.through_host(alone);
+                    reached.extend(best.files());
+                    evaluated.push(best);
+                }
+            }
+            pending.retain(|file| !reached.contains(file));
+        }
+        evaluated.sort_by_key(|it| self.sources.file(it.root.file).path());
+        evaluated
+    }
+
+    /// Those of `files` that no other of them seems to include.
+    fn outermost(&self, files: &[FileId]) -> Vec<FileId> {
+        if files.len() == 1 {
+            return files.to_vec();
+        }
+        let direct = parallel::map(files, self.threads(), || (), |(), &it| self.includes_of(it));
+        let mut included: FxHashSet<FileId> = FxHashSet::default();
+        let mut pending: Vec<FileId> = direct.iter().flat_map(|it| it.iter().copied()).collect();
+        while let Some(file) = pending.pop() {
+            if included.insert(file) {
+                pending.extend(self.includes_of(file).iter());
+            }
+        }
+        let roots: Vec<_> = files.iter().copied().filter(|it| !included.contains(it)).collect();
+        // In a cycle every file is included, and any will do.
+        if roots.is_empty() { files[..1].to_vec() } else { roots }
+    }
+
+    /// A file with errors may be a fragment: one that makes sense only where it is included.
+    fn through_host(&self, alone: Evaluated) -> Evaluated {
+        let fragment = alone.root.file;
+        let beside = walk::siblings(&folder_of(self.sources.file(fragment).path()));
+        let mut hosts = self.hosts(fragment, &self.read_all(&beside));
+        if hosts.is_empty() {
+            hosts = self.hosts(fragment, &self.neighbours(&alone));
+        }
+        let mut best = alone;
+        for host in hosts.into_iter().take(MOST_HOSTS) {
+            let tried = self.evaluate(&[host]).into_iter();
+            let mut better = tried.filter(|it| it.errors() < best.errors());
+            if let Some(found) = better.find(|it| it.files().any(|file| file == fragment)) {
+                best = found;
+            }
+            if best.errors() == 0 {
+                break;
+            }
+        }
+        if best.root.file != fragment {
+            let name = |file| self.sources.file(file).path().display();
+            self.decide(format!("{} is read through {}", name(fragment), name(best.root.file)));
+        }
+        best
+    }
+
+    /// Those of `candidates` that include `fragment`, the most direct first.
+    fn hosts(&self, fragment: FileId, candidates: &[FileId]) -> Vec<FileId> {
+        let mut found = vec![fragment];
+        let mut next = 0;
+        while let Some(&inner) = found.get(next).filter(|_| found.len() <= MOST_HOSTS) {
+            for &candidate in candidates {
+                if self.seems_to_include(candidate, inner) && !found.contains(&candidate) {
+                    found.push(candidate);
+                }
+            }
+            next += 1;
+        }
+        found.split_off(1)
+    }
+
+    /// Compares names first, to spare resolving all the other includes.
+    pub(crate) fn seems_to_include(&self, host: FileId, file: FileId) -> bool {
+        let name = self.sources.file(file).path().file_name();
+        self.outline(host).includes.iter().any(|include| {
+            std::path::Path::new(include).file_name() == name
+                && self.resolve_include(host, include) == Some(file)
+        })
+    }
+
+    /// The files that `file` seems to include directly, were it a root.
+    fn includes_of(&self, file: FileId) -> Arc<[FileId]> {
+        cached(&self.outlines.includes, file, || {
+            let outline = self.outline(file);
+            outline.includes.iter().filter_map(|name| self.resolve_include(file, name)).collect()
+        })
+    }
+
+    pub(crate) fn outline(&self, file: FileId) -> Arc<Outline> {
+        cached(&self.outlines.outlines, file, || Outline::of(self.sources.file(file).text()).into())
+    }
+}
+
+/// Computes outside the lock: two threads may do the same work, but none waits.
+fn cached<T: Clone>(cache: &Mutex<FxHashMap<FileId, T>>, file: FileId, make: impl Fn() -> T) -> T {
+    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = lock().get(&file).cloned();
+    known.unwrap_or_else(|| {
+        let made = make();
+        lock().entry(file).or_insert(made).clone()
+    })
+}

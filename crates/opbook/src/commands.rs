@@ -1,0 +1,28 @@
+//! The commands. Each is a module with an `Args` and a `run`, and one line in the list below.
+
+mod completions;
+
+use crate::flags::Shared;
+use crate::outcome::Outcome;
+
+macro_rules! commands {
+    ($($variant:ident $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub(crate) enum Command {
+            $($variant(Box<$module::Args>),)*
+        }
+
+        impl Command {
+            pub(crate) fn run(self, shared: &Shared) -> Outcome {
+                match self {
+                    $(Command::$variant(args) => $module::run(*args, shared),)*
+                }
+            }
+        }
+    };
+}
+
+// In the order of `--help`: check, doc, serve, show, explain, example, opt, run, init, vendor, lsp.
+commands! {
+    Completions completions,
+}

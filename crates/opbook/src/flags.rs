@@ -1,0 +1,85 @@
+//! The flags that every command takes, and opening the project that they describe.
+
+use std::path::PathBuf;
+
+use opbook_project::{Inputs, Project, Settings};
+
+use crate::outcome::Failure;
+use crate::terminal;
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(crate) struct Shared {
+    /// Search DIR for includes
+    #[arg(short = 'I', value_name = "DIR", global = true)]
+    pub(crate) include_dirs: Vec<PathBuf>,
+
+    /// Define a preprocessor macro
+    #[arg(short = 'D', value_name = "NAME", global = true)]
+    pub(crate) defines: Vec<String>,
+
+    /// Read this configuration in place of the nearest opbook.toml
+    #[arg(long, value_name = "FILE", global = true)]
+    pub(crate) config: Option<PathBuf>,
+
+    /// Say what was chosen, and why
+    #[arg(short, long, global = true)]
+    pub(crate) verbose: bool,
+}
+
+/// The inputs of `check`, `doc` and `serve`.
+#[derive(Clone, clap::Args)]
+pub(crate) struct Paths {
+    /// A .td file, a Markdown file or a folder [default: those in opbook.toml, or else the bundled
+    /// dialects]
+    #[arg(value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+/// The inputs of `opt`, `run`, `show` and `example`.
+#[derive(Clone, clap::Args)]
+pub(crate) struct Definitions {
+    /// Know the dialects of this .td file before all others
+    #[arg(long, value_name = "FILE")]
+    pub(crate) td: Vec<PathBuf>,
+}
+
+impl Shared {
+    pub(crate) fn settings(&self, inputs: Inputs) -> Settings {
+        Settings {
+            inputs,
+            include_dirs: self.include_dirs.clone(),
+            defines: self.defines.clone(),
+            config: self.config.clone(),
+            ..Settings::default()
+        }
+    }
+
+    /// Opens and loads the project, and says what stands in if no path was given. What went wrong
+    /// in reading is for the command to report, from `Project::load`.
+    pub(crate) fn open_paths(&self, paths: &Paths) -> Result<Project, Failure> {
+        let project = Project::open(self.settings(Inputs::Paths(paths.paths.clone())))?;
+        if let Some(inputs) = project.default_inputs() {
+            terminal::note(format_args!("no path was given; reading {inputs}"));
+        }
+        project.load();
+        self.explain(&project);
+        Ok(project)
+    }
+
+    /// Opens the project and loads the `--td` files. Errors in those are printed, and end the run.
+    pub(crate) fn open_definitions(&self, definitions: &Definitions) -> Result<Project, Failure> {
+        let project = Project::open(self.settings(Inputs::Definitions(definitions.td.clone())))?;
+        let loaded = project.load();
+        self.explain(&project);
+        terminal::report(project.sources(), loaded.diagnostics.iter().filter(|it| it.is_error()));
+        if loaded.has_errors() { Err(Failure::Reported) } else { Ok(project) }
+    }
+
+    /// Under `--verbose`, prints what the project has chosen since the last call.
+    pub(crate) fn explain(&self, project: &Project) {
+        if self.verbose {
+            project.take_decisions().into_iter().for_each(terminal::note);
+        }
+    }
+}

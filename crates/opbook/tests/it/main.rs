@@ -1,0 +1,4 @@
+//! The two binaries, run as a user runs them.
+
+mod frame;
+mod sandbox;
