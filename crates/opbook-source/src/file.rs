@@ -29,6 +29,7 @@ impl SourceFile {
         SourceFile { id, path, text, encoding, line_starts: OnceLock::new() }
     }
 
+    #[inline]
     pub fn id(&self) -> FileId {
         self.id
     }
@@ -38,6 +39,7 @@ impl SourceFile {
         &self.path
     }
 
+    #[inline]
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -1,0 +1,10 @@
+//! Text to tokens: the scanner, the cache that spares it, and the preprocessor.
+
+mod cache;
+mod scanner;
+mod stream;
+mod token;
+
+pub(crate) use cache::TokenCache;
+pub(crate) use stream::Stream;
+pub(crate) use token::{Kind, Sym};

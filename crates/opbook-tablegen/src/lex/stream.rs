@@ -1,0 +1,315 @@
+//! The preprocessor: one stream of tokens across includes and conditionals.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use opbook_source::{Diagnostic, FileId, Limit, SourceFile, Sources, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::TokenCache;
+use super::token::{Flaw, Kind, Sym, Token};
+use crate::bang::Bang;
+use crate::report::{Outcome, Report, error};
+use crate::{Include, Options};
+
+pub(crate) struct Stream<'p, 's> {
+    sources: &'s Sources,
+    cache: &'p mut TokenCache<'s>,
+    options: &'p Options,
+    report: Rc<Report>,
+    token: Token,
+    previous: Span,
+    current: Open<'s>,
+    /// The files that are waiting for an include to end, with its place.
+    outer: Vec<(Open<'s>, Span)>,
+    macros: FxHashSet<&'p str>,
+    found: FxHashMap<&'s str, FileId>,
+    pub(crate) includes: Vec<Include>,
+}
+
+/// A file that is being read.
+struct Open<'s> {
+    file: &'s SourceFile,
+    /// The index of its next token.
+    next: usize,
+    /// The `#ifdef`, `#ifndef` or `#else` of each region that we are in.
+    regions: Vec<Token>,
+    /// How many macros there were when it was opened.
+    macros: usize,
+}
+
+impl<'p, 's: 'p> Stream<'p, 's> {
+    pub(crate) fn new(
+        sources: &'s Sources,
+        cache: &'p mut TokenCache<'s>,
+        options: &'p Options,
+        report: Rc<Report>,
+        root: FileId,
+    ) -> Self {
+        let file = sources.file(root);
+        let macros: FxHashSet<_> = options.defines.iter().map(String::as_str).collect();
+        let current =
+            Open { file, next: cache.run(file, 0), regions: Vec::new(), macros: macros.len() };
+        let mut stream = Stream {
+            sources,
+            cache,
+            options,
+            report,
+            token: Token { kind: Kind::End, data: 0, start: 0, end: 0 },
+            previous: Span::new(root, 0..0),
+            current,
+            outer: Vec::new(),
+            macros,
+            found: FxHashMap::default(),
+            includes: Vec::new(),
+        };
+        stream.advance();
+        stream
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self) -> Kind {
+        self.token.kind
+    }
+
+    /// The kind of the token after this one, if no directive stands between them.
+    #[inline]
+    pub(crate) fn next_kind(&self) -> Kind {
+        self.cache.tokens[self.current.next].kind
+    }
+
+    #[inline]
+    pub(crate) fn span(&self) -> Span {
+        self.span_of(self.token)
+    }
+
+    /// The span of the token before this one.
+    #[inline]
+    pub(crate) fn previous(&self) -> Span {
+        self.previous
+    }
+
+    #[inline]
+    pub(crate) fn text(&self) -> &'s str {
+        &self.current.file.text()[self.span().range()]
+    }
+
+    #[inline]
+    pub(crate) fn sym(&self) -> Sym {
+        Sym(self.token.data)
+    }
+
+    #[inline]
+    pub(crate) fn name(&self, sym: Sym) -> &'s str {
+        self.cache.names.name(sym)
+    }
+
+    pub(crate) fn bang(&self) -> Bang {
+        Bang::ALL[self.token.data as usize]
+    }
+
+    pub(crate) fn has_escapes(&self) -> bool {
+        self.token.data != 0
+    }
+
+    /// What is wrong with this token, if it is [`Kind::Flawed`].
+    pub(crate) fn flaw(&self) -> Option<String> {
+        (self.kind() == Kind::Flawed).then(|| Flaw::message(self.token.data, self.text()))
+    }
+
+    pub(crate) fn starts_line(&self) -> bool {
+        self.current.file.text()[..self.token.start as usize].ends_with('\n')
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self) {
+        self.previous = self.span();
+        self.token = self.cache.tokens[self.current.next];
+        if self.token.kind < Kind::Include {
+            self.current.next += 1;
+        } else {
+            self.preprocess();
+        }
+    }
+
+    /// Obeys directives until an ordinary token, or the very end, is current.
+    fn preprocess(&mut self) {
+        loop {
+            let token = self.cache.tokens[self.current.next];
+            self.token = token;
+            let outcome = match token.kind {
+                Kind::Include => self.include(token),
+                Kind::Define => {
+                    self.macros.insert(self.name(self.sym()));
+                    self.resume_after(token);
+                    Ok(())
+                }
+                Kind::Ifdef | Kind::Ifndef => {
+                    let defined = self.macros.contains(self.name(self.sym()));
+                    self.enter_region(token, defined == (token.kind == Kind::Ifdef))
+                }
+                Kind::Otherwise | Kind::Endif => self.leave_region(token, true),
+                Kind::End => match (self.current.regions.last(), self.outer.pop()) {
+                    (Some(&opening), _) => self.unclosed(opening),
+                    (None, Some((outer, _))) => {
+                        self.current = outer;
+                        Ok(())
+                    }
+                    (None, None) => return,
+                },
+                _ => {
+                    self.current.next += 1;
+                    return;
+                }
+            };
+            if outcome.is_err() {
+                self.outer.clear();
+                self.current.regions.clear();
+                self.current.next =
+                    self.cache.run(self.current.file, self.current.file.text().len() as u32);
+            }
+        }
+    }
+
+    fn enter_region(&mut self, opening: Token, live: bool) -> Outcome {
+        self.current.regions.push(opening);
+        if live {
+            self.resume_after(opening);
+            return Ok(());
+        }
+        match self.cache.region_end(self.current.file, opening.end) {
+            Token { kind: Kind::End, .. } => self.unclosed(opening),
+            end => self.leave_region(end, false),
+        }
+    }
+
+    fn leave_region(&mut self, end: Token, was_live: bool) -> Outcome {
+        let span = self.span_of(end);
+        let Some(opening) = self.current.regions.pop() else {
+            let message = format!(
+                "this `{}` has no `#ifdef` or `#ifndef` in its file",
+                self.sources.slice(span)
+            );
+            return Err(self.report.halt(error(span, message)));
+        };
+        self.cache.note_region_end(span.file, opening.end, end);
+        match (opening.kind, end.kind) {
+            (Kind::Otherwise, Kind::Otherwise) => {
+                let second = error(span, "a conditional has only one `#else`");
+                Err(self
+                    .report
+                    .halt(second.with_related(self.span_of(opening), "the first is here")))
+            }
+            (_, Kind::Otherwise) => self.enter_region(end, !was_live),
+            _ => {
+                self.resume_after(end);
+                Ok(())
+            }
+        }
+    }
+
+    fn unclosed(&self, opening: Token) -> Outcome {
+        Err(self.report.halt(error(
+            self.span_of(opening),
+            "missing `#endif`: the file ends inside this conditional",
+        )))
+    }
+
+    fn resume_after(&mut self, directive: Token) {
+        self.current.next = self.cache.run(self.current.file, directive.end);
+    }
+
+    fn include(&mut self, keyword: Token) -> Outcome {
+        let name = self.cache.tokens[self.current.next + 1];
+        if name.kind != Kind::String {
+            return Err(self.report.halt(error(
+                self.span_of(keyword),
+                "expected a file name in quotes after `include`",
+            )));
+        }
+        self.current.next += 2;
+        let span = Span { start: name.start + 1, end: name.end - 1, ..self.span_of(name) };
+        let file = self.sources.file(self.find(span)?);
+        self.refuse_cycle(file.id(), span)?;
+        if self.outer.len() as u64 >= self.sources.limits().get(Limit::IncludeDepth) {
+            return Err(self
+                .report
+                .halt(self.sources.limits().exceeded(Limit::IncludeDepth, span)));
+        }
+        let inner = Open {
+            file,
+            next: self.cache.run(file, 0),
+            regions: Vec::new(),
+            macros: self.macros.len(),
+        };
+        self.outer.push((std::mem::replace(&mut self.current, inner), span));
+        Ok(())
+    }
+
+    fn find(&mut self, span: Span) -> Outcome<FileId> {
+        let name = self.sources.slice(span);
+        if let Some(&file) = self.found.get(name) {
+            return Ok(file);
+        }
+        let unescaped = PathBuf::from(name.replace("\\\\", "\\"));
+        let working_dir = (!self.options.skip_working_dir).then_some(Path::new(""));
+        let folders = || {
+            working_dir.into_iter().chain(self.options.include_dirs.iter().map(PathBuf::as_path))
+        };
+        for path in folders().map(|folder| folder.join(&unescaped)) {
+            match self.sources.load(&path) {
+                Ok(file) => {
+                    self.found.insert(name, file);
+                    self.includes.push(Include { span, path, file });
+                    return Ok(file);
+                }
+                Err(cause)
+                    if matches!(
+                        cause.kind(),
+                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
+                    ) => {}
+                Err(cause) => {
+                    return Err(self
+                        .report
+                        .halt(error(span, format!("cannot read `{}`: {cause}", path.display()))));
+                }
+            }
+        }
+        let describe = |folder: &Path| match folder.as_os_str().is_empty() {
+            true => "the working directory".to_owned(),
+            false => format!("`{}`", folder.display()),
+        };
+        let missing = Diagnostic::error(
+            "missing-include",
+            span,
+            format!("cannot find the included file `{name}`"),
+        )
+        .with_note(format!("searched {}", folders().map(describe).collect::<Vec<_>>().join(", ")))
+        .with_help("add the folder that holds it with `-I DIR`");
+        Err(self.report.halt(missing))
+    }
+
+    /// A file may be open twice, as long as a macro was defined in between, which is how guards work.
+    fn refuse_cycle(&self, file: FileId, span: Span) -> Outcome {
+        let open =
+            || self.outer.iter().map(|(open, span)| (open, *span)).chain([(&self.current, span)]);
+        let Some(first) =
+            open().position(|(open, _)| open.file.id() == file && open.macros == self.macros.len())
+        else {
+            return Ok(());
+        };
+        let names = open().skip(first).map(|(open, _)| open.file.path().display().to_string());
+        let cycle: Vec<_> =
+            names.chain([self.sources.file(file).path().display().to_string()]).collect();
+        let cycle = error(span, format!("include cycle: {}", cycle.join(" -> ")));
+        Err(self.report.halt(
+            cycle.with_help("guard each file with `#ifndef NAME`, `#define NAME` and `#endif`"),
+        ))
+    }
+
+    #[inline]
+    fn span_of(&self, token: Token) -> Span {
+        Span { file: self.current.file.id(), start: token.start, end: token.end }
+    }
+}

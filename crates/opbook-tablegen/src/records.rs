@@ -1,0 +1,99 @@
+//! All that one root file defines.
+
+use std::cmp::Ordering;
+use std::io;
+use std::path::PathBuf;
+
+use opbook_source::{Diagnostic, FileId, Span};
+use rustc_hash::FxHashMap;
+
+use crate::Record;
+
+/// The records of one root file, with its errors. After an error, the rest is still here.
+pub struct Records<'a> {
+    pub(crate) sources: &'a opbook_source::Sources,
+    pub(crate) all: Vec<&'a Record<'a>>,
+    pub(crate) by_name: FxHashMap<&'a str, &'a Record<'a>>,
+    pub(crate) classes: Vec<(&'a str, Span)>,
+    pub(crate) multiclasses: Vec<(&'a str, Span)>,
+    pub(crate) includes: Vec<Include>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// An `include` that was followed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Include {
+    /// The name between the quotes, where it was first included.
+    pub span: Span,
+    /// The include folder joined with that name, as a depfile spells it.
+    pub path: PathBuf,
+    pub file: FileId,
+}
+
+impl<'a> Records<'a> {
+    /// Every record, anonymous ones too, in the order in which they were completed.
+    pub fn all(&self) -> &[&'a Record<'a>] {
+        &self.all
+    }
+
+    /// The `def` of that name.
+    pub fn get(&self, name: &str) -> Option<&'a Record<'a>> {
+        self.by_name.get(name).copied()
+    }
+
+    /// The records that inherit from `class`, in the order of [`Records::all`].
+    pub fn derived(&self, class: &str) -> impl Iterator<Item = &'a Record<'a>> {
+        // A class's name is one string in memory, so its address identifies it.
+        let name =
+            self.classes.iter().find(|(name, _)| *name == class).map(|(name, _)| name.as_ptr());
+        let candidates = if name.is_some() { &self.all[..] } else { &[] };
+        candidates
+            .iter()
+            .copied()
+            .filter(move |record| record.classes().any(|own| Some(own.as_ptr()) == name))
+    }
+
+    /// Every class and multiclass, with the place of its name.
+    pub fn classes(&self) -> impl Iterator<Item = (&'a str, Span)> {
+        self.classes.iter().chain(&self.multiclasses).copied()
+    }
+
+    /// The included files, once for each spelling, in order of first inclusion.
+    pub fn includes(&self) -> &[Include] {
+        &self.includes
+    }
+
+    /// Errors and warnings, and a note for each `dump`, in source order.
+    ///
+    /// Their rules are `tablegen`, `missing-include`, `limit`, `hidden-argument` and `dump`.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Writes what `llvm-tblgen --dump-json` does, in large blocks.
+    pub fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        crate::json::write(self, out)
+    }
+}
+
+/// The order in which LLVM lists the records of a class: by name, with digits read as numbers.
+pub fn compare_names(a: &str, b: &str) -> Ordering {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    let digits = |text: &[u8]| text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    while let (Some(first), Some(second)) = (a.first(), b.first()) {
+        let (order, length) = match (digits(a), digits(b)) {
+            (0, _) | (_, 0) => (first.cmp(second), 1),
+            (m, n) => ((m, &a[..m]).cmp(&(n, &b[..n])), m),
+        };
+        if order.is_ne() {
+            return order;
+        }
+        (a, b) = (&a[length..], &b[length..]);
+    }
+    a.len().cmp(&b.len())
+}
