@@ -14,8 +14,6 @@ pub struct DialectValue {
     /// The types and attributes within `body`, which the printer may replace with aliases.
     pub(crate) embedded: Vec<(Range<usize>, Param)>,
     pub(crate) opaque: bool,
-    /// Whether the name is spelt in brackets, as in `#gpu<dim x>`.
-    pub(crate) bracketed: bool,
 }
 
 /// The value of one parameter of a dialect's type or attribute.
@@ -33,6 +31,8 @@ pub enum Param {
     String(String),
     /// An enum's value, and its spelling (`nnan,ninf` for a set of bits).
     Enum { value: u64, text: String },
+    /// Canonical text that has no other structure, such as a float's.
+    Text(String),
     /// An array of parameters.
     List(Vec<Param>),
 }
@@ -46,15 +46,51 @@ impl DialectValue {
             params: Vec::new(),
             embedded: Vec::new(),
             opaque: false,
-            bracketed: false,
         }
     }
 
     /// Records a parameter under its ODS name. The text does not change.
     #[must_use]
     pub fn with_param(mut self, name: &str, value: Param) -> Self {
-        self.params.push((name.into(), value));
+        self.set_param(name, value);
         self
+    }
+
+    /// Records a parameter under its ODS name. The text does not change.
+    pub fn set_param(&mut self, name: &str, value: Param) {
+        self.params.retain(|(key, _)| **key != *name);
+        self.params.push((name.into(), value));
+    }
+
+    /// Appends to the canonical text.
+    pub fn push_text(&mut self, text: &str) {
+        self.body.push_str(text);
+    }
+
+    /// Appends a type to the canonical text.
+    pub fn push_type(&mut self, ty: &Type) {
+        self.embed(&ty.to_string(), Param::Type(ty.clone()));
+    }
+
+    /// Appends an attribute to the canonical text.
+    pub fn push_attribute(&mut self, attribute: &Attribute) {
+        self.embed(&attribute.to_string(), Param::Attr(attribute.clone()));
+    }
+
+    /// Appends the text of another value, without its name.
+    pub fn push_stripped(&mut self, other: &DialectValue) {
+        let body = other.body.trim_start();
+        let (start, blanks) = (self.body.len(), other.body.len() - body.len());
+        let moved = |at: usize| start + at - blanks;
+        let embedded = other.embedded.iter().cloned();
+        self.embedded.extend(embedded.map(|(at, param)| (moved(at.start)..moved(at.end), param)));
+        self.body.push_str(body);
+        self.opaque |= other.opaque;
+    }
+
+    fn embed(&mut self, text: &str, param: Param) {
+        self.embedded.push((self.body.len()..self.body.len() + text.len(), param));
+        self.body.push_str(text);
     }
 
     /// `dialect.mnemonic`, without `!` or `#`.
@@ -97,6 +133,33 @@ impl DialectValue {
             quoted ^= byte == b'"';
             quoted || !byte.is_ascii_whitespace()
         })
+    }
+}
+
+impl Param {
+    /// The type, if it is one.
+    pub fn as_type(&self) -> Option<&Type> {
+        if let Param::Type(ty) = self { Some(ty) } else { None }
+    }
+
+    /// The attribute, if it is one.
+    pub fn as_attribute(&self) -> Option<&Attribute> {
+        if let Param::Attr(attribute) = self { Some(attribute) } else { None }
+    }
+
+    /// The value of an integer, a boolean or an enum.
+    pub fn as_i64(&self) -> Option<i64> {
+        match *self {
+            Param::Int(value) => value.try_into().ok(),
+            Param::Bool(value) => Some(value.into()),
+            Param::Enum { value, .. } => Some(value.cast_signed()),
+            _ => None,
+        }
+    }
+
+    /// The items of an array.
+    pub fn as_list(&self) -> Option<&[Param]> {
+        if let Param::List(items) = self { Some(items) } else { None }
     }
 }
 

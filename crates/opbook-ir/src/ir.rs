@@ -387,7 +387,7 @@ impl Ir {
         Value(self.values.len() as u32 - 1)
     }
 
-    fn detach(&mut self, op: OpId) {
+    pub(crate) fn detach(&mut self, op: OpId) {
         let data = &mut self.ops[op.index()];
         let (previous, next) = (data.previous.take(), data.next.take());
         if let Some(block) = data.parent.take() {

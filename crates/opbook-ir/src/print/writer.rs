@@ -127,9 +127,29 @@ impl Writer {
         self.text("}");
     }
 
+    /// Forgets what was written, but not the aliases.
+    pub(super) fn restart(&mut self) {
+        *self = Self { aliases: self.aliases.take(), ..Self::default() };
+    }
+
     /// The text after the mnemonic of a dialect's type or attribute.
-    pub(crate) fn dialect_body(&mut self, value: &DialectValue) {
-        let mut written = 0;
+    pub(crate) fn stripped(&mut self, value: &DialectValue) {
+        self.dialect_body(value, value.body().len() - value.body().trim_start().len());
+    }
+
+    pub(crate) fn stripped_attribute(&mut self, attribute: &Attribute) {
+        match attribute.kind() {
+            AttrKind::Dialect(value, None) if !value.body().is_empty() => self.stripped(value),
+            AttrKind::DenseArray(elements) => {
+                self.text("[");
+                self.dense_array_items(elements);
+                self.text("]");
+            }
+            _ => self.attribute(attribute, Elide::Never),
+        }
+    }
+
+    fn dialect_body(&mut self, value: &DialectValue, mut written: usize) {
         for (range, param) in &value.embedded {
             self.text(&value.body()[written..range.start]);
             match param {
@@ -142,7 +162,7 @@ impl Writer {
         self.text(&value.body()[written..]);
     }
 
-    pub(crate) fn dense_array_items(&mut self, elements: &DenseElements) {
+    fn dense_array_items(&mut self, elements: &DenseElements) {
         self.commas(0..elements.len(), |this, index| {
             this.attribute(&elements.element(index), Elide::Always);
         });
@@ -247,11 +267,10 @@ impl Writer {
     fn dialect_value(&mut self, sigil: &str, value: &DialectValue) {
         let (dialect, mnemonic) = value.name().split_once('.').unwrap_or((value.name(), ""));
         let body = value.body();
-        let dotted = !value.bracketed
-            && mnemonic.starts_with(|first: char| first.is_ascii_alphabetic())
+        let dotted = mnemonic.starts_with(|first: char| first.is_ascii_alphabetic())
             && (body.is_empty() || body.starts_with('<') && body.ends_with('>'));
         self.show(format_args!("{sigil}{dialect}{}{mnemonic}", if dotted { '.' } else { '<' }));
-        self.dialect_body(value);
+        self.dialect_body(value, 0);
         self.text(if dotted { "" } else { ">" });
     }
 
@@ -421,7 +440,7 @@ impl Writer {
         }
     }
 
-    fn hex(&mut self, bytes: impl Iterator<Item = u8>) {
+    pub(super) fn hex(&mut self, bytes: impl Iterator<Item = u8>) {
         let digit = |nibble: u8| char::from(b"0123456789ABCDEF"[usize::from(nibble)]);
         self.out.extend(bytes.flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
     }

@@ -1,0 +1,314 @@
+//! The dialects in use, loaded on demand, with what has been derived from them.
+
+use std::borrow::Borrow;
+use std::hash::Hash;
+use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
+
+use opbook_ods::format::Element;
+use opbook_ods::{self as ods, Model, TypeOrAttr};
+use opbook_source::Limits;
+use rustc_hash::FxHashMap;
+
+use crate::native::{NativeDirective, NativeOp, NativeValue};
+use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::{Error, InferTypes, Natives, OpRef, ParseOp, PrintOp, VerifyOp, builtin};
+
+/// Where the definitions of dialects come from.
+pub trait Dialects: Send + Sync {
+    /// The dialect with that prefix. Two threads may ask for the same one at once.
+    fn find(&self, name: &str) -> Option<FoundDialect>;
+
+    /// The prefixes that are cheap to list, to suggest one for a misspelling.
+    fn names(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// The answer of [`Dialects::find`].
+#[derive(Clone, Debug)]
+pub struct FoundDialect {
+    /// All of its ops, types and attributes, and whatever those refer to.
+    pub model: Arc<Model>,
+    /// The LLVM release that it is built with, if known.
+    pub release: Option<u32>,
+    /// Whether it is opbook's own. Native code is trusted on it, but it may lack ops that the real
+    /// dialect has.
+    pub bundled: bool,
+}
+
+/// Dialects, native code and limits. Build one and share it: it caches what it derives.
+pub struct Context {
+    dialects: Option<Arc<dyn Dialects>>,
+    natives: &'static Natives,
+    limits: Limits,
+    settings: Vec<(String, String)>,
+    found: Table<String, Option<FoundDialect>>,
+    ops: Table<String, Option<OpInfo>>,
+    /// Formats of types and attributes, by their text.
+    formats: Table<String, Option<Vec<Element>>>,
+}
+
+/// A cache that hands out references which last as long as it does.
+pub(crate) struct Table<K, V> {
+    positions: RwLock<FxHashMap<K, usize>>,
+    items: boxcar::Vec<V>,
+}
+
+/// Everything known about one op name.
+pub(crate) struct OpInfo {
+    /// Absent for an op that only C++ defines.
+    pub(crate) definition: Option<Arc<ods::Op>>,
+    pub(crate) dialect: FoundDialect,
+    pub(crate) parse: Option<Hook<ParseOp>>,
+    pub(crate) print: Option<PrintOp>,
+    pub(crate) verify: Option<Hook<VerifyOp>>,
+    pub(crate) infer: Option<Hook<InferTypes>>,
+    pub(crate) result_name: Option<fn(OpRef<'_>) -> Option<String>>,
+    pub(crate) default_dialect: Option<String>,
+    /// Whether there is native code for the name, but for another definition.
+    pub(crate) stood_down: bool,
+    format: OnceLock<Option<Vec<Element>>>,
+}
+
+/// A piece of native code, and how far its refusals can be believed.
+#[derive(Clone, Copy)]
+pub(crate) struct Hook<F> {
+    pub(crate) run: F,
+    pub(crate) tested: bool,
+    pub(crate) handles_opaque: bool,
+}
+
+impl Context {
+    /// A context that finds its dialects through `dialects`.
+    pub fn new(dialects: Arc<dyn Dialects>, natives: &'static Natives, limits: Limits) -> Self {
+        Self { dialects: Some(dialects), natives, limits, ..Self::bare() }
+    }
+
+    /// A context that knows only `builtin`. It reads the generic form of anything.
+    pub fn bare() -> Self {
+        static NONE: LazyLock<Natives> = LazyLock::new(Natives::default);
+        Self {
+            dialects: None,
+            natives: &NONE,
+            limits: Limits::default(),
+            settings: Vec::new(),
+            found: Table::default(),
+            ops: Table::default(),
+            formats: Table::default(),
+        }
+    }
+
+    /// Sets a value for native code to read, such as `openmp-version`.
+    #[must_use]
+    pub fn with_setting(mut self, name: &str, value: &str) -> Self {
+        self.settings.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    /// See [`Context::with_setting`].
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.iter().rev().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The bounds on what an input may cost.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// The native code.
+    pub fn natives(&self) -> &'static Natives {
+        self.natives
+    }
+
+    /// The dialect with that prefix, loaded on first use.
+    pub fn dialect(&self, name: &str) -> Option<&FoundDialect> {
+        let load = || match name {
+            "builtin" => Some(builtin::dialect()),
+            _ => self.dialects.as_ref()?.find(name),
+        };
+        self.found.get(name, load).as_ref()
+    }
+
+    /// The definition of the op with that full name.
+    pub fn definition(&self, op: &str) -> Option<&ods::Op> {
+        self.op(op)?.definition.as_deref()
+    }
+
+    /// The dialect whose prefix may be left out directly within that op.
+    pub fn default_dialect(&self, op: &str) -> Option<&str> {
+        self.op(op)?.default_dialect.as_deref()
+    }
+
+    /// The op that has a C++ class, named as the definition of the op `from` names it.
+    pub fn op_of_class<'a>(&'a self, from: &ods::Op, class: &str) -> Option<&'a ods::Op> {
+        let class = class.trim().trim_start_matches("::");
+        let (namespace, name) = class.rsplit_once("::").unwrap_or(("", class));
+        let search = |dialect: &str| {
+            let ops = self.dialect(dialect)?.model.ops.iter();
+            let mut named = ops.filter(|op| op.cpp_class == name);
+            named.find(|op| match namespace {
+                "" => op.cpp_namespace == from.cpp_namespace || dialect == "builtin",
+                _ => names_class(class, &op.qualified_cpp_class()),
+            })
+        };
+        let guess = namespace.rsplit("::").next().unwrap_or_default().to_lowercase();
+        let found = search(&from.dialect.name).or_else(|| search("builtin"));
+        found.or_else(|| search(Some(&guess).filter(|guess| !guess.is_empty())?)).map(|op| &**op)
+    }
+
+    /// The terminator that the custom form of `op` may leave out of its regions.
+    pub fn implicit_terminator(&self, op: &ods::Op) -> Option<&ods::Op> {
+        self.op_of_class(op, op.find_trait("SingleBlockImplicitTerminator")?.parameters.first()?)
+    }
+
+    pub(crate) fn dialect_names(&self) -> Vec<String> {
+        self.dialects.as_ref().map(|dialects| dialects.names()).unwrap_or_default()
+    }
+
+    pub(crate) fn op(&self, name: &str) -> Option<&OpInfo> {
+        self.ops.get(name, || self.describe(name)).as_ref()
+    }
+
+    /// The definition of a dialect's type or attribute.
+    pub(crate) fn value_definition(&self, name: &str, is_type: bool) -> Option<&Arc<TypeOrAttr>> {
+        let model = &self.dialect(name.split('.').next()?)?.model;
+        if is_type { model.find_type(name) } else { model.find_attribute(name) }
+    }
+
+    /// The native code for a type or attribute, unless it stands down.
+    pub(crate) fn native_value(&self, name: &str, is_type: bool) -> Option<&'static NativeValue> {
+        let sigil = if is_type { '!' } else { '#' };
+        let native = self.natives.values.get(format!("{sigil}{name}").as_str())?;
+        let fits = self.value_definition(name, is_type).is_none_or(|definition| {
+            let has = |wanted| definition.parameters.iter().any(|it| it.name == wanted);
+            native.parameters.split_whitespace().all(has)
+        });
+        fits.then_some(native)
+    }
+
+    pub(crate) fn directive(
+        &self,
+        dialect: &str,
+        name: &str,
+        shape: &str,
+    ) -> Option<&'static NativeDirective> {
+        let fitting = self.natives.directives.get(name)?.iter().filter(|directive| {
+            (directive.shape == shape || directive.shape == "*")
+                && (directive.dialects.is_empty() || directive.dialects.contains(&dialect))
+        });
+        let tested = |releases| self.dialect(dialect).is_some_and(|found| found.tested(releases));
+        fitting.min_by_key(|directive| (directive.dialects.is_empty(), !tested(directive.releases)))
+    }
+
+    pub(crate) fn value_format(&self, definition: &TypeOrAttr) -> Option<&[Element]> {
+        let text = definition.assembly_format.as_ref()?.as_str();
+        self.formats.get(text, || ods::format::parse(text).ok()).as_deref()
+    }
+
+    fn describe(&self, name: &str) -> Option<OpInfo> {
+        let dialect = self.dialect(name.split_once('.')?.0)?.clone();
+        let definition = dialect.model.op(name).cloned();
+        let candidates = self.natives.ops.get(name).map_or(builtin::native(name), Vec::as_slice);
+        let mut natives: Vec<&NativeOp> =
+            candidates.iter().filter(|native| native.fits(definition.as_deref())).collect();
+        natives.sort_by_key(|native| !dialect.tested(native.releases));
+        if definition.is_none() && natives.is_empty() {
+            return None;
+        }
+        fn hook<F>(
+            natives: &[&NativeOp],
+            dialect: &FoundDialect,
+            pick: fn(&NativeOp) -> Option<F>,
+        ) -> Option<Hook<F>> {
+            natives.iter().find_map(|native| {
+                let tested = dialect.tested(native.releases);
+                Some(Hook { run: pick(native)?, tested, handles_opaque: native.handles_opaque })
+            })
+        }
+        let declared = definition.as_ref().and_then(|op| {
+            // C++ that we cannot see nearly always names the op's own dialect.
+            let own = op.declares_default_dialect.then(|| op.dialect.name.clone());
+            op.default_dialect.clone().or(own)
+        });
+        let native_default = natives.iter().find_map(|native| native.default_dialect);
+        Some(OpInfo {
+            parse: hook(&natives, &dialect, |native| native.parse),
+            print: natives.iter().find_map(|native| native.print),
+            verify: hook(&natives, &dialect, |native| native.verify),
+            infer: hook(&natives, &dialect, |native| native.infer),
+            result_name: natives.iter().find_map(|native| native.result_name),
+            default_dialect: native_default.map(str::to_owned).or(declared),
+            stood_down: natives.is_empty() && !candidates.is_empty(),
+            format: OnceLock::new(),
+            definition,
+            dialect,
+        })
+    }
+}
+
+/// Whether the C++ name `written`, which may leave out leading namespaces, can mean `class`.
+pub(crate) fn names_class(written: &str, class: &str) -> bool {
+    let (written, class) = (bare_class(written), bare_class(class));
+    class.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
+}
+
+/// A C++ name without the `::mlir::` that authors may or may not write.
+pub(crate) fn bare_class(name: &str) -> &str {
+    let name = name.trim().trim_start_matches("::");
+    name.strip_prefix("mlir::").unwrap_or(name)
+}
+
+impl FoundDialect {
+    pub(crate) fn tested(&self, releases: &[u32]) -> bool {
+        self.bundled || self.release.is_some_and(|release| releases.contains(&release))
+    }
+}
+
+/// What native code refuses is only certain on a release that it was tested against.
+pub(crate) fn guard(error: Error, tested: bool) -> Error {
+    match tested {
+        true => error,
+        false => error.doubted("opbook's own code says so, and is untested on this LLVM release"),
+    }
+}
+
+impl OpInfo {
+    /// The `assemblyFormat`, if there is one and it can be read.
+    pub(crate) fn format(&self) -> Option<&[Element]> {
+        let text = self.definition.as_ref()?.assembly_format.as_ref()?;
+        self.format.get_or_init(|| ods::format::parse(text.as_str()).ok()).as_deref()
+    }
+
+    /// Whether ODS declares the attribute, as opposed to a user's attaching it.
+    pub(crate) fn is_inherent(&self, name: &str) -> bool {
+        self.definition.as_ref().is_some_and(|op| {
+            op.attributes.iter().chain(&op.properties).any(|slot| slot.name == name)
+                || [OPERAND_SEGMENTS, RESULT_SEGMENTS]
+                    .iter()
+                    .any(|sizes| sizes.attribute == name && op.has_trait(sizes.trait_name))
+        })
+    }
+}
+
+impl<K, V> Default for Table<K, V> {
+    fn default() -> Self {
+        Self { positions: RwLock::default(), items: boxcar::Vec::new() }
+    }
+}
+
+impl<K: Hash + Eq, V> Table<K, V> {
+    /// The item for `key`. `make` runs with no lock held, so it may use the table itself.
+    pub(crate) fn get<Q>(&self, key: &Q, make: impl FnOnce() -> V) -> &V
+    where
+        K: Borrow<Q>,
+        Q: Hash + Eq + ToOwned<Owned = K> + ?Sized,
+    {
+        let known = self.positions.read().unwrap_or_else(PoisonError::into_inner).get(key).copied();
+        let position = known.unwrap_or_else(|| {
+            let position = self.items.push(make());
+            let mut positions = self.positions.write().unwrap_or_else(PoisonError::into_inner);
+            *positions.entry(key.to_owned()).or_insert(position)
+        });
+        &self.items[position]
+    }
+}

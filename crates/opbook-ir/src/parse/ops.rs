@@ -1,0 +1,264 @@
+//! Ops, in generic and in custom form.
+
+use std::ops::Range;
+
+use super::Parser;
+use super::lexer::Kind;
+use super::values::counted;
+use crate::context::{OpInfo, guard};
+use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::{Error, ErrorKind, OpId, OpState, Result, format};
+
+/// The op in custom form that is being read.
+#[derive(Clone)]
+pub(crate) struct Current<'a> {
+    pub(crate) info: Option<&'a OpInfo>,
+    /// The bytes of its name.
+    pub(crate) range: Range<usize>,
+    /// How many results are named before its `=`.
+    pub(crate) named_results: usize,
+    default_dialect: Option<&'a str>,
+    /// Whether the error on its way up comes from an op within this one.
+    pub(crate) failed_within: bool,
+}
+
+impl Current<'_> {
+    pub(super) fn top_level() -> Self {
+        let default_dialect = Some("builtin");
+        Self { info: None, range: 0..0, named_results: 0, default_dialect, failed_within: false }
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// How many results are named before the `=` of the op being read.
+    pub fn named_results(&self) -> usize {
+        self.current.named_results
+    }
+
+    /// An op in generic form, without names for its results. It is in no block yet.
+    pub fn generic_op(&mut self) -> Result<OpId> {
+        let state = self.generic()?;
+        self.finish(state)
+    }
+
+    /// Adds the attributes that have defaults to an op that native code is about to create.
+    pub fn complete(&self, state: &mut OpState) {
+        if let Some(info) = self.context.op(&state.name) {
+            format::complete(self.context, info, state);
+        }
+    }
+
+    pub(super) fn operation(&mut self) -> Result<OpId> {
+        self.named_operation().inspect_err(|_| self.current.failed_within = true)
+    }
+
+    fn named_operation(&mut self) -> Result<OpId> {
+        let mut groups = Vec::new();
+        if self.at_operand() {
+            groups = self.separated(|parser| {
+                let name = parser.value_name()?;
+                if !parser.eat(":") {
+                    return Ok((name, 1));
+                }
+                let count = parser.peek().parse::<u32>().ok().filter(|&count| count > 0);
+                let count = count.ok_or_else(|| parser.expected("a number of results"))?;
+                parser.within(opbook_source::Limit::ListSize, count.into(), parser.range())?;
+                parser.bump();
+                Ok((name, count))
+            })?;
+            self.expect("=")?;
+        }
+        let named = groups.iter().map(|&(_, count)| count as usize).sum();
+        self.within(opbook_source::Limit::ListSize, named as u64, self.range())?;
+        let state = match self.token.kind {
+            Kind::String => self.generic()?,
+            Kind::Word => self.custom(named)?,
+            _ if groups.is_empty() => {
+                // The fault is this token, not the end of the statement before it.
+                self.previous_end = self.token.start;
+                return Err(self.expected("an op"));
+            }
+            _ => return Err(self.expected("an op's name")),
+        };
+        let op = self.finish(state)?;
+        let results = self.ir[op].results.clone();
+        if let Some((first, _)) = groups.first().filter(|_| named != results.len()) {
+            let (name, results) = (&self.ir[op].name, counted(results.len(), "result"));
+            let verb = if named == 1 { "is" } else { "are" };
+            let message = format!("`{name}` has {results} here, but {named} {verb} named");
+            return Err(self.error_at(first.range(), message));
+        }
+        let names = groups.iter().flat_map(|&(name, count)| (0..count).map(move |at| (name, at)));
+        for ((name, number), value) in names.zip(results) {
+            self.define(name, number, value)?;
+        }
+        Ok(op)
+    }
+
+    fn finish(&mut self, mut state: OpState) -> Result<OpId> {
+        state.location = self.optional_location()?;
+        self.complete(&mut state);
+        Ok(self.ir.create(state))
+    }
+
+    fn generic(&mut self) -> Result<OpState> {
+        let range = self.range();
+        let name = self.string()?;
+        let info = self.context.op(&name);
+        if name.is_empty() {
+            return Err(self.error_at(range, "an op's name cannot be empty"));
+        }
+        if info.is_none() {
+            let error = self.unknown_op(&name, range.clone());
+            if error.certain || !self.options.allow_unregistered {
+                return Err(error);
+            }
+            self.unknowns.push(error);
+        }
+        let mut state = OpState { range, ..OpState::new(&name) };
+        let operands = self.list("(", ")", Self::operand)?;
+        if self.eat("[") {
+            state.successors = self.separated(Self::successor)?;
+            self.expect("]")?;
+        }
+        let properties = self.token.start;
+        if self.eat("<") {
+            state.properties = Some(self.attribute()?);
+            self.expect(">")?;
+        }
+        let properties = self.since(properties);
+        if self.eat("(") {
+            state.regions = self.separated(|parser| parser.region(&[]))?;
+            self.expect(")")?;
+        }
+        self.optional_attr_dict(&mut state.attributes)?;
+        self.expect(":")?;
+        let start = self.token.start;
+        let ty = self.ty()?;
+        let Some((inputs, results)) = ty.as_function() else {
+            let error = self.error_at(self.since(start), "expected a function type");
+            return Err(error.with_help("a generic op ends in `: (operand types) -> result types`"));
+        };
+        state.operands = self.resolve_all(&operands, inputs)?;
+        state.result_types = results.to_vec();
+        if let Some(info) = info.filter(|info| info.definition.is_some()) {
+            self.adopt_properties(info, &mut state, properties)?;
+        }
+        Ok(state)
+    }
+
+    /// Moves the `<{…}>` of an op that has a definition among its attributes.
+    pub(crate) fn adopt_properties(
+        &self,
+        info: &OpInfo,
+        state: &mut OpState,
+        range: Range<usize>,
+    ) -> Result<()> {
+        let Some(properties) = state.properties.take() else { return Ok(()) };
+        let Some(entries) = properties.as_dictionary() else {
+            return Err(self.error_at(range, "expected properties of the form `<{name = value}>`"));
+        };
+        let old =
+            |name| [OPERAND_SEGMENTS, RESULT_SEGMENTS].iter().any(|it| it.old_attribute == name);
+        // MLIR drops the names that it does not know without a word.
+        for (name, value) in entries.iter().filter(|(name, _)| info.is_inherent(name) || old(*name))
+        {
+            state.attributes.set(name, value.clone());
+        }
+        Ok(())
+    }
+
+    fn custom(&mut self, named_results: usize) -> Result<OpState> {
+        let range = self.range();
+        let name = match (self.bump(), self.current.default_dialect) {
+            (name, Some(dialect)) if !name.contains('.') => format!("{dialect}.{name}"),
+            (name, _) => name.to_owned(),
+        };
+        let Some(info) = self.context.op(&name) else { return Err(self.unknown_op(&name, range)) };
+        let mut state = OpState { range: range.clone(), ..OpState::new(&name) };
+        let default_dialect = info.default_dialect.as_deref();
+        let own = Current {
+            info: Some(info),
+            range,
+            named_results,
+            default_dialect,
+            failed_within: false,
+        };
+        let outer = std::mem::replace(&mut self.current, own);
+        let outcome = self.custom_body(info, &mut state);
+        self.current = outer;
+        outcome.map(|()| state)
+    }
+
+    fn custom_body(&mut self, info: &'a OpInfo, state: &mut OpState) -> Result<()> {
+        let (name, range) = (state.name.clone(), state.range.clone());
+        if let Some((definition, elements)) = info.definition.as_deref().zip(info.format()) {
+            return format::parse_op(self, info, definition, elements, state).map_err(|error| {
+                let own = error.kind == ErrorKind::Syntax && !self.current.failed_within;
+                match own && error.note.is_none() {
+                    true => error.with_note(format!(
+                        "the syntax is: {}",
+                        format::synopsis(definition, elements)
+                    )),
+                    false => error,
+                }
+            });
+        }
+        if let Some(hook) = info.parse {
+            return (hook.run)(self, state)
+                .map_err(|error| guard(error, hook.tested || self.current.failed_within));
+        }
+        let reason = match info.definition.as_deref() {
+            Some(op) if !op.has_cpp_parser && op.assembly_format.is_none() => {
+                let error = self.error_at(range, format!("`{name}` has no custom syntax"));
+                return Err(error
+                    .with_help(format!("write it in generic form: `\"{name}\"(…) : (…) -> …`")));
+            }
+            Some(op) if op.assembly_format.is_some() => {
+                "has an assembly format that cannot be read"
+            }
+            _ if info.stood_down => "has a C++ parser, and opbook's own is for another definition",
+            _ => "has a C++ parser",
+        };
+        Err(Error::new(ErrorKind::Unreadable, range, format!("`{name}` {reason}")))
+    }
+
+    fn unknown_op(&self, name: &str, range: Range<usize>) -> Error {
+        let written = self.text[range.clone()].trim_matches('"');
+        let error =
+            Error::new(ErrorKind::UnknownOp, range.clone(), format!("there is no op `{written}`"));
+        let Some((prefix, _)) = name.split_once('.') else {
+            return match self.text[range.clone()].starts_with('"') {
+                true => self.unknown_dialect(name, range),
+                false => {
+                    error.with_help("an op's name starts with its dialect, as in `func.return`")
+                }
+            };
+        };
+        let Some(dialect) = self.context.dialect(prefix) else {
+            return self.unknown_dialect(prefix, range);
+        };
+        let ops = dialect.model.ops.iter().filter(|op| op.dialect.name == prefix);
+        let mnemonic = &name[prefix.len() + 1..];
+        let error = match opbook_source::nearest(mnemonic, ops.map(|op| op.mnemonic())) {
+            Some(near) => error.with_help(format!("did you mean `{prefix}.{near}`?")),
+            None if written != name => error.with_help(format!("here it would mean `{name}`")),
+            None => error,
+        };
+        match dialect.bundled && prefix != "builtin" {
+            true => error.doubted("opbook bundles only part of this dialect; give its `.td` files"),
+            false => error,
+        }
+    }
+
+    pub(super) fn unknown_dialect(&self, name: &str, range: Range<usize>) -> Error {
+        let message = format!("the dialect `{name}` was not found");
+        let error = Error::new(ErrorKind::UnknownDialect, range, message);
+        match self.options.allow_unregistered {
+            true => error,
+            false => {
+                error.suggesting(name, self.context.dialect_names().iter().map(String::as_str))
+            }
+        }
+    }
+}
