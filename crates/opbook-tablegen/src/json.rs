@@ -70,7 +70,12 @@ impl<'a> Json<'a> {
         self.key("!fields");
         self.array(fields.iter().filter(|field| field.loose).map(|field| field.name), Json::string);
         self.key("!locs");
-        self.array([&record.span].into_iter().chain(record.made_by), |json, span| {
+        let listed = record
+            .made_by
+            .iter()
+            .zip(0..)
+            .filter(|&(_, at)| record.unlisted.unbounded_shr(at) & 1 == 0);
+        self.array([&record.span].into_iter().chain(listed.map(|(span, _)| span)), |json, span| {
             let file = json.sources.file(span.file);
             let name = file.path().file_name().unwrap_or_default();
             json.string(&format!("{}:{}", name.display(), file.line(span.start)));

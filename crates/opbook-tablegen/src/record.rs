@@ -18,6 +18,8 @@ pub struct Record<'a> {
     pub(crate) span: Span,
     /// The `defm`s that made it, from the innermost.
     pub(crate) made_by: &'a [Span],
+    /// A bit for each of those that LLVM's JSON does not list.
+    pub(crate) unlisted: u16,
     pub(crate) layout: &'a Layout<'a>,
     pub(crate) slots: &'a [Cell<Slot<'a>>],
     /// The fields that the `def` itself sets, and where.

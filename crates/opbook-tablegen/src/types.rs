@@ -6,6 +6,7 @@ use bumpalo::Bump;
 
 use crate::Value;
 use crate::shape::Class;
+use crate::value::descend;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Type<'a> {
@@ -49,6 +50,19 @@ impl<'a> Type<'a> {
             Value::Bits(bits) => Type::Bits(bits.items.len() as u32),
             Value::Record(record) => Type::Record(record.layout.ancestry),
             Value::List(_) | Value::Unset | Value::Unresolved(_) => Type::Any,
+        }
+    }
+
+    /// The narrowest type of a record, or of lists with nothing but records in them.
+    pub(crate) fn of_records(value: Value<'a>, arena: &'a Bump) -> Option<Type<'a>> {
+        match value {
+            Value::Record(_) => Some(Type::of(value)),
+            Value::List(list) if !list.items.is_empty() => descend(list.extent, || {
+                let widen =
+                    |so_far: Type<'a>, &item| Type::of_records(item, arena)?.unify(so_far, arena);
+                Some(Type::List(arena.alloc(list.items.iter().try_fold(Type::Any, widen)?)))
+            }),
+            _ => None,
         }
     }
 

@@ -106,6 +106,7 @@ impl<'a> Evaluator<'a> {
             name,
             span,
             made_by: &[],
+            unlisted: 0,
             layout: shape.layout,
             slots,
             lets: &[],

@@ -48,6 +48,10 @@ pub(crate) struct Evaluator<'a> {
     operands: Vec<Value<'a>>,
     /// The `defm`s being run, from the outermost.
     calls: Vec<Call<'a>>,
+    /// The outermost of those whose arguments the expression at hand has read.
+    caller: u32,
+    /// A bit for each of those that the records made now do not list as a location.
+    unlisted: u16,
     builder: Builder<'a>,
     depth: u32,
     folding: Option<Folding>,
@@ -95,6 +99,8 @@ impl<'a> Evaluator<'a> {
             bound: Vec::new(),
             operands: Vec::new(),
             calls: Vec::new(),
+            caller: 0,
+            unlisted: 0,
             builder: Builder::default(),
             depth: 0,
             folding: None,

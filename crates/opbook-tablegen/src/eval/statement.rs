@@ -1,6 +1,6 @@
 //! Runs statements: `def`, `defm`, `foreach` and `if`.
 
-use opbook_source::{Limit, Span};
+use opbook_source::Limit;
 
 use super::instance::Instance;
 use super::{Env, Evaluator};
@@ -15,7 +15,11 @@ use crate::{Record, Value};
 pub(super) struct Variable<'a> {
     expr: Expr<'a>,
     scope: u32,
+    /// The outermost of the `defm`s being run whose arguments it is known to depend on.
+    caller: u32,
 }
+
+const NO_CALLER: u32 = u32::MAX;
 
 /// A `defm` that is being run, and the scope that it stands in.
 #[derive(Clone, Copy)]
@@ -39,9 +43,11 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     pub(super) fn outer_variable(&mut self, index: usize, env: Env<'a, '_>) -> Outcome<Value<'a>> {
-        let Variable { expr, scope } = self.outer[index];
+        let Variable { expr, scope, caller } = self.outer[index];
+        let reader = std::mem::replace(&mut self.caller, caller);
         let value = self.deeper(|this| this.eval(&expr, Env { scope, ..env }))?;
-        self.outer[index].expr = Expr::Const(value);
+        self.outer[index] = Variable { expr: Expr::Const(value), scope, caller: self.caller };
+        self.caller = self.caller.min(reader);
         Ok(value)
     }
 
@@ -49,7 +55,7 @@ impl<'a> Evaluator<'a> {
         let scope = self.outer.len();
         self.outer.resize(
             scope + variables as usize,
-            Variable { expr: Expr::Const(Value::Unset), scope: 0 },
+            Variable { expr: Expr::Const(Value::Unset), scope: 0, caller: NO_CALLER },
         );
         scope as u32
     }
@@ -73,23 +79,40 @@ impl<'a> Evaluator<'a> {
             Statement::Defm(defm) => self.defm(defm, scope),
             Statement::Check(check) => self.check(check, env),
             Statement::Defvar(index, expr) => {
-                self.outer[(scope + index) as usize] = Variable { expr, scope };
+                self.outer[(scope + index) as usize] = Variable { expr, scope, caller: NO_CALLER };
                 Ok(())
             }
             Statement::If { condition, then, otherwise } => {
                 let truth = self.decide(condition, env, Value::as_int, "a number")?;
-                self.block(if truth != 0 { then } else { otherwise }, scope)
+                self.controlled(self.caller, if truth != 0 { then } else { otherwise }, scope)
             }
             Statement::Foreach { variable, list, body } => {
-                for &item in self.decide(list, env, Value::as_list, "a list")? {
+                let items = self.decide(list, env, Value::as_list, "a list")?;
+                let caller = self.caller;
+                let is_literal = matches!(list.expr, Expr::Node(Node { op: Op::List, .. }));
+                for &item in items {
                     self.heap.spend(body.len() + 1, list.span)?;
-                    self.outer[(scope + variable) as usize].expr = Expr::Const(item);
+                    self.outer[(scope + variable) as usize] =
+                        Variable { expr: Expr::Const(item), scope, caller };
                     // The next turn would most likely fail in the same way.
-                    self.block(body, scope)?;
+                    self.controlled(if is_literal { NO_CALLER } else { caller }, body, scope)?;
                 }
                 Ok(())
             }
         }
+    }
+
+    /// Runs the body of an `if` or `foreach` whose course depends on the arguments of `caller`.
+    ///
+    /// LLVM 22 leaves that `defm`, and those within it so far, out of the records' `!locs`.
+    fn controlled(&mut self, caller: u32, body: &[Statement<'a>], scope: u32) -> Outcome {
+        let before = self.unlisted;
+        for call in caller..self.calls.len().min(u16::BITS as usize) as u32 {
+            self.unlisted |= 1 << call;
+        }
+        let outcome = self.block(body, scope);
+        self.unlisted = before;
+        outcome
     }
 
     fn decide<T>(
@@ -99,6 +122,7 @@ impl<'a> Evaluator<'a> {
         read: fn(Value<'a>) -> Option<T>,
         wanted: &str,
     ) -> Outcome<T> {
+        self.caller = NO_CALLER;
         let value = self.eval(&typed.expr, env)?;
         read(value).ok_or_else(|| {
             self.fail(typed.span, env, format!("this is `{value}`, but {wanted} is needed"))
@@ -110,13 +134,14 @@ impl<'a> Evaluator<'a> {
         self.heap.spend(multiclass.variables as usize + multiclass.body.len(), head.span)?;
         self.heap.within(Limit::InstantiationDepth, self.calls.len() as u64, head.span)?;
         let inner = self.open_scope(multiclass.variables);
-        let variables = &mut self.outer[inner as usize..];
-        variables[0] = Variable { expr: head.name, scope };
+        let (variables, caller) = (&mut self.outer[inner as usize..], self.calls.len() as u32);
+        variables[0] = Variable { expr: head.name, scope, caller };
         for (variable, parameter) in variables[1..].iter_mut().zip(multiclass.parameters) {
-            *variable = Variable { expr: parameter.default.unwrap_or(variable.expr), scope: inner };
+            *variable =
+                Variable { expr: parameter.default.unwrap_or(variable.expr), scope: inner, caller };
         }
         for (parameter, &expr) in arguments.parameters().zip(arguments.values) {
-            variables[1 + parameter] = Variable { expr, scope };
+            variables[1 + parameter] = Variable { expr, scope, caller };
         }
         self.calls.push(Call { defm, scope });
         let outcome = self.block(multiclass.body, inner);
@@ -164,13 +189,17 @@ impl<'a> Evaluator<'a> {
 
     fn define(&mut self, head: Head<'a>, shape: Shape<'a, '_>, scope: u32) -> Outcome {
         let name = self.record_name(head, scope)?;
-        let written = self.calls.iter().rev().filter(|call| call.defm.written);
-        let made_by: Vec<Span> = written.map(|call| call.defm.head.span).collect();
+        let (mut made_by, mut unlisted) = (Vec::new(), 0_u16);
+        for (depth, call) in self.calls.iter().enumerate().filter(|(_, call)| call.defm.written) {
+            made_by.insert(0, call.defm.head.span);
+            unlisted = unlisted << 1 | self.unlisted.unbounded_shr(depth as u32) & 1;
+        }
         self.heap.spend(self.calls.len(), head.span)?;
         let (base, arena) = (self.variables.len(), self.heap.arena);
         let record = &*arena.alloc(Record {
             anonymous: head.anonymous,
             made_by: arena.alloc_slice_copy(&made_by),
+            unlisted,
             lets: shape.lets,
             ..self.begin(name, head.span, &shape)?
         });

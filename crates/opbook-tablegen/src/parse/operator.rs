@@ -323,12 +323,11 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
             Bang::Foreach if over_dag => Type::Dag,
             Bang::Foreach => Type::List(self.arena.alloc(body.ty)),
             Bang::Filter => self.want(bang, Want::Int, &body).map(|()| sequence.ty)?,
-            _ => match variables[0].1 {
-                Type::Any | Type::List(Type::Any) => self.unify(variables[0].1, &body)?,
-                initial => self
-                    .require(&body, initial, "like its start value, the body of `!foldl`")
-                    .map(|()| initial)?,
-            },
+            _ if variables[0].1.is_numeric() => {
+                self.require(&body, variables[0].1, "like its start value, the body of `!foldl`")?;
+                variables[0].1
+            }
+            _ => self.unify(variables[0].1, &body)?,
         };
         self.finish(Op::Bang(bang), operands, ty, self.since(start))
     }

@@ -221,7 +221,18 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
                 // A record has the fields of its own classes, which may be more than `ty` promises.
                 Some(record @ Value::Record(_)) => return Ok(Typed::constant(record, node.span)),
                 Some(value) => {
-                    return Ok(Typed { expr: Expr::Const(value), ty, span: node.span, needs });
+                    // So has a list in a field, which may be declared with a parent class.
+                    let own = if let Op::Access { .. } = node.op {
+                        Type::of_records(value, self.arena)
+                    } else {
+                        None
+                    };
+                    return Ok(Typed {
+                        expr: Expr::Const(value),
+                        ty: own.unwrap_or(ty),
+                        span: node.span,
+                        needs,
+                    });
                 }
                 None => needs = Needs::CONTEXT,
             }
