@@ -12,7 +12,7 @@ pub struct Constraint {
     pub classes: Classes,
     pub summary: String,
     pub description: String,
-    /// `None` if it has none, or if the model was read for documentation only.
+    /// `None` if it accepts everything.
     pub predicate: Option<Arc<Predicate>>,
     /// The C++ class of a type; the storage type of an attribute or property. Trimmed.
     pub cpp_type: String,

@@ -9,7 +9,7 @@ use crate::{Dialect, Enum, Interface, Op, Pass, TypeOrAttr};
 /// The TableGen record that a part of the model was read from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Origin {
-    /// The record's name, such as `Tosa_PadOp` or `anonymous_12`.
+    /// The record's name, such as `Tosa_PadOp`; empty if it is anonymous.
     pub name: String,
     pub anonymous: bool,
     /// The name in its `def`; for a record that a multiclass made, in the outermost `defm`.

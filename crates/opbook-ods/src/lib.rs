@@ -16,6 +16,7 @@ mod model;
 mod op;
 mod pass;
 mod predicate;
+mod read;
 mod traits;
 mod type_or_attr;
 
@@ -28,5 +29,6 @@ pub use model::Model;
 pub use op::{Argument, Arity, DocGroup, Op, Slot, TypeSource};
 pub use pass::{Pass, PassOption, Statistic};
 pub use predicate::Predicate;
+pub use read::Reader;
 pub use traits::{Effect, Trait, TraitKind, TypeRelation};
 pub use type_or_attr::{Parameter, TypeOrAttr};

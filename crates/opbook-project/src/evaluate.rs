@@ -2,8 +2,16 @@
 
 use opbook_ods::Model;
 use opbook_source::{Diagnostic, FileId};
+use opbook_tablegen::{Frontend, Options};
 
-use crate::{Project, Provenance, Root};
+use crate::{Project, Provenance, Root, parallel};
+
+/// The includes that LLVM's build makes, and their CMake targets.
+const GENERATED: [(&str, &str); 3] = [
+    ("OmpCommon.td", "omp_common_td"),
+    ("AccCommon.td", "acc_common_td"),
+    ("LinalgNamedStructuredOps.yamlgen.td", "MLIRLinalgNamedStructuredOpsYamlIncGen"),
+];
 
 /// What one root gave.
 pub(crate) struct Evaluated {
@@ -23,18 +31,51 @@ impl Evaluated {
 }
 
 impl Project {
+    /// Reads each of `roots` by itself, in parallel.
     pub(crate) fn evaluate(&self, roots: &[FileId]) -> Vec<Evaluated> {
-        let _ = &self.defines;
-        let refuse = |&file: &FileId| Evaluated {
-            root: Root { file, includes: Vec::new(), provenance: self.provenance(file) },
-            model: Model::default(),
-            diagnostics: vec![Diagnostic::error(
-                "tablegen",
-                None,
-                "TableGen cannot be evaluated yet",
-            )],
+        let evaluate = |frontend: &mut Frontend<'_>, &file: &FileId| {
+            let records = frontend.load(file, &self.options(file));
+            let (model, faults) = self.reader.read(&records);
+            let mut diagnostics: Vec<_> = records.diagnostics().iter().cloned().chain(faults).collect();
+            self.explain_missing_includes(file, &mut diagnostics);
+            let includes = records.includes().iter().map(|it| (it.file, it.span)).collect();
+            let root = Root { file, includes, provenance: self.provenance(file) };
+            Evaluated { root, model, diagnostics }
         };
-        roots.iter().map(refuse).collect()
+        parallel::map(roots, self.threads(), || Frontend::new(&self.sources), evaluate)
+    }
+
+    /// What a TableGen front end needs to read `root` as this project does.
+    pub fn options(&self, root: FileId) -> Options {
+        Options {
+            include_dirs: self.include_dirs(root).to_vec(),
+            defines: if self.is_bundled(root) { Vec::new() } else { self.defines.clone() },
+            skip_working_dir: self.is_bundled(root),
+        }
+    }
+
+    fn explain_missing_includes(&self, root: FileId, diagnostics: &mut Vec<Diagnostic>) {
+        let is_missing = |diagnostic: &Diagnostic| diagnostic.rule == "missing-include";
+        if !diagnostics.iter().any(is_missing) {
+            return;
+        }
+        // The other errors are about what the missing file would have defined.
+        diagnostics.retain(|it| is_missing(it) || !it.is_error());
+        for diagnostic in diagnostics.iter_mut().filter(|it| is_missing(it)) {
+            let name = diagnostic.span.map_or("", |span| self.sources.slice(span));
+            if let Some((_, target)) = GENERATED.iter().find(|(file, _)| name.ends_with(file)) {
+                diagnostic.notes.push("LLVM's build makes this file; a bare checkout lacks it".into());
+                diagnostic.help = Some(format!(
+                    "build the target `{target}`, and add `-I BUILD/tools/mlir/include` if the \
+                     build folder is not in the project"
+                ));
+            } else if name.starts_with("mlir/") && !self.is_bundled(root) {
+                diagnostic.notes.push(match self.llvm() {
+                    Some(llvm) => format!("MLIR's files come from {} ({})", llvm.tree.display(), llvm.provenance),
+                    None => "no MLIR tree was found, and the bundled prelude has only its core".into(),
+                });
+            }
+        }
     }
 
     /// Whose definitions `file` is read with.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use opbook_ods::Reader;
 use opbook_source::{Diagnostic, FileId, Limit, Limits, Overlay, Sources};
 
 use crate::config::FILE_NAME;
@@ -67,6 +68,7 @@ pub struct Project {
     pub(crate) defines: Vec<String>,
     pub(crate) includes: IncludeCache,
     pub(crate) outlines: OutlineCache,
+    pub(crate) reader: Reader,
     pub(crate) library: Library,
     pub(crate) loaded: OnceLock<Loaded>,
     llvm: OnceLock<Option<Llvm>>,
@@ -111,6 +113,7 @@ impl Project {
             default_inputs,
             includes: IncludeCache::default(),
             outlines: OutlineCache::default(),
+            reader: Reader::default(),
             library: Library::default(),
             loaded: OnceLock::new(),
             llvm: OnceLock::new(),
