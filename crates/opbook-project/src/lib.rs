@@ -25,6 +25,7 @@ mod project;
 mod provider;
 mod release;
 mod roots;
+mod vendor;
 mod walk;
 
 pub use config::Config;
@@ -33,3 +34,4 @@ pub use library::LoadedDialect;
 pub use load::{Loaded, Root};
 pub use project::{Error, Inputs, Project, Settings};
 pub use release::Provenance;
+pub use vendor::Manifest;

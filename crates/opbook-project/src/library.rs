@@ -12,7 +12,7 @@ use crate::load::doubtful;
 use crate::outline::Word;
 use crate::paths::{folder_of, join, tidy};
 use crate::provider::bundled_path;
-use crate::{Project, Provenance, Root, parallel, walk};
+use crate::{Manifest, Project, Provenance, Root, parallel, walk};
 
 /// One dialect, merged from all the files that add to it.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub struct LoadedDialect {
     /// Its ops, types and attributes, with all that their files include.
     pub model: Model,
     pub provenance: Provenance,
-    /// Whether some of its files had errors, so that an op missing here may well exist.
+    /// Whether some of its files had errors or were not vendored, so that an op missing here may well exist.
     pub is_incomplete: bool,
     /// The errors in files that were read for it alone.
     pub diagnostics: Vec<Diagnostic>,
@@ -126,12 +126,20 @@ impl Project {
         let errors = evaluated.iter().flat_map(|it| &it.diagnostics).filter(|it| it.is_error());
         Some(LoadedDialect {
             provenance: file_of(&dialect).map_or(Provenance::Unknown, |it| self.provenance(it)),
-            is_incomplete: parts.any(|it| doubtful.contains(it) || loaded.doubtful.contains(it)),
+            is_incomplete: declaring.is_some_and(|file| self.is_cut_short(name, file))
+ || parts.any(|it| doubtful.contains(it) || loaded.doubtful.contains(it)),
             diagnostics: errors.cloned().collect(),
             roots: evaluated.into_iter().map(|it| it.root).collect(),
             dialect,
             model,
         })
+    }
+
+    /// Whether `declaring` lies in a vendored copy that has only a part of the dialect.
+    fn is_cut_short(&self, name: &str, declaring: FileId) -> bool {
+        let llvm = if self.is_bundled(declaring) { None } else { self.llvm() };
+        let copy = llvm.filter(|llvm| self.sources.file(declaring).path().starts_with(&llvm.tree));
+        copy.and_then(|llvm| Manifest::read(&llvm.tree)).is_some_and(|it| !it.dialects.contains(name))
     }
 
     /// The files that seem to add to the dialect `record`, which `declaring` declares.

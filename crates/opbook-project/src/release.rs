@@ -20,6 +20,7 @@ impl Provenance {
     /// Asks the files beside `tree`, a folder that holds `mlir/IR/OpBase.td`.
     pub(crate) fn of_tree(tree: &Path) -> Provenance {
         let witnesses = [
+            crate::Manifest::FILE_NAME,
             "llvm/Config/llvm-config.h",
             "../../cmake/Modules/LLVMVersion.cmake",
             "../../llvm/CMakeLists.txt",

@@ -1,6 +1,8 @@
 //! The commands. Each is a module with an `Args` and a `run`, and one line in the list below.
 
 mod completions;
+mod init;
+mod vendor;
 
 use crate::flags::Shared;
 use crate::outcome::Outcome;
@@ -24,5 +26,7 @@ macro_rules! commands {
 
 // In the order of `--help`: check, doc, serve, show, explain, example, opt, run, init, vendor, lsp.
 commands! {
+    Init init,
+    Vendor vendor,
     Completions completions,
 }

@@ -49,6 +49,11 @@ pub fn note(message: impl Display) {
     say(Severity::Note, &message);
 }
 
+/// A number with its noun, whose plural must end in a plain `s`: "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 fn say(severity: Severity, message: &dyn Display) {
     let mut stream = stderr();
     let diagnostic = Diagnostic::new(severity, "", None, message.to_string());

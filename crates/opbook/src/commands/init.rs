@@ -1,0 +1,144 @@
+//! `opbook init`
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use opbook_project::config::{FILE_NAME, KEYS};
+use opbook_project::{Inputs, Project};
+use opbook_source::{FileId, write_atomically};
+
+use crate::flags::Shared;
+use crate::outcome::{Failure, Outcome};
+use crate::terminal::{self, count};
+
+/// Write a commented opbook.toml for the project in the working directory
+///
+/// It lists the folders that define dialects, and keeps what `-I` and `-D` say.
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+/// Folders whose definitions are not the project's product, unless it has no others.
+const ASIDE: [&str; 9] =
+    ["test", "tests", "unittests", "integration_test", "examples", "samples", "third_party", "third-party", "external"];
+
+pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
+    let target = Path::new(FILE_NAME);
+    if target.symlink_metadata().is_ok() {
+        return Err(Failure::Usage(format!("{FILE_NAME} exists already; edit it, or remove it first")));
+    }
+    if let Some(missing) = shared.include_dirs.iter().find(|folder| !folder.is_dir()) {
+        return Err(Failure::Usage(format!("`-I {}` is no folder", missing.display())));
+    }
+    let project = Project::open(shared.settings(Inputs::Paths(vec![".".into()])))?;
+    let loaded = project.load();
+    let top = |file: FileId| {
+        let mut parts = project.sources().file(file).path().iter().filter(|part| *part != ".");
+        let first = parts.next().and_then(|part| part.to_str());
+        first.filter(|_| parts.next().is_some()).unwrap_or(".")
+    };
+    let mut paths: BTreeSet<&str> = loaded.files.iter().map(|&file| top(file)).collect();
+    if paths.iter().any(|path| !ASIDE.contains(path)) {
+        paths.retain(|path| !ASIDE.contains(path));
+    }
+    let chosen = paths.clone();
+    if paths.is_empty() || paths.contains(".") {
+        paths = ["."].into();
+    }
+
+    let includes: Vec<String> = shared.include_dirs.iter().map(|it| portable(it)).collect();
+    let values = [
+        ("paths", list(&paths)),
+        ("includes", list(&includes)),
+        ("defines", list(&shared.defines)),
+    ];
+    write_atomically(target, template(&values, find_opt().as_deref()).as_bytes())
+        .map_err(|error| Failure::cannot_write(target, &error))?;
+
+    let is_chosen = |span: Option<opbook_source::Span>| span.is_some_and(|it| chosen.contains(top(it.file)));
+    let found = loaded.own.filter(|definition| is_chosen(definition.origin().span));
+    let errors = loaded.diagnostics.iter().filter(|it| it.is_error() && is_chosen(it.span)).count();
+    let llvm = project.llvm();
+    shared.explain(&project);
+    let mut out = terminal::stdout();
+    let (dialects, ops) = (count(found.dialects.len(), "dialect"), count(found.ops.len(), "op"));
+    let place = terminal::escape(&Vec::from_iter(paths).join(", ")).into_owned();
+    writeln!(out, "Wrote {FILE_NAME}: {dialects} and {ops} in {place}")?;
+    match llvm {
+        Some(llvm) => writeln!(out, "MLIR's files: {} ({})", llvm.tree.display(), llvm.provenance)?,
+        None => writeln!(out, "No MLIR tree was found. If includes are missing, set `includes` in {FILE_NAME}.")?,
+    }
+    if errors > 0 {
+        writeln!(out, "Reading the files gave {}, which `opbook check` shows.", count(errors, "error"))?;
+    }
+    writeln!(out, "\nNext:")?;
+    writeln!(out, "  opbook check                    see what is wrong today")?;
+    writeln!(out, "  opbook check --write-baseline   accept that, and fail only on what is new")?;
+    writeln!(out, "  opbook doc -o site              build the reference")?;
+    Ok(out.flush()?)
+}
+
+/// Every key with its meaning. Those without a value show their example, commented out.
+fn template(values: &[(&str, Option<String>)], opt: Option<&Path>) -> String {
+    let mut text = String::from("# The settings of opbook. Paths are relative to this file.\n");
+    let mut table = "";
+    for key in KEYS {
+        text.push('\n');
+        if key.table != table {
+            table = key.table;
+            text += &format!("[{table}]\n");
+        }
+        text += &comment(key.meaning);
+        let value = values.iter().find(|(name, _)| *name == key.name).and_then(|(_, it)| it.as_ref());
+        match (value, opt.filter(|_| key.name == "opt")) {
+            (Some(value), _) => text += &format!("{} = {value}\n", key.name),
+            // Left off, since a machine that has not built it could then check nothing.
+            (_, Some(opt)) => text += &format!("# opt = {}\n", quote(&portable(opt))),
+            _ => text.extend(key.example.lines().map(|line| format!("# {line}\n"))),
+        }
+    }
+    text
+}
+
+fn comment(prose: &str) -> String {
+    let mut lines = vec![String::from("#")];
+    for word in prose.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < 88) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("# {word}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    let quoted: Vec<String> = items.into_iter().map(|item| quote(item.as_ref())).collect();
+    (!quoted.is_empty()).then(|| format!("[{}]", quoted.join(", ")))
+}
+
+fn quote(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control() => format!("\\u{:04X}", c as u32),
+        _ => c.into(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+/// `path` as it is most likely to work on another machine.
+fn portable(path: &Path) -> String {
+    let below = |base: Option<PathBuf>| Some(path.strip_prefix(base?).ok()?.to_owned());
+    let short = below(std::env::current_dir().ok())
+        .map(|inside| if inside.as_os_str().is_empty() { ".".into() } else { inside })
+        .or_else(|| Some(Path::new("~").join(below(std::env::home_dir())?)));
+    short.as_deref().unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A `*-opt` where CMake or Bazel would have built it.
+fn find_opt() -> Option<PathBuf> {
+    let folders = ["build/bin", "build/tools", "bazel-bin/tools"];
+    let files = folders.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|it| it.path());
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let tools = files.filter(|path| stem(path).ends_with("-opt") && path.is_file());
+    tools.min_by_key(|path| (stem(path) == "mlir-opt", path.clone()))
+}

@@ -1,0 +1,94 @@
+//! `opbook vendor`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use opbook_project::{Inputs, Manifest, Project};
+use opbook_source::write_atomically;
+
+use crate::flags::Shared;
+use crate::outcome::{Failure, Outcome};
+use crate::terminal::{self, count};
+
+/// Copy the LLVM .td files that the project needs, so that a docs job needs no LLVM
+///
+/// These are the files that it includes, generated ones too, and those of the dialects that its
+/// examples mention. Run it again to update the copy: files that are no longer needed go.
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The folder to copy them to
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// The project's .td files, Markdown files and folders [default: those in opbook.toml, or else
+    /// the working directory]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+pub(crate) fn run(Args { folder, paths }: Args, shared: &Shared) -> Outcome {
+    let mut project = Project::open(shared.settings(Inputs::Paths(paths)))?;
+    if project.paths().is_empty() {
+        project = Project::open(shared.settings(Inputs::Paths(vec![".".into()])))?;
+    }
+    let how = "name the include folder of a whole LLVM with `-I`";
+    let Some(llvm) = project.llvm() else {
+        return Err(Failure::Usage(format!("no MLIR tree was found to copy from; {how}")));
+    };
+    if folder.canonicalize().is_ok_and(|real| llvm.tree.canonicalize().is_ok_and(|it| it == real)) {
+        return Err(Failure::Usage(format!("{} cannot be copied to itself; {how}", folder.display())));
+    }
+    let loaded = project.load();
+    let (files, manifest) = project.files_to_vendor();
+    shared.explain(&project);
+    terminal::report(project.sources(), &loaded.diagnostics);
+    if files.is_empty() {
+        return Err(Failure::Input("the project includes no file of LLVM's".into()));
+    }
+
+    let earlier = Manifest::read(&folder).unwrap_or_default();
+    let contents = |file| {
+        let file = project.sources().file(file);
+        file.encode(file.text())
+    };
+    for (name, &file) in files.iter().filter(|(name, _)| !earlier.files.contains(*name)) {
+        if fs::read(folder.join(name)).is_ok_and(|present| present != contents(file)) {
+            let path = folder.join(name);
+            let message = format!("{} exists, and `opbook vendor` did not write it", path.display());
+            return Err(Failure::Usage(message));
+        }
+    }
+    for (name, &file) in &files {
+        write(&folder.join(name), &contents(file))?;
+    }
+    for path in earlier.files.difference(&manifest.files).map(|name| folder.join(name)) {
+        remove(&path, &folder)?;
+    }
+    write(&folder.join(Manifest::FILE_NAME), manifest.to_string().as_bytes())?;
+
+    let (copied, release) = (count(files.len(), "file"), llvm.provenance);
+    terminal::note(format_args!("copied {copied} of {release} to {}", folder.display()));
+    if loaded.has_errors() {
+        return Err(Failure::Input("the copy may lack what the files with errors need".into()));
+    }
+    Ok(())
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    if fs::read(path).is_ok_and(|present| present == bytes) {
+        return Ok(());
+    }
+    let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| write_atomically(path, bytes));
+    written.map_err(|error| Failure::cannot_write(path, &error))
+}
+
+/// Removes a file, and the folders below `top` that it leaves empty.
+fn remove(path: &Path, top: &Path) -> Outcome {
+    let inside = path.canonicalize().ok().zip(top.canonicalize().ok());
+    if inside.is_some_and(|(path, top)| path.starts_with(top)) {
+        fs::remove_file(path).map_err(|error| Failure::cannot_write(path, &error))?;
+        let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != top);
+        while folders.next().is_some_and(|folder| fs::remove_dir(folder).is_ok()) {}
+    }
+    Ok(())
+}
