@@ -10,10 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 /// A file's path in the repository, and the function that makes its text.
 type Page = (&'static str, fn() -> String);
 
-const PAGES: &[Page] = &[
-    ("docs/commands.md", commands::page),
-    ("docs/configuration.md", configuration::page),
-];
+const PAGES: &[Page] =
+    &[("docs/commands.md", commands::page), ("docs/configuration.md", configuration::page)];
 
 const BANNER: &str = "<!-- Made from the code by `cargo xtask generate`. Do not edit. -->\n\n";
 

@@ -154,7 +154,8 @@ impl<'r, 'a> Root<'r, 'a> {
         if let Some(known) = self.built.get(&local) {
             return known.clone()?.downcast().ok();
         }
-        let named = if record.is_anonymous() { self.owners.get(&record.id()) } else { Some(&record) };
+        let named =
+            if record.is_anonymous() { self.owners.get(&record.id()) } else { Some(&record) };
         let key = named.map(|named| {
             let name = FxBuildHasher.hash_one((named.name(), record.is_anonymous(), context));
             (place(named), name, local.1)

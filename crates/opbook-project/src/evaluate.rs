@@ -25,6 +25,10 @@ impl Evaluated {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
     }
 
+    pub(crate) fn lacks_include(&self) -> bool {
+        self.diagnostics.iter().any(is_missing)
+    }
+
     pub(crate) fn files(&self) -> impl Iterator<Item = FileId> {
         self.root.files()
     }
@@ -36,7 +40,8 @@ impl Project {
         let evaluate = |frontend: &mut Frontend<'_>, &file: &FileId| {
             let records = frontend.load(file, &self.options(file));
             let (model, faults) = self.reader.read(&records);
-            let mut diagnostics: Vec<_> = records.diagnostics().iter().cloned().chain(faults).collect();
+            let mut diagnostics: Vec<_> =
+                records.diagnostics().iter().cloned().chain(faults).collect();
             self.explain_missing_includes(file, &mut diagnostics);
             let includes = records.includes().iter().map(|it| (it.file, it.span)).collect();
             let root = Root { file, includes, provenance: self.provenance(file) };
@@ -55,7 +60,6 @@ impl Project {
     }
 
     fn explain_missing_includes(&self, root: FileId, diagnostics: &mut Vec<Diagnostic>) {
-        let is_missing = |diagnostic: &Diagnostic| diagnostic.rule == "missing-include";
         if !diagnostics.iter().any(is_missing) {
             return;
         }
@@ -64,15 +68,23 @@ impl Project {
         for diagnostic in diagnostics.iter_mut().filter(|it| is_missing(it)) {
             let name = diagnostic.span.map_or("", |span| self.sources.slice(span));
             if let Some((_, target)) = GENERATED.iter().find(|(file, _)| name.ends_with(file)) {
-                diagnostic.notes.push("LLVM's build makes this file; a bare checkout lacks it".into());
+                diagnostic
+                    .notes
+                    .push("LLVM's build makes this file; a bare checkout lacks it".into());
                 diagnostic.help = Some(format!(
                     "build the target `{target}`, and add `-I BUILD/tools/mlir/include` if the \
                      build folder is not in the project"
                 ));
             } else if name.starts_with("mlir/") && !self.is_bundled(root) {
                 diagnostic.notes.push(match self.llvm() {
-                    Some(llvm) => format!("MLIR's files come from {} ({})", llvm.tree.display(), llvm.provenance),
-                    None => "no MLIR tree was found, and the bundled prelude has only its core".into(),
+                    Some(llvm) => format!(
+                        "MLIR's files come from {} ({})",
+                        llvm.tree.display(),
+                        llvm.provenance
+                    ),
+                    None => {
+                        "no MLIR tree was found, and the bundled prelude has only its core".into()
+                    }
                 });
             }
         }
@@ -86,4 +98,8 @@ impl Project {
             self.llvm().map_or(Provenance::Unknown, |llvm| llvm.provenance)
         }
     }
+}
+
+fn is_missing(diagnostic: &Diagnostic) -> bool {
+    diagnostic.rule == "missing-include"
 }

@@ -127,7 +127,7 @@ impl Project {
         Some(LoadedDialect {
             provenance: file_of(&dialect).map_or(Provenance::Unknown, |it| self.provenance(it)),
             is_incomplete: declaring.is_some_and(|file| self.is_cut_short(name, file))
- || parts.any(|it| doubtful.contains(it) || loaded.doubtful.contains(it)),
+                || parts.any(|it| doubtful.contains(it) || loaded.doubtful.contains(it)),
             diagnostics: errors.cloned().collect(),
             roots: evaluated.into_iter().map(|it| it.root).collect(),
             dialect,
@@ -139,7 +139,8 @@ impl Project {
     fn is_cut_short(&self, name: &str, declaring: FileId) -> bool {
         let llvm = if self.is_bundled(declaring) { None } else { self.llvm() };
         let copy = llvm.filter(|llvm| self.sources.file(declaring).path().starts_with(&llvm.tree));
-        copy.and_then(|llvm| Manifest::read(&llvm.tree)).is_some_and(|it| !it.dialects.contains(name))
+        copy.and_then(|llvm| Manifest::read(&llvm.tree))
+            .is_some_and(|it| !it.dialects.contains(name))
     }
 
     /// The files that seem to add to the dialect `record`, which `declaring` declares.

@@ -33,7 +33,7 @@ impl Project {
             evaluated.extend(sound);
             for alone in faulty {
                 // A fragment that another root has just read needs no second reading.
-                if !reached.contains(&alone.root.file) {
+                if reached.insert(alone.root.file) {
                     let best = self.through_host(alone);
                     reached.extend(best.files());
                     evaluated.push(best);
@@ -75,7 +75,10 @@ impl Project {
         for host in hosts.into_iter().take(MOST_HOSTS) {
             let tried = self.evaluate(&[host]).into_iter();
             let mut better = tried.filter(|it| it.errors() < best.errors());
-            if let Some(found) = better.find(|it| it.files().any(|file| file == fragment)) {
+            // A host that stopped at a missing include would have reached it.
+            let reaches =
+                |it: &Evaluated| it.lacks_include() || it.files().any(|file| file == fragment);
+            if let Some(found) = better.find(reaches) {
                 best = found;
             }
             if best.errors() == 0 {

@@ -33,7 +33,9 @@ impl Manifest {
         };
         Some(Manifest {
             // Files listed here get deleted, so an edited list must not lead elsewhere.
-            files: values("file ").filter(|name| is_inside(name) && name.ends_with(".td")).collect(),
+            files: values("file ")
+                .filter(|name| is_inside(name) && name.ends_with(".td"))
+                .collect(),
             dialects: values("dialect ").collect(),
             provenance: None,
         })
@@ -42,7 +44,10 @@ impl Manifest {
 
 impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "# Written by `opbook vendor`. The files are unchanged copies, under their own")?;
+        writeln!(
+            f,
+            "# Written by `opbook vendor`. The files are unchanged copies, under their own"
+        )?;
         writeln!(f, "# licence; LLVM's is Apache-2.0 WITH LLVM-exception.")?;
         match self.provenance {
             Some(Provenance::Release(major)) => writeln!(f, "LLVM_VERSION_MAJOR {major}")?,
@@ -61,14 +66,19 @@ impl Project {
     /// examples mention, each by its name in a copy.
     pub fn files_to_vendor(&self) -> (BTreeMap<String, FileId>, Manifest) {
         let loaded = self.load();
-        let mut manifest = Manifest { provenance: self.llvm().map(|it| it.provenance), ..Manifest::default() };
+        let mut manifest =
+            Manifest { provenance: self.llvm().map(|it| it.provenance), ..Manifest::default() };
         let mut reached: FxHashSet<FileId> = loaded.roots.iter().flat_map(Root::files).collect();
         let descriptions = loaded.own.definitions().map(|it| it.description().as_str());
-        let texts = descriptions.chain(loaded.markdown.iter().map(|&it| self.sources.file(it).text()));
+        let texts =
+            descriptions.chain(loaded.markdown.iter().map(|&it| self.sources.file(it).text()));
         // An example is completed with a module and a function, whatever it mentions itself.
-        let mentioned: FxHashSet<&str> = texts.flat_map(prefixes).chain(["builtin", "func"]).collect();
+        let mentioned: FxHashSet<&str> =
+            texts.flat_map(prefixes).chain(["builtin", "func"]).collect();
         for name in self.dialect_names().into_iter().filter(|name| mentioned.contains(&**name)) {
-            if let Some(dialect) = self.dialect(&name).filter(|it| it.provenance != Provenance::Bundled) {
+            if let Some(dialect) =
+                self.dialect(&name).filter(|it| it.provenance != Provenance::Bundled)
+            {
                 reached.extend(dialect.roots.iter().flat_map(Root::files));
                 manifest.dialects.extend((!dialect.is_incomplete).then_some(name));
             }
@@ -87,7 +97,8 @@ impl Project {
             let parts = inside.min_by_key(|it| it.iter().count())?.iter().map(|part| part.to_str());
             Some(parts.collect::<Option<Vec<_>>>()?.join("/")).filter(|name| is_inside(name))
         };
-        let files: BTreeMap<_, _> = reached.into_iter().filter_map(|it| Some((name(it)?, it))).collect();
+        let files: BTreeMap<_, _> =
+            reached.into_iter().filter_map(|it| Some((name(it)?, it))).collect();
         manifest.files = files.keys().cloned().collect();
         (files, manifest)
     }

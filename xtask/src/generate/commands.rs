@@ -41,7 +41,8 @@ fn section(command: &Command) -> String {
         format!("```text\n{usage}\n```"),
         rest.to_owned(),
         table(own).trim_end().to_owned(),
-        after.map_or(String::new(), |text| format!("```text\n{}\n```", text.to_string().trim_end())),
+        after
+            .map_or(String::new(), |text| format!("```text\n{}\n```", text.to_string().trim_end())),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
@@ -55,7 +56,8 @@ fn table<'c>(arguments: impl Iterator<Item = &'c Arg>) -> String {
 fn row(argument: &Arg) -> String {
     let short = argument.get_short().filter(|_| argument.get_long().is_some());
     let short = short.map_or(String::new(), |letter| format!("`-{letter}`, "));
-    let mut meaning = argument.get_long_help().or(argument.get_help()).unwrap_or_default().to_string();
+    let mut meaning =
+        argument.get_long_help().or(argument.get_help()).unwrap_or_default().to_string();
     if argument.get_action().takes_values() {
         let values = argument.get_possible_values();
         let names: Vec<_> = values.iter().map(|value| format!("`{}`", value.get_name())).collect();

@@ -94,7 +94,9 @@ impl<'a> Root<'_, 'a> {
             match class {
                 "AttrOrTypeDef" => it.definition = self.type_or_attr(record),
                 "EnumInfo" | "EnumAttrInfo" => it.enumeration = self.enumeration(record),
-                "EnumProp" => it.enumeration = record.record("enum").and_then(|it| self.enumeration(it)),
+                "EnumProp" => {
+                    it.enumeration = record.record("enum").and_then(|it| self.enumeration(it))
+                }
                 "Interface" => it.interface = self.interface(record),
                 _ => {}
             }

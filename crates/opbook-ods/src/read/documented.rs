@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use opbook_source::Text;
+use opbook_source::Span;
+use opbook_tablegen::Value;
 
 use super::{Def, Root, arguments, code, defs, flag, span_of, string, strings, text};
 use crate::definition::qualify;
 use crate::{
-    BitEnum, Dialect, Enum, EnumCase, Interface, InterfaceKind, Method, MethodArgument, Pass,
-    PassOption, Statistic,
+    Arity, BitEnum, Constraint, ConstraintKind, Dialect, Enum, EnumCase, Interface, InterfaceKind,
+    Method, MethodArgument, Pass, PassOption, Slot, Statistic,
 };
 
 impl<'a> Root<'_, 'a> {
@@ -31,7 +32,9 @@ impl<'a> Root<'_, 'a> {
                 uses_properties: (record.bit("usePropertiesForAttributes"))
                     .unwrap_or_else(knows_properties),
                 has_attribute_verifier: verifiers.iter().any(|field| flag(record, field)),
-                discardable_attributes: root.slots(record, "discardableAttrs"),
+                discardable_attributes: arguments(record, "discardableAttrs")
+                    .map(discardable)
+                    .collect(),
             })
         })
     }
@@ -51,7 +54,8 @@ impl<'a> Root<'_, 'a> {
                 name: name.into(),
                 cpp_namespace: namespace.into(),
                 summary: text(record, "summary"),
-                description: authored_description(record),
+                description: text(record, "description"),
+                has_generated_description: has_generated_description(record),
                 cases: defs(record, "enumerants").map(case).collect(),
                 bit_width: record.int("bitwidth").or_else(width).unwrap_or(32) as u32,
                 bits: record.str("separator").map(|separator| BitEnum {
@@ -135,17 +139,32 @@ pub(super) fn interface_name(record: Def<'_>) -> (&str, &str) {
     (string(record, "cppNamespace"), name)
 }
 
-/// The description, unless it is the list of cases that recent releases make up for an enum.
-pub(super) fn authored_description(record: Def<'_>) -> Text {
-    if string(record, "description").starts_with("Enum cases:\n") {
-        Text::at(record.span())
-    } else {
-        text(record, "description")
+/// Whether the description is the list of cases that recent releases make up for an enum.
+pub(super) fn has_generated_description(record: Def<'_>) -> bool {
+    string(record, "description").starts_with("Enum cases:\n")
+}
+
+/// ODS gives such an attribute only a C++ class.
+fn discardable((value, name, span): (Value<'_>, &str, Option<Span>)) -> Slot {
+    let cpp_type = value.as_str().map_or("", |it| it.as_str()).to_owned();
+    let constraint = Constraint {
+        kind: ConstraintKind::Attribute,
+        summary: cpp_type.clone(),
+        cpp_type,
+        is_optional: true,
+        ..Constraint::default()
+    };
+    Slot {
+        name: name.into(),
+        span,
+        constraint: constraint.into(),
+        arity: Arity::Optional,
+        ..Slot::default()
     }
 }
 
 fn method(record: Def<'_>) -> Method {
-    let argument = |(value, name, _): (opbook_tablegen::Value<'_>, &str, _)| MethodArgument {
+    let argument = |(value, name, _): (Value<'_>, &str, _)| MethodArgument {
         cpp_type: value.as_str().map_or("", |it| it.as_str()).into(),
         name: name.into(),
     };

@@ -16,7 +16,8 @@ pub(super) fn result_types(op: &Op) -> Option<Vec<TypeSource>> {
         return Some(vec![source; op.results.len()]);
     }
 
-    let buildable = |result: &crate::Slot| result.constraint.builder.as_ref().map(|_| TypeSource::Buildable);
+    let buildable =
+        |result: &crate::Slot| result.constraint.builder.as_ref().map(|_| TypeSource::Buildable);
     let mut sources: Vec<Option<TypeSource>> = op.results.iter().map(buildable).collect();
     // A result may follow from another, so each round settles those whose source is known.
     while let Some((index, source)) = (0..sources.len())
@@ -30,7 +31,10 @@ pub(super) fn result_types(op: &Op) -> Option<Vec<TypeSource>> {
 
 fn source_of(op: &Op, result: &str, known: &[Option<TypeSource>]) -> Option<TypeSource> {
     let argument = |name: &str, transformer: &str| {
-        Some(TypeSource::Argument { argument: op.find_argument(name)?, transformer: transformer.into() })
+        Some(TypeSource::Argument {
+            argument: op.find_argument(name)?,
+            transformer: transformer.into(),
+        })
     };
     let other_result = |name: &str, transformer: &str| {
         let index = op.results.iter().position(|it| it.name == name)?;

@@ -19,7 +19,7 @@ impl<'a> Root<'_, 'a> {
             let dialect = root.dialect_of(record, "opDialect")?;
             let mnemonic = string(record, "opName");
             let traits = root.flatten(record);
-            let assembly_format = assembly_format(record);
+            let assembly_format = record.text("assemblyFormat");
             let mut op = Op {
                 origin: root.origin(record),
                 name: match &*dialect.name {
@@ -38,7 +38,8 @@ impl<'a> Root<'_, 'a> {
                 traits: root.traits(&traits),
                 // Up to LLVM 14 the C++ itself stands in `parser` and `verifier`.
                 has_cpp_parser: assembly_format.is_none()
-                    && (flag(record, "hasCustomAssemblyFormat") || code(record, "parser").is_some()),
+                    && (flag(record, "hasCustomAssemblyFormat")
+                        || code(record, "parser").is_some()),
                 has_cpp_verifier: flag(record, "hasVerifier") || code(record, "verifier").is_some(),
                 has_cpp_region_verifier: flag(record, "hasRegionVerifier"),
                 has_folder: flag(record, "hasFolder"),
@@ -62,7 +63,10 @@ impl<'a> Root<'_, 'a> {
     pub(super) fn dialect_of(&mut self, record: Def<'a>, field: &str) -> Option<Arc<Dialect>> {
         let declared = record.record(field);
         if declared.is_none_or(|dialect| dialect.str("name").is_none()) {
-            self.complain(record.span(), format!("`{}` needs a dialect with a name", record.name()));
+            self.complain(
+                record.span(),
+                format!("`{}` needs a dialect with a name", record.name()),
+            );
         }
         self.dialect(declared?)
     }
@@ -95,17 +99,22 @@ impl<'a> Root<'_, 'a> {
         }
     }
 
-    pub(super) fn slots(&mut self, record: Def<'a>, field: &str) -> Vec<Slot> {
+    fn slots(&mut self, record: Def<'a>, field: &str) -> Vec<Slot> {
         arguments(record, field).map(|argument| self.slot(record, argument)).collect()
     }
 
-    fn slot(&mut self, owner: Def<'a>, (value, name, span): (Value<'a>, &str, Option<Span>)) -> Slot {
+    fn slot(
+        &mut self,
+        owner: Def<'a>,
+        (value, name, span): (Value<'a>, &str, Option<Span>),
+    ) -> Slot {
         let variable = value.as_record().filter(|it| it.is_a("OpVariable"));
         let declared = variable.map_or(value.as_record(), |it| it.record("constraint"));
         let constraint = declared.and_then(|it| self.constraint(it)).unwrap_or_else(|| {
-            // A discardable attribute may well refer to its own dialect, which is still being read.
+            // A real constraint is missing only where it is part of a cycle.
             if !declared.is_some_and(|it| it.is_a("Constraint")) {
-                let message = format!("`${name}` of `{}` is `{value}`, which is no constraint", owner.name());
+                let message =
+                    format!("`${name}` of `{}` is `{value}`, which is no constraint", owner.name());
                 self.complain(span.unwrap_or(owner.span()), message);
             }
             Arc::default()
@@ -132,10 +141,6 @@ impl<'a> Root<'_, 'a> {
     }
 }
 
-pub(super) fn assembly_format(record: Def<'_>) -> Option<Text> {
-    record.text("assemblyFormat")
-}
-
 /// What follows the first underscore, unless that would leave nothing on one side.
 fn cpp_class(record: &str) -> &str {
     match record.split_once('_') {
@@ -147,7 +152,8 @@ fn cpp_class(record: &str) -> &str {
 
 /// Reads the few facts that ODS leaves to snippets of C++.
 fn fill_from_cpp(record: Def<'_>, traits: &[Def<'_>], op: &mut Op) {
-    op.extra_cpp = ["extraClassDeclaration", "extraClassDefinition"].map(|it| string(record, it)).concat();
+    op.extra_cpp =
+        ["extraClassDeclaration", "extraClassDefinition"].map(|it| string(record, it)).concat();
     let from_traits = traits.iter().map(|it| string(it, "extraConcreteClassDeclaration"));
     let snippets: Vec<&str> = [&*op.extra_cpp].into_iter().chain(from_traits).collect();
     let declares = |method: &str| {

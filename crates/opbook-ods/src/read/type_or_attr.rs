@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use opbook_source::Span;
+use opbook_source::{Span, Text};
 use opbook_tablegen::Value;
 
 use super::constraint::cpp_type;
-use super::documented::authored_description;
-use super::op::assembly_format;
+use super::documented::has_generated_description;
+
 use super::{Def, Root, arguments, code, flag, string, text};
 use crate::definition::qualify;
 use crate::{Dialect, Enum, Parameter, TypeOrAttr};
@@ -19,14 +19,17 @@ impl<'a> Root<'_, 'a> {
             let is_type = record.is_a("TypeDef");
             let mnemonic = code(record, "mnemonic");
             let cpp_class = string(record, "cppClassName").to_owned();
-            let parameters: Vec<Parameter> =
-                arguments(record, "parameters").map(|it| root.parameter(record, &dialect, it)).collect();
+            let parameters: Vec<Parameter> = arguments(record, "parameters")
+                .map(|it| root.parameter(record, &dialect, it))
+                .collect();
             let enumeration = match record.record("enum") {
                 Some(inner) => root.enumeration(inner),
-                None if record.is_a("EnumAttr") => parameters.first().and_then(|it| it.enumeration.clone()),
+                None if record.is_a("EnumAttr") => {
+                    parameters.first().and_then(|it| it.enumeration.clone())
+                }
                 None => None,
             };
-            let assembly_format = assembly_format(record);
+            let assembly_format = record.text("assemblyFormat");
             // Up to LLVM 14, whatever has parameters and no format is parsed by hand.
             let by_hand = || !parameters.is_empty() || code(record, "parser").is_some();
             let has_cpp_parser = (record.bit("hasCustomAssemblyFormat"))
@@ -41,7 +44,11 @@ impl<'a> Root<'_, 'a> {
                 cpp_base_class: string(record, "cppBaseClassName").into(),
                 classes: root.classes(record),
                 summary: text(record, "summary"),
-                description: authored_description(record),
+                description: if has_generated_description(record) {
+                    Text::at(record.span())
+                } else {
+                    text(record, "description")
+                },
                 traits: root.traits(&root.flatten(record)),
                 has_cpp_verifier: flag(record, "genVerifyDecl"),
                 is_type,
@@ -82,7 +89,10 @@ impl<'a> Root<'_, 'a> {
                     it.is_self_type = record.is_a("AttributeSelfTypeParameter");
                 }
                 // LLVM 15 has a switch where later releases have a default.
-                if it.default_value.is_none() && it.constraint.is_none() && flag(record, "isOptional") {
+                if it.default_value.is_none()
+                    && it.constraint.is_none()
+                    && flag(record, "isOptional")
+                {
                     it.default_value = Some(format!("{}()", it.cpp_storage_type));
                 }
                 // An enum that stands for itself is held as the C++ enum, not as an attribute.

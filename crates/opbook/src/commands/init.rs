@@ -19,13 +19,24 @@ use crate::terminal::{self, count};
 pub(crate) struct Args {}
 
 /// Folders whose definitions are not the project's product, unless it has no others.
-const ASIDE: [&str; 9] =
-    ["test", "tests", "unittests", "integration_test", "examples", "samples", "third_party", "third-party", "external"];
+const ASIDE: [&str; 9] = [
+    "test",
+    "tests",
+    "unittests",
+    "integration_test",
+    "examples",
+    "samples",
+    "third_party",
+    "third-party",
+    "external",
+];
 
 pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
     let target = Path::new(FILE_NAME);
     if target.symlink_metadata().is_ok() {
-        return Err(Failure::Usage(format!("{FILE_NAME} exists already; edit it, or remove it first")));
+        return Err(Failure::Usage(format!(
+            "{FILE_NAME} exists already; edit it, or remove it first"
+        )));
     }
     if let Some(missing) = shared.include_dirs.iter().find(|folder| !folder.is_dir()) {
         return Err(Failure::Usage(format!("`-I {}` is no folder", missing.display())));
@@ -55,7 +66,8 @@ pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
     write_atomically(target, template(&values, find_opt().as_deref()).as_bytes())
         .map_err(|error| Failure::cannot_write(target, &error))?;
 
-    let is_chosen = |span: Option<opbook_source::Span>| span.is_some_and(|it| chosen.contains(top(it.file)));
+    let is_chosen =
+        |span: Option<opbook_source::Span>| span.is_some_and(|it| chosen.contains(top(it.file)));
     let found = loaded.own.filter(|definition| is_chosen(definition.origin().span));
     let errors = loaded.diagnostics.iter().filter(|it| it.is_error() && is_chosen(it.span)).count();
     let llvm = project.llvm();
@@ -66,10 +78,17 @@ pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
     writeln!(out, "Wrote {FILE_NAME}: {dialects} and {ops} in {place}")?;
     match llvm {
         Some(llvm) => writeln!(out, "MLIR's files: {} ({})", llvm.tree.display(), llvm.provenance)?,
-        None => writeln!(out, "No MLIR tree was found. If includes are missing, set `includes` in {FILE_NAME}.")?,
+        None => writeln!(
+            out,
+            "No MLIR tree was found. If includes are missing, set `includes` in {FILE_NAME}."
+        )?,
     }
     if errors > 0 {
-        writeln!(out, "Reading the files gave {}, which `opbook check` shows.", count(errors, "error"))?;
+        writeln!(
+            out,
+            "Reading the files gave {}, which `opbook check` shows.",
+            count(errors, "error")
+        )?;
     }
     writeln!(out, "\nNext:")?;
     writeln!(out, "  opbook check                    see what is wrong today")?;
@@ -89,7 +108,8 @@ fn template(values: &[(&str, Option<String>)], opt: Option<&Path>) -> String {
             text += &format!("[{table}]\n");
         }
         text += &comment(key.meaning);
-        let value = values.iter().find(|(name, _)| *name == key.name).and_then(|(_, it)| it.as_ref());
+        let value =
+            values.iter().find(|(name, _)| *name == key.name).and_then(|(_, it)| it.as_ref());
         match (value, opt.filter(|_| key.name == "opt")) {
             (Some(value), _) => text += &format!("{} = {value}\n", key.name),
             // Left off, since a machine that has not built it could then check nothing.

@@ -36,7 +36,10 @@ pub(crate) fn run(Args { folder, paths }: Args, shared: &Shared) -> Outcome {
         return Err(Failure::Usage(format!("no MLIR tree was found to copy from; {how}")));
     };
     if folder.canonicalize().is_ok_and(|real| llvm.tree.canonicalize().is_ok_and(|it| it == real)) {
-        return Err(Failure::Usage(format!("{} cannot be copied to itself; {how}", folder.display())));
+        return Err(Failure::Usage(format!(
+            "{} cannot be copied to itself; {how}",
+            folder.display()
+        )));
     }
     let loaded = project.load();
     let (files, manifest) = project.files_to_vendor();
@@ -54,7 +57,8 @@ pub(crate) fn run(Args { folder, paths }: Args, shared: &Shared) -> Outcome {
     for (name, &file) in files.iter().filter(|(name, _)| !earlier.files.contains(*name)) {
         if fs::read(folder.join(name)).is_ok_and(|present| present != contents(file)) {
             let path = folder.join(name);
-            let message = format!("{} exists, and `opbook vendor` did not write it", path.display());
+            let message =
+                format!("{} exists, and `opbook vendor` did not write it", path.display());
             return Err(Failure::Usage(message));
         }
     }
@@ -78,7 +82,8 @@ fn write(path: &Path, bytes: &[u8]) -> Outcome {
     if fs::read(path).is_ok_and(|present| present == bytes) {
         return Ok(());
     }
-    let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| write_atomically(path, bytes));
+    let written = fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| write_atomically(path, bytes));
     written.map_err(|error| Failure::cannot_write(path, &error))
 }
 
