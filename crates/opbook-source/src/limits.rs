@@ -44,6 +44,7 @@ limits! {
     EvaluationSteps "evaluation-steps" 30_000_000, "evaluation steps under one root file";
     TensorMemory "tensor-memory" 768 << 20, "bytes of tensors at one time";
     InterpreterSteps "interpreter-steps" 50_000_000, "ops executed in one run";
+    CallDepth "call-depth" 10_000, "levels of calls in one run";
     Threads "threads" 256, "threads at one time";
 }
 

@@ -1,0 +1,238 @@
+//! The interpreter's loop, and the values of the function that it is in.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use opbook_ir::{self as ir, BlockId, OpId, OpRef, RegionId};
+use opbook_source::{Limit, with_stack};
+
+use crate::plan::Action;
+use crate::semantics::Meaning;
+use crate::team::Team;
+use crate::{Budget, Fault, Machine, Result, Tensor, Value};
+
+/// A thread takes steps from the shared count this many at a time.
+const BATCH: u64 = 1024;
+/// Making a tensor costs a step for this many bytes, so that a loop over large ones ends too.
+const BYTES_PER_STEP: usize = 256;
+
+/// One thread's view of a running function.
+pub struct Frame<'a> {
+    /// What the threads share.
+    pub machine: &'a Machine<'a>,
+    /// The counters of the innermost loop nest whose body can ask for them.
+    pub counters: Vec<i64>,
+    pub(crate) values: Vec<Value>,
+    pub(crate) team: Option<&'a Team>,
+    pub(crate) depth: u64,
+    steps_in_hand: u64,
+}
+
+impl<'a> Frame<'a> {
+    pub(crate) fn new(machine: &'a Machine<'a>) -> Self {
+        let (counters, values) = (Vec::new(), Vec::new());
+        Frame { machine, counters, values, team: None, depth: 0, steps_in_hand: 0 }
+    }
+
+    /// What new tensors count against.
+    pub fn budget(&self) -> &'a Budget {
+        &self.machine.budget
+    }
+
+    /// The contents of a value.
+    #[inline]
+    pub fn get(&self, value: ir::Value) -> &Value {
+        static UNSET: Value = Value::Unset;
+        self.values.get(self.slot(value)).unwrap_or(&UNSET)
+    }
+
+    /// The bits of a scalar value.
+    #[inline]
+    pub fn scalar(&self, value: ir::Value) -> Result<u64> {
+        self.get(value).scalar()
+    }
+
+    /// The contents of a tensor value.
+    pub fn tensor(&self, value: ir::Value) -> Result<&Tensor> {
+        self.get(value).tensor()
+    }
+
+    /// The contents of an operand of `op`. If this is its last use it moves, and so can be
+    /// overwritten without a copy; do not read it again.
+    #[inline]
+    pub fn take(&mut self, op: OpRef<'_>, value: ir::Value) -> Value {
+        if self.machine.plan.ops[op.id.index()].movable.contains(&value) {
+            let slot = self.slot(value);
+            return std::mem::take(&mut self.values[slot]);
+        }
+        self.get(value).clone()
+    }
+
+    /// [`take`](Self::take) for several operands.
+    pub fn take_all(&mut self, op: OpRef<'_>, values: &[ir::Value]) -> Vec<Value> {
+        values.iter().map(|&value| self.take(op, value)).collect()
+    }
+
+    /// Gives a result or a block's argument its contents.
+    #[inline]
+    pub fn set(&mut self, value: ir::Value, contents: impl Into<Value>) {
+        let (slot, contents) = (self.slot(value), contents.into());
+        self.values[slot] = contents;
+    }
+
+    /// [`set`](Self::set) for several values.
+    pub fn set_all(&mut self, values: &[ir::Value], contents: impl IntoIterator<Item = Value>) {
+        for (&value, contents) in values.iter().zip(contents) {
+            self.set(value, contents);
+        }
+    }
+
+    /// Runs a region of the current op, and returns the operands of the terminator that leaves it.
+    pub fn run(
+        &mut self,
+        region: RegionId,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Result<Vec<Value>> {
+        let terminator = self.enter(region, arguments)?;
+        Ok(self.take_all(terminator, &terminator.operands))
+    }
+
+    /// As [`run`](Self::run), but returns the terminator itself, and so allocates nothing.
+    pub fn enter(
+        &mut self,
+        region: RegionId,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Result<OpRef<'a>> {
+        let ir = self.machine.root.ir;
+        let &entry = ir.blocks(region).first().ok_or("has no body to run")?;
+        self.set_all(ir.arguments(entry), arguments);
+        with_stack(|| self.run_from(entry))
+    }
+
+    /// Runs a function in a frame of its own.
+    pub fn call(&mut self, function: OpId, arguments: Vec<Value>) -> Result<Vec<Value>> {
+        let (machine, ir) = (self.machine, self.machine.root.ir);
+        let Some(entry) = ir.entry_block(function, 0) else {
+            return Err(Fault::unsupported("a function without a body"));
+        };
+        let (wanted, given) = (ir.arguments(entry).len(), arguments.len());
+        if wanted != given {
+            return Err(format!("needs {wanted} arguments, but got {given}").into());
+        }
+        if self.depth >= machine.limits.get(Limit::CallDepth) {
+            return Err(Fault::limit(Limit::CallDepth));
+        }
+        let size = machine.plan.ops[function.index()].frame_size;
+        self.spend(size as u64 / 8)?;
+        let _room = machine.budget.reserve((size * size_of::<Value>()) as u64)?;
+        let callers = std::mem::replace(&mut self.values, vec![Value::Unset; size]);
+        self.depth += 1;
+        let results = self.run(ir[function].regions[0], arguments);
+        self.depth -= 1;
+        self.values = callers;
+        results
+    }
+
+    /// Counts work that is not an op against the limit on steps.
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<()> {
+        match self.steps_in_hand.checked_sub(steps) {
+            Some(left) => self.steps_in_hand = left,
+            None => self.fetch_steps(steps)?,
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn fetch_steps(&mut self, needed: u64) -> Result<()> {
+        let limit = self.machine.limits.get(Limit::InterpreterSteps);
+        let (needed, spare) = (needed - self.steps_in_hand, BATCH.min(limit / BATCH));
+        let before = self.machine.steps.fetch_add(needed.min(limit) + spare, Relaxed);
+        if before.saturating_add(needed) > limit {
+            return Err(Fault::limit(Limit::InterpreterSteps));
+        }
+        self.steps_in_hand = spare;
+        if self.team.is_some() {
+            if self.machine.first_failure.get().is_some() {
+                return Err("stopped, because another thread failed".into());
+            }
+            // A thread that spins must not use up the steps while the one it waits for has no core.
+            std::thread::yield_now();
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn slot(&self, value: ir::Value) -> usize {
+        self.machine.plan.slots[value.index()] as usize
+    }
+
+    fn run_from(&mut self, entry: BlockId) -> Result<OpRef<'a>> {
+        let (machine, root) = (self.machine, self.machine.root);
+        let mut ops = root.ir.ops(entry);
+        while let Some(id) = ops.next() {
+            let op = root.at(id);
+            match self.step(op).map_err(|fault| machine.blame(fault, id))? {
+                Flow::Next => {}
+                Flow::Jump(block) => ops = root.ir.ops(block),
+                Flow::Leave => return Ok(op),
+            }
+        }
+        Err("has a block without a terminator".into())
+    }
+
+    #[inline]
+    fn step(&mut self, op: OpRef<'a>) -> Result<Flow> {
+        self.spend(1)?;
+        let planned = &self.machine.plan.ops[op.id.index()];
+        let action = match planned.action.get() {
+            Some(action) => action,
+            None => {
+                let action = self.prepare(op)?;
+                planned.action.get_or_init(|| action)
+            }
+        };
+        match action {
+            Action::Execute(execute) => execute(self, op)?,
+            Action::Step(step) => step(self, op)?,
+            Action::Leave => return Ok(Flow::Leave),
+            Action::Jump(jump) => {
+                let (successor, passed) = jump(self, op)?;
+                let (block, passed) = (op.successors[successor], &op.operands[passed]);
+                let arguments = self.take_all(op, passed);
+                self.set_all(op.ir.arguments(block), arguments);
+                return Ok(Flow::Jump(block));
+            }
+        }
+        if let Some(&first) = op.results.first()
+            && let Value::Tensor(tensor) = self.get(first)
+        {
+            self.spend(8 + (tensor.bytes().len() / BYTES_PER_STEP) as u64)?;
+        }
+        if let Some(observer) = self.machine.observer {
+            observer(op, &op.results.iter().map(|&v| self.get(v).clone()).collect::<Vec<_>>())?;
+        }
+        for &dead in &planned.dead {
+            self.set(dead, Value::Unset);
+        }
+        Ok(Flow::Next)
+    }
+
+    #[cold]
+    fn prepare(&self, op: OpRef<'_>) -> Result<Action> {
+        // Without a definition nothing has verified the op, so its operands cannot be trusted.
+        let meaning = op.definition().and(self.machine.semantics.ops.get(&*op.name));
+        Ok(match meaning {
+            Some(Meaning::Execute(execute)) => Action::Execute(*execute),
+            Some(Meaning::Prepare(prepare)) => Action::Step(prepare(op)?),
+            Some(Meaning::Jump(jump)) => Action::Jump(*jump),
+            None if op.has_trait("IsTerminator") && op.successors.is_empty() => Action::Leave,
+            None => return Err(Fault::unsupported("this op")),
+        })
+    }
+}
+
+enum Flow {
+    Next,
+    Jump(BlockId),
+    Leave,
+}
