@@ -1,0 +1,28 @@
+//! Packs the list of known misspellings into plain bytes.
+//!
+//! Linked as it is, the list is a few hundred thousand pointers, which the loader would have to
+//! relocate at every start of the program.
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+#[path = "src/typos/bucket.rs"]
+mod bucket;
+
+fn main() -> io::Result<()> {
+    let mut buckets = vec![String::new(); bucket::COUNT];
+    for (typo, corrections) in typos_dict::WORD.iter() {
+        let typo = typo.into_inner();
+        buckets[bucket::of(typo)] += &format!("{typo}={}\n", corrections.join(","));
+    }
+    let mut offsets = vec![0; 4];
+    let mut end = 0;
+    for bucket in &buckets {
+        end += bucket.len() as u32;
+        offsets.extend(end.to_le_bytes());
+    }
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    println!("cargo::rerun-if-changed=src/typos/bucket.rs");
+    fs::write(folder.join("typos.txt"), buckets.concat())?;
+    fs::write(folder.join("typos.offsets"), offsets)
+}

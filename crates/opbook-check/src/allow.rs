@@ -1,0 +1,137 @@
+//! `// opbook: allow(rule)` comments.
+
+use std::ops::Range;
+
+use opbook_source::{Diagnostic, FileId, SourceFile, Span};
+use rustc_hash::FxHashMap;
+
+use crate::rules::unknown_rule;
+use crate::{Rule, Scope};
+
+/// The stretches of source in which rules are silenced.
+pub(crate) struct AllowComments<'s> {
+    /// For each file and rule, in order and without overlap.
+    regions: FxHashMap<(FileId, &'static str), Vec<Range<usize>>>,
+    /// Where the definitions with each name stand.
+    places: FxHashMap<&'s str, Vec<Span>>,
+}
+
+impl<'s> AllowComments<'s> {
+    /// Reads the comments of all loaded files, and adds to `found` those that name no rule.
+    pub(crate) fn new(scope: &'s Scope<'_>, found: &mut Vec<Diagnostic>) -> AllowComments<'s> {
+        let mut regions: FxHashMap<_, Vec<Range<usize>>> = FxHashMap::default();
+        for file in scope.sources.files().filter(|file| file.text().contains("opbook:")) {
+            for (comment, region) in comments(file) {
+                for (name, range) in allowed(file.text(), comment) {
+                    match Rule::named(name) {
+                        Ok(rule) => regions.entry((file.id(), rule.name)).or_default().push(region.clone()),
+                        Err(message) => found.push(Diagnostic::warning(unknown_rule::RULE.name, Span::new(file.id(), range), message)),
+                    }
+                }
+            }
+        }
+        for list in regions.values_mut() {
+            list.sort_by_key(|region| (region.start, usize::MAX - region.end));
+            list.dedup_by(|inner, outer| inner.end <= outer.end);
+        }
+        let mut places: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for subject in scope.subjects.iter().filter(|_| !regions.is_empty()) {
+            places.entry(subject.name.as_str()).or_default().extend(subject.span());
+        }
+        AllowComments { regions, places }
+    }
+
+    /// Takes the items that allow it out of `finding`, and says whether nothing is left of it.
+    pub(crate) fn silence(&self, finding: &mut Diagnostic) -> bool {
+        let rule = finding.rule;
+        let covers = |span: &Span| {
+            let (Some(list), at) = (self.regions.get(&(span.file, rule)), span.start as usize) else { return false };
+            list.get(list.partition_point(|region| region.end <= at)).is_some_and(|region| region.start <= at)
+        };
+        let had_items = !finding.items.is_empty();
+        finding.items.retain(|item| !self.places.get(item.as_str()).is_some_and(|spans| spans.iter().any(covers)));
+        had_items && finding.items.is_empty() || finding.span.as_ref().is_some_and(covers)
+    }
+}
+
+/// The names that a comment allows, each with its place.
+fn allowed(text: &str, comment: Range<usize>) -> Vec<(&str, Range<usize>)> {
+    let list = (|| {
+        let words = text[comment].trim_start_matches(['/', '*', '<', '!', '-', ' ', '\t']);
+        let call = words.strip_prefix("opbook:")?.trim_start().strip_prefix("allow")?;
+        Some(call.trim_start().strip_prefix('(')?.split_once(')')?.0)
+    })();
+    let names = list.into_iter().flat_map(|list| list.split(',')).map(str::trim);
+    let place = |name: &str| {
+        let start = name.as_ptr().addr() - text.as_ptr().addr();
+        start..start + name.len()
+    };
+    names.filter(|name| !name.is_empty()).map(|name| (name, place(name))).collect()
+}
+
+/// Each comment that speaks to opbook, with the stretch of the file that it is about.
+fn comments(file: &SourceFile) -> Vec<(Range<usize>, Range<usize>)> {
+    let text = file.text();
+    if file.path().extension().is_some_and(|extension| extension == "md" || extension == "markdown") {
+        let lines = (1..=file.line(text.len() as u32)).map(|line| file.line_range(line));
+        return lines.filter(|line| text[line.clone()].starts_with("<!--")).map(|line| (line, 0..text.len())).collect();
+    }
+    let (comments, statements) = scan(text);
+    let about = |comment: &Range<usize>| {
+        let next = statements.partition_point(|statement| statement.start < comment.start);
+        let line_start = file.line_range(file.line(comment.start as u32)).start;
+        let holder = statements[..next].last().filter(|statement| statement.end > line_start);
+        holder.or(statements.get(next)).cloned()
+    };
+    comments.into_iter().filter_map(|comment| Some((comment.clone(), about(&comment)?))).collect()
+}
+
+/// The comments that mention opbook, and the `def`, `defm` and `class` statements, in order.
+fn scan(text: &str) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
+    let (mut comments, mut statements) = (Vec::new(), Vec::new());
+    let (mut at, mut depth, mut open) = (0, 0_usize, None);
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    while let Some(c) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let through = |end: &str| rest[2..].find(end).map_or(rest.len(), |length| 2 + length + end.len());
+        let length = match c {
+            '/' if rest.starts_with("//") || rest.starts_with("/*") => {
+                let length = through(if rest.starts_with("//") { "\n" } else { "*/" });
+                comments.extend(rest[..length].contains("opbook:").then_some(at..at + length));
+                length
+            }
+            '[' if rest.starts_with("[{") => through("}]"),
+            '"' => {
+                let mut escaped = true;
+                let closes = |c: char| {
+                    let closes = c == '\n' || c == '"' && !escaped;
+                    escaped = c == '\\' && !escaped;
+                    closes
+                };
+                rest.find(closes).map_or(rest.len(), |end| end + 1)
+            }
+            '<' | '[' | '(' | '{' => {
+                depth += 1;
+                1
+            }
+            '>' | ']' | ')' | '}' | ';' => {
+                depth = depth.saturating_sub(usize::from(c != ';'));
+                if depth == 0 && matches!(c, '}' | ';') {
+                    statements.extend(open.take().map(|start| start..at + 1));
+                }
+                1
+            }
+            _ if is_word(c) => {
+                let word = &rest[..rest.find(|c| !is_word(c)).unwrap_or(rest.len())];
+                if open.is_none() && matches!(word, "def" | "defm" | "class") {
+                    (open, depth) = (Some(at), 0);
+                }
+                word.len()
+            }
+            _ => c.len_utf8(),
+        };
+        at += length;
+    }
+    statements.extend(open.map(|start| start..text.len()));
+    (comments, statements)
+}

@@ -1,0 +1,63 @@
+//! The handwritten pages around a source file, which its links may point into.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use opbook_prose::Prose;
+use opbook_source::{Disk, FileProvider};
+use rustc_hash::FxHashMap;
+
+/// Lists each folder and reads each page once. Nothing is read until a link needs it.
+#[derive(Default)]
+pub(crate) struct Pages {
+    listings: Mutex<FxHashMap<PathBuf, Arc<[PathBuf]>>>,
+    texts: Mutex<FxHashMap<PathBuf, Option<Arc<Prose>>>>,
+}
+
+impl Pages {
+    /// The files beside `file`, and those under the nearest `docs` folder above it within its
+    /// repository.
+    pub(crate) fn near(&self, file: &Path) -> Arc<[PathBuf]> {
+        let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+        let folder = file.parent().unwrap_or(&file);
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let list = || {
+            let mut files = Vec::new();
+            walk(folder, 0, &mut files);
+            for above in folder.ancestors().filter(|above| above.parent().is_some()) {
+                if above.join("docs").is_dir() {
+                    walk(&above.join("docs"), 8, &mut files);
+                    break;
+                } else if above.join(".git").exists() || above.join("opbook.toml").exists() {
+                    break;
+                }
+            }
+            files.into()
+        };
+        listings.entry(folder.to_owned()).or_insert_with(list).clone()
+    }
+
+    /// The page at `path`, if it is Markdown.
+    pub(crate) fn read(&self, path: &Path) -> Option<Arc<Prose>> {
+        const LARGEST: u64 = 16 << 20;
+        path.extension().filter(|&extension| extension == "md")?;
+        let read = || {
+            let bytes = Disk.read(path, LARGEST).ok()?;
+            Some(Arc::new(Prose::markdown(&String::from_utf8_lossy(&bytes).into_owned().into())))
+        };
+        let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
+        texts.entry(path.to_owned()).or_insert_with(read).clone()
+    }
+}
+
+/// Links to folders are not followed, so that there is no loop.
+fn walk(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        match entry.file_type() {
+            Ok(kind) if kind.is_dir() && depth > 0 => walk(&entry.path(), depth - 1, files),
+            Ok(_) if entry.path().is_file() => files.push(entry.path()),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Runs the rules, and gathers their findings.
+
+use std::collections::hash_map::Entry;
+
+use opbook_prose::OpCoverage;
+use opbook_source::{Diagnostic, Limit, Severity, Sources};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::allow::AllowComments;
+use crate::scope::{Context, Subject};
+use crate::{Rule, Scope, Settings};
+
+/// The outcome of a run.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// Sorted by path and place. A finding in shared text appears once, with all its items.
+    pub diagnostics: Vec<Diagnostic>,
+    /// For each op that was checked.
+    pub coverage: Vec<OpCoverage>,
+}
+
+/// Holds everything in `scope` to the rules. `earlier` are the findings of loading it.
+pub fn check(scope: &Scope<'_>, settings: &Settings, earlier: Vec<Diagnostic>) -> Report {
+    let cx = Context::new(scope, settings);
+    let mut found = earlier;
+    found.par_extend(scope.subjects.par_iter().flat_map_iter(|subject| check_subject(&cx, subject)));
+    let coverage = scope
+        .subjects
+        .par_iter()
+        .filter_map(|subject| Some(OpCoverage::new(subject.op()?, &subject.description().prose, [])))
+        .collect();
+    Report { diagnostics: settle(scope, settings, found), coverage }
+}
+
+fn check_subject(cx: &Context<'_>, subject: &Subject<'_>) -> Vec<Diagnostic> {
+    let limits = cx.sources.limits();
+    let too_deep = subject.docs.iter().find_map(|doc| {
+        doc.prose.text().locate(doc.prose.nested_beyond(limits.get(Limit::Nesting) as usize)?)
+    });
+    if let Some(span) = too_deep {
+        return vec![limits.exceeded(Limit::Nesting, span).with_item(&subject.name)];
+    }
+    let mut found = Vec::new();
+    for rule in Rule::all() {
+        let (Some(check), Some(_)) = (rule.check, cx.settings.level(rule).severity()) else { continue };
+        let before = found.len();
+        check(cx, subject, &mut found);
+        for finding in &mut found[before..] {
+            finding.rule = rule.name;
+            finding.severity = finding.severity.min(rule.level.severity().unwrap_or(Severity::Note));
+            finding.span = finding.span.or(subject.span());
+            finding.items.push(subject.name.clone());
+        }
+    }
+    found
+}
+
+/// Applies levels and allow comments, merges findings in shared text, and sorts.
+fn settle(scope: &Scope<'_>, settings: &Settings, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let comments = AllowComments::new(scope, &mut found);
+    let mut merged: Vec<Diagnostic> = Vec::with_capacity(found.len());
+    let mut places = FxHashMap::default();
+    for mut finding in found {
+        let Some(severity) = settings.severity(finding.rule, finding.severity) else { continue };
+        finding.severity = severity;
+        if comments.silence(&mut finding) {
+            continue;
+        }
+        match places.entry((finding.rule, finding.span, finding.message.clone())) {
+            Entry::Vacant(place) => {
+                place.insert(merged.len());
+                merged.push(finding);
+            }
+            Entry::Occupied(place) => {
+                let first = &mut merged[*place.get()];
+                first.items.append(&mut finding.items);
+                // What mends the text for one of its users may spoil it for another.
+                if first.fix != finding.fix {
+                    first.fix = None;
+                }
+            }
+        }
+    }
+    for finding in &mut merged {
+        finding.items.sort();
+        finding.items.dedup();
+    }
+    sort(scope.sources, &mut merged);
+    merged
+}
+
+fn sort(sources: &Sources, findings: &mut [Diagnostic]) {
+    let mut files: Vec<_> = sources.files().collect();
+    files.sort_by_key(|file| file.path());
+    let ranks: FxHashMap<_, _> = files.iter().enumerate().map(|(rank, file)| (file.id(), rank)).collect();
+    let place = |finding: &Diagnostic| finding.span.map(|span| (ranks.get(&span.file), span.start));
+    findings.sort_by(|a, b| (place(a), a.rule, &a.message).cmp(&(place(b), b.rule, &b.message)));
+}

@@ -1,0 +1,73 @@
+//! The rule `example-without-op`.
+
+
+use opbook_ods::Op;
+use opbook_source::Diagnostic;
+
+use crate::scope::{Context, Subject};
+use crate::words::code_names;
+use crate::{Level, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "example-without-op",
+    summary: "examples that never show the op that they document",
+    level: Level::Warn,
+    explanation: r#"
+Such an example was usually copied from a sibling, or kept an old name. An op that acts on other
+IR, as those of the transform dialect do, may show that IR alone, and is only reported if its
+examples have a name close to its own.
+"#,
+    bad: r#"
+let description = [{
+  ```mlir ignore
+  farm.reap %field
+  ```
+}];
+"#,
+    good: r#"
+let description = [{
+  ```mlir ignore
+  farm.sow %field
+  ```
+}];
+"#,
+    has_fix: false,
+    check: Some(check),
+};
+
+fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
+    let Some(op) = subject.op() else { return };
+    let doc = subject.description();
+    let fences = doc.prose.fences();
+    if fences.iter().any(|fence| code_names(&fence.content).any(|(_, name)| is_own(op, name))) {
+        return;
+    }
+    let examples = || fences.iter().filter(|fence| fence.looks_like_mlir());
+    let names = examples().flat_map(|fence| code_names(&fence.content).map(move |(at, name)| (fence, at, name)));
+    let ops = names.filter(|&(fence, at, name)| {
+        let is_op = !fence.content[..at].ends_with(['!', '#', '%', '@', '^']);
+        is_op && name.len() < 200 && name.contains('.') && name.starts_with(char::is_alphabetic)
+    });
+    let scored = ops.map(|(fence, at, name)| (strsim::normalized_levenshtein(name, &op.name), fence, at, name));
+    let Some((likeness, fence, at, name)) = scored.reduce(|best, next| if next.0 > best.0 { next } else { best }) else { return };
+    if acts_on_ir(op) && likeness < 0.85 {
+        return;
+    }
+    let message = format!("the examples of `{}` never show it", op.name);
+    let is_sibling = name.split('.').next() == op.name.split('.').next();
+    found.push(if is_sibling || likeness > 0.5 {
+        let span = fence.content.locate(at..at + name.len());
+        crate::scope::finding(span, message).with_label(format!("this is `{name}`"))
+    } else {
+        doc.finding(fence.opening.clone(), message)
+    });
+}
+
+/// With or without its dialect, which a region may supply.
+fn is_own(op: &Op, name: &str) -> bool {
+    name == op.name || name == op.mnemonic()
+}
+
+fn acts_on_ir(op: &Op) -> bool {
+    op.dialect.name == "transform" || op.has_trait("TransformOpInterface")
+}

@@ -1,0 +1,52 @@
+//! The rules, a file each.
+
+mod accidental_code_block;
+mod broken_link;
+mod collapsed_list;
+mod collapsed_table;
+mod copied_text;
+mod example_without_op;
+mod indented_fence;
+mod long_line;
+mod missing_description;
+mod missing_example;
+mod missing_summary;
+mod misspelling;
+mod phrase;
+mod ragged_table;
+mod stale_name;
+mod stray_backtick;
+mod summary_style;
+mod swallowed_html;
+mod unclosed_fence;
+mod undocumented_argument;
+mod unknown_enum_case;
+pub(crate) mod unknown_rule;
+
+use crate::Rule;
+
+/// In the order of the reference.
+pub(crate) static RULES: &[&Rule] = &[
+    &collapsed_table::RULE,
+    &unclosed_fence::RULE,
+    &indented_fence::RULE,
+    &swallowed_html::RULE,
+    &ragged_table::RULE,
+    &collapsed_list::RULE,
+    &accidental_code_block::RULE,
+    &stray_backtick::RULE,
+    &stale_name::RULE,
+    &unknown_enum_case::RULE,
+    &copied_text::RULE,
+    &example_without_op::RULE,
+    &broken_link::RULE,
+    &misspelling::RULE,
+    &phrase::RULE,
+    &unknown_rule::RULE,
+    &undocumented_argument::RULE,
+    &missing_summary::RULE,
+    &missing_description::RULE,
+    &missing_example::RULE,
+    &long_line::RULE,
+    &summary_style::RULE,
+];

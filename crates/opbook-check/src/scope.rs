@@ -1,0 +1,219 @@
+//! What a run checks: definitions and Markdown pages, with their texts read as prose.
+
+use std::ops::{Deref, Range};
+use std::sync::OnceLock;
+
+use opbook_ods::{Definition, Model, Op};
+use opbook_prose::{Change, Flaw, Links, Misreading, Prose, replace};
+use opbook_source::{Diagnostic, FileId, Sources, Span, Text};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::Settings;
+use crate::names::Names;
+use crate::pages::Pages;
+use crate::words::{self, Token};
+
+/// The definitions and pages to report on, and everything else that their text may refer to.
+pub struct Scope<'m> {
+    pub(crate) sources: &'m Sources,
+    pub(crate) known: &'m Model,
+    pub(crate) subjects: Vec<Subject<'m>>,
+}
+
+/// A definition or a Markdown page.
+pub(crate) struct Subject<'m> {
+    /// `None` for a page.
+    pub(crate) definition: Option<Definition<'m>>,
+    /// As in `Diagnostic::items`. A page goes by its file name, which survives a move.
+    pub(crate) name: String,
+    /// The description comes first, even if it is empty.
+    pub(crate) docs: Vec<Doc>,
+}
+
+/// One text of a [`Subject`].
+pub(crate) struct Doc {
+    pub(crate) role: Role,
+    pub(crate) prose: Prose,
+    misreadings: OnceLock<Vec<Misreading>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Also the whole of a page.
+    Description,
+    Summary,
+    /// Of an op's argument or result, or of a parameter.
+    Argument,
+    /// Of the interface's method with this index.
+    Method(usize),
+    /// Of a pass's option or statistic, which is also the help text of a command line.
+    Help,
+    /// Of a group of ops.
+    Group,
+}
+
+/// What a rule may consult.
+pub(crate) struct Context<'m> {
+    pub(crate) scope: &'m Scope<'m>,
+    pub(crate) settings: &'m Settings,
+    links: OnceLock<Links<'m>>,
+    names: OnceLock<Names<'m>>,
+    pages: Pages,
+}
+
+impl<'m> Scope<'m> {
+    /// Reads the texts of `definitions` and `pages`. `known` holds those definitions and all
+    /// others that were loaded.
+    pub fn new(sources: &'m Sources, known: &'m Model, definitions: impl IntoIterator<Item = Definition<'m>>, pages: &[FileId]) -> Scope<'m> {
+        let mut groups = FxHashSet::default();
+        let leads_group = |definition: Definition<'m>| {
+            let group = if let Definition::Op(op) = definition { op.doc_group.as_ref() } else { None };
+            (definition, group.is_some_and(|group| groups.insert(&group.origin)))
+        };
+        let definitions: Vec<_> = definitions.into_iter().map(leads_group).collect();
+        let mut subjects: Vec<_> = definitions.into_par_iter().map(|(it, leads)| Subject::of(it, leads)).collect();
+        subjects.extend(pages.iter().map(|&page| Subject::page(sources, page)));
+        Scope { sources, known, subjects }
+    }
+
+    /// The names of the definitions and pages, as findings give them.
+    pub fn items(&self) -> impl Iterator<Item = &str> {
+        self.subjects.iter().map(|subject| subject.name.as_str())
+    }
+}
+
+impl<'m> Subject<'m> {
+    fn of(definition: Definition<'m>, leads_group: bool) -> Subject<'m> {
+        let generated = matches!(definition, Definition::Enum(it) if it.has_generated_description);
+        let none = Text::default();
+        let mut texts = vec![
+            (Role::Description, if generated { &none } else { definition.description() }),
+            (Role::Summary, definition.summary()),
+        ];
+        match definition {
+            Definition::Op(op) => {
+                texts.extend(op.slots().map(|slot| (Role::Argument, &slot.description)));
+                let group = op.doc_group.iter().filter(|_| leads_group);
+                texts.extend(group.flat_map(|it| [&it.summary, &it.description]).map(|text| (Role::Group, text)));
+            }
+            Definition::Type(it) | Definition::Attribute(it) => {
+                texts.extend(it.parameters.iter().map(|it| (Role::Argument, &it.summary)));
+            }
+            Definition::Interface(it) => {
+                let methods = it.methods.iter().enumerate();
+                texts.extend(methods.map(|(index, it)| (Role::Method(index), &it.description)));
+            }
+            Definition::Pass(it) => {
+                texts.extend(it.options.iter().map(|it| (Role::Help, &it.description)));
+                texts.extend(it.statistics.iter().map(|it| (Role::Help, &it.description)));
+            }
+            Definition::Dialect(_) | Definition::Enum(_) => {}
+        }
+        texts.retain(|(role, text)| *role == Role::Description || !text.is_empty());
+        let docs = texts.into_iter().map(|(role, text)| Doc::new(role, Prose::description(text)));
+        Subject { definition: Some(definition), name: definition.name().to_owned(), docs: docs.collect() }
+    }
+
+    fn page(sources: &Sources, id: FileId) -> Subject<'m> {
+        let file = sources.file(id);
+        let text = Text::verbatim(file.text(), Span::new(id, 0..file.text().len()));
+        Subject {
+            definition: None,
+            name: file.path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            docs: vec![Doc::new(Role::Description, Prose::markdown(&text))],
+        }
+    }
+
+    pub(crate) fn description(&self) -> &Doc {
+        &self.docs[0]
+    }
+
+    pub(crate) fn summary(&self) -> Option<&Doc> {
+        self.docs.get(1).filter(|doc| doc.role == Role::Summary)
+    }
+
+    pub(crate) fn op(&self) -> Option<&'m Op> {
+        if let Some(Definition::Op(op)) = self.definition { Some(op) } else { None }
+    }
+
+    /// The texts that are published as Markdown blocks.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &Doc> {
+        self.docs.iter().filter(|doc| matches!(doc.role, Role::Description | Role::Method(_) | Role::Group))
+    }
+
+    /// The name in its `def`.
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.definition?.origin().span
+    }
+}
+
+impl Doc {
+    fn new(role: Role, prose: Prose) -> Doc {
+        Doc { role, prose, misreadings: OnceLock::new() }
+    }
+
+    pub(crate) fn misreadings(&self) -> &[Misreading] {
+        self.misreadings.get_or_init(|| self.prose.misreadings())
+    }
+
+    /// The tokens of each run.
+    pub(crate) fn tokens(&self) -> impl Iterator<Item = Vec<Token<'_>>> {
+        self.prose.runs().iter().map(|run| words::tokens(self.text(), run))
+    }
+
+    /// `finding` with the changes of `flaw` as its fix, if they are safe.
+    pub(crate) fn mendable(&self, cx: &Context<'_>, finding: Diagnostic, title: &str, flaw: &Flaw) -> Diagnostic {
+        if flaw.safe { self.fixable(cx, finding, title, &flaw.changes) } else { finding }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        self.prose.text()
+    }
+
+    /// A finding at `range` of the text.
+    pub(crate) fn finding(&self, range: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        finding(self.prose.text().locate(range), message)
+    }
+
+    /// `finding` with a fix, if all of `changes` can be made in the source.
+    pub(crate) fn fixable(&self, cx: &Context<'_>, finding: Diagnostic, title: &str, changes: &[Change]) -> Diagnostic {
+        let edit = |change: &Change| replace(cx.sources, self.prose.text(), change.range.clone(), &change.replacement);
+        match changes.iter().map(edit).collect::<Option<Vec<_>>>() {
+            Some(edits) if !edits.is_empty() => finding.with_fix(title, edits),
+            _ => finding,
+        }
+    }
+}
+
+/// A finding whose rule, item and severity the frame fills in. A rule that is not sure of one
+/// lowers its severity to a note.
+pub(crate) fn finding(span: Option<Span>, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("", span, message)
+}
+
+impl<'m> Context<'m> {
+    pub(crate) fn new(scope: &'m Scope<'m>, settings: &'m Settings) -> Context<'m> {
+        Context { scope, settings, links: OnceLock::new(), names: OnceLock::new(), pages: Pages::default() }
+    }
+
+    pub(crate) fn pages(&self) -> &Pages {
+        &self.pages
+    }
+
+    pub(crate) fn links(&self) -> &Links<'m> {
+        self.links.get_or_init(|| Links::new(self.scope.known))
+    }
+
+    pub(crate) fn names(&self) -> &Names<'m> {
+        self.names.get_or_init(|| Names::new(self.scope.known))
+    }
+}
+
+impl<'m> Deref for Context<'m> {
+    type Target = Scope<'m>;
+
+    fn deref(&self) -> &Scope<'m> {
+        self.scope
+    }
+}
