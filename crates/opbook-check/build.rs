@@ -11,7 +11,7 @@ mod bucket;
 
 fn main() -> io::Result<()> {
     let mut buckets = vec![String::new(); bucket::COUNT];
-    for (typo, corrections) in typos_dict::WORD.iter() {
+    for (typo, corrections) in typos_dict::WORD.map.entries() {
         let typo = typo.into_inner();
         buckets[bucket::of(typo)] += &format!("{typo}={}\n", corrections.join(","));
     }

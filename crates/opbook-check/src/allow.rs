@@ -6,7 +6,8 @@ use opbook_source::{Diagnostic, FileId, SourceFile, Span};
 use rustc_hash::FxHashMap;
 
 use crate::rules::unknown_rule;
-use crate::{Rule, Scope};
+use crate::Rule;
+use crate::scope::Scope;
 
 /// The stretches of source in which rules are silenced.
 pub(crate) struct AllowComments<'s> {

@@ -1,7 +1,6 @@
 //! The rules that documentation is held to, their levels, and baselines.
 //!
-//! Gather what is to be checked in a [`Scope`], and hand it to [`check`]. This crate knows nothing
-//! of terminals.
+//! [`check`] takes a project and gives its findings. This crate knows nothing of terminals.
 
 mod allow;
 mod baseline;
@@ -16,7 +15,7 @@ mod typos;
 mod words;
 
 pub use baseline::{Baseline, BaselineEntry};
-pub use report::{Report, check};
-pub use rule::{Level, Rule};
-pub use scope::Scope;
-pub use settings::{BannedPhrase, Settings};
+pub use opbook_project::config::Level;
+pub use report::{Example, Report, check};
+pub use rule::Rule;
+pub use settings::Settings;

@@ -2,14 +2,15 @@
 
 use std::collections::hash_map::Entry;
 
+use opbook_project::Project;
 use opbook_prose::OpCoverage;
-use opbook_source::{Diagnostic, Limit, Severity, Sources};
+use opbook_source::{Diagnostic, Limit, Severity, Sources, Span, Verdict};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::allow::AllowComments;
-use crate::scope::{Context, Subject};
-use crate::{Rule, Scope, Settings};
+use crate::scope::{Context, Scope, Subject};
+use crate::{Level, Rule, Settings};
 
 /// The outcome of a run.
 #[derive(Clone, Debug, Default)]
@@ -17,21 +18,56 @@ use crate::{Rule, Scope, Settings};
 pub struct Report {
     /// Sorted by path and place. A finding in shared text appears once, with all its items.
     pub diagnostics: Vec<Diagnostic>,
+    /// In the order of the definitions.
+    pub examples: Vec<Example>,
     /// For each op that was checked.
     pub coverage: Vec<OpCoverage>,
+    /// The names of the definitions and pages that were checked, as findings give them.
+    pub items: Vec<String>,
 }
 
-/// Holds everything in `scope` to the rules. `earlier` are the findings of loading it.
-pub fn check(scope: &Scope<'_>, settings: &Settings, earlier: Vec<Diagnostic>) -> Report {
-    let cx = Context::new(scope, settings);
-    let mut found = earlier;
+/// What became of one example.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Example {
+    pub item: String,
+    /// Counts all the fenced blocks of its description from 1.
+    pub index: usize,
+    /// Its opening fence.
+    pub span: Option<Span>,
+    pub verdict: Verdict,
+    /// `embedded`, or the name of the tool.
+    pub judge: String,
+}
+
+/// Loads `project`, and holds what is defined under its paths to the rules. What went wrong in
+/// loading is among the findings.
+pub fn check(project: &Project, settings: &Settings) -> Report {
+    // Only the first call in a process has a say.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(project.threads()).build_global();
+    let scope = Scope::new(project);
+    let cx = Context::new(&scope, settings);
+    let mut found = project.load().diagnostics.clone();
     found.par_extend(scope.subjects.par_iter().flat_map_iter(|subject| check_subject(&cx, subject)));
-    let coverage = scope
-        .subjects
-        .par_iter()
-        .filter_map(|subject| Some(OpCoverage::new(subject.op()?, &subject.description().prose, [])))
-        .collect();
-    Report { diagnostics: settle(scope, settings, found), coverage }
+    let examples = Vec::new();
+    Report {
+        diagnostics: settle(&scope, settings, found),
+        coverage: coverage(&scope, &examples),
+        examples,
+        items: scope.subjects.iter().map(|subject| subject.name.clone()).collect(),
+    }
+}
+
+fn coverage(scope: &Scope<'_>, examples: &[Example]) -> Vec<OpCoverage> {
+    let mut verdicts: FxHashMap<&str, Vec<&Verdict>> = FxHashMap::default();
+    for example in examples {
+        verdicts.entry(&example.item).or_default().push(&example.verdict);
+    }
+    let of = |subject: &Subject<'_>| {
+        let own = verdicts.get(subject.name.as_str()).into_iter().flatten().copied();
+        Some(OpCoverage::new(subject.op()?, &subject.description().prose, own))
+    };
+    scope.subjects.par_iter().filter_map(of).collect()
 }
 
 fn check_subject(cx: &Context<'_>, subject: &Subject<'_>) -> Vec<Diagnostic> {
@@ -44,12 +80,12 @@ fn check_subject(cx: &Context<'_>, subject: &Subject<'_>) -> Vec<Diagnostic> {
     }
     let mut found = Vec::new();
     for rule in Rule::all() {
-        let (Some(check), Some(_)) = (rule.check, cx.settings.level(rule).severity()) else { continue };
+        let Some(check) = rule.check.filter(|_| cx.settings.level(rule) != Level::Allow) else { continue };
         let before = found.len();
         check(cx, subject, &mut found);
         for finding in &mut found[before..] {
             finding.rule = rule.name;
-            finding.severity = finding.severity.min(rule.level.severity().unwrap_or(Severity::Note));
+            finding.severity = finding.severity.min(rule.severity().unwrap_or(Severity::Note));
             finding.span = finding.span.or(subject.span());
             finding.items.push(subject.name.clone());
         }

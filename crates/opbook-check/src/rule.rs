@@ -2,6 +2,7 @@
 
 use opbook_source::{Diagnostic, Severity, nearest};
 
+use crate::Level;
 use crate::rules::RULES;
 use crate::scope::{Context, Subject};
 
@@ -27,15 +28,6 @@ pub struct Rule {
     pub(crate) check: Option<fn(&Context<'_>, &Subject<'_>, &mut Vec<Diagnostic>)>,
 }
 
-/// What becomes of a rule's findings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    Allow,
-    Note,
-    Warn,
-    Deny,
-}
-
 impl Rule {
     /// Every rule, in the order of the reference.
     pub fn all() -> impl Iterator<Item = &'static Rule> {
@@ -52,10 +44,15 @@ impl Rule {
         })
     }
 
+    /// That of its findings by default; `None` if it is off.
+    pub fn severity(&self) -> Option<Severity> {
+        severity_of(self.level)
+    }
+
     /// Its section of the rule reference, in Markdown, without a heading.
     pub fn manual(&self) -> String {
         let fix = if self.has_fix { " `opbook check --fix` mends it where that is safe." } else { "" };
-        let level = self.level.severity().map_or("off", Severity::as_str);
+        let level = self.severity().map_or("off", Severity::as_str);
         let mut text = format!("Finds {}. Default: {level}.{fix}\n\n{}\n", self.summary, self.explanation.trim());
         for (title, example) in [("Wrong", self.bad), ("Right", self.good)] {
             if !example.is_empty() {
@@ -66,14 +63,12 @@ impl Rule {
     }
 }
 
-impl Level {
-    /// `None` for [`Level::Allow`].
-    pub fn severity(self) -> Option<Severity> {
-        match self {
-            Level::Allow => None,
-            Level::Note => Some(Severity::Note),
-            Level::Warn => Some(Severity::Warning),
-            Level::Deny => Some(Severity::Error),
-        }
+/// `None` for [`Level::Allow`].
+pub(crate) fn severity_of(level: Level) -> Option<Severity> {
+    match level {
+        Level::Allow => None,
+        Level::Note => Some(Severity::Note),
+        Level::Warn => Some(Severity::Warning),
+        Level::Deny => Some(Severity::Error),
     }
 }

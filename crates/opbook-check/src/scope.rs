@@ -4,6 +4,7 @@ use std::ops::{Deref, Range};
 use std::sync::OnceLock;
 
 use opbook_ods::{Definition, Model, Op};
+use opbook_project::Project;
 use opbook_prose::{Change, Flaw, Links, Misreading, Prose, replace};
 use opbook_source::{Diagnostic, FileId, Sources, Span, Text};
 use rayon::prelude::*;
@@ -15,7 +16,8 @@ use crate::pages::Pages;
 use crate::words::{self, Token};
 
 /// The definitions and pages to report on, and everything else that their text may refer to.
-pub struct Scope<'m> {
+pub(crate) struct Scope<'m> {
+    pub(crate) project: &'m Project,
     pub(crate) sources: &'m Sources,
     pub(crate) known: &'m Model,
     pub(crate) subjects: Vec<Subject<'m>>,
@@ -63,23 +65,17 @@ pub(crate) struct Context<'m> {
 }
 
 impl<'m> Scope<'m> {
-    /// Reads the texts of `definitions` and `pages`. `known` holds those definitions and all
-    /// others that were loaded.
-    pub fn new(sources: &'m Sources, known: &'m Model, definitions: impl IntoIterator<Item = Definition<'m>>, pages: &[FileId]) -> Scope<'m> {
+    pub(crate) fn new(project: &'m Project) -> Scope<'m> {
+        let (sources, loaded) = (project.sources(), project.load());
         let mut groups = FxHashSet::default();
         let leads_group = |definition: Definition<'m>| {
             let group = if let Definition::Op(op) = definition { op.doc_group.as_ref() } else { None };
             (definition, group.is_some_and(|group| groups.insert(&group.origin)))
         };
-        let definitions: Vec<_> = definitions.into_iter().map(leads_group).collect();
+        let definitions: Vec<_> = loaded.own.definitions().map(leads_group).collect();
         let mut subjects: Vec<_> = definitions.into_par_iter().map(|(it, leads)| Subject::of(it, leads)).collect();
-        subjects.extend(pages.iter().map(|&page| Subject::page(sources, page)));
-        Scope { sources, known, subjects }
-    }
-
-    /// The names of the definitions and pages, as findings give them.
-    pub fn items(&self) -> impl Iterator<Item = &str> {
-        self.subjects.iter().map(|subject| subject.name.as_str())
+        subjects.extend(loaded.markdown.iter().map(|&page| Subject::page(sources, page)));
+        Scope { project, sources, known: &loaded.all, subjects }
     }
 }
 

@@ -127,7 +127,7 @@ pub(crate) fn singular(word: &str) -> &str {
 }
 
 /// The names in `code`, with the dots inside them.
-pub(crate) fn code_names(code: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn code_names(code: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let pieces = code.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '.'));
     let names = pieces.map(|piece| piece.trim_matches('.')).filter(|name| !name.is_empty());
     names.map(|name| (name.as_ptr().addr() - code.as_ptr().addr(), name))

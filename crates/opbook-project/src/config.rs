@@ -31,6 +31,8 @@ pub struct Config {
     pub baseline: Option<PathBuf>,
     /// Words that are spelt right here, whatever the dictionary says.
     pub words: Vec<String>,
+    /// The columns beyond which a line is too long.
+    pub line_length: Option<u64>,
     /// In the order written. The names are not checked here.
     pub rules: Vec<RuleLevel>,
     pub phrases: Vec<Phrase>,

@@ -1,8 +1,10 @@
 //! The commands. Each is a module with an `Args` and a `run`, and one line in the list below.
 
+pub(crate) mod check;
 mod completions;
 mod init;
 mod vendor;
+mod explain;
 
 use crate::flags::Shared;
 use crate::outcome::Outcome;
@@ -28,5 +30,7 @@ macro_rules! commands {
 commands! {
     Init init,
     Vendor vendor,
+    Check check,
+    Explain explain,
     Completions completions,
 }

@@ -7,6 +7,7 @@ mod flags;
 mod outcome;
 #[doc(hidden)]
 pub mod terminal;
+mod uri;
 
 use std::process::ExitCode;
 

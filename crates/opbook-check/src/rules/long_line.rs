@@ -31,7 +31,7 @@ let description = [{
 };
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
-    let limit = cx.settings.line_length;
+    let limit = cx.project.config().line_length.map_or(80, |columns| columns as usize);
     for doc in subject.blocks() {
         let mut last = None;
         let runs = doc.prose.runs().iter().filter(|run| run.kind == RunKind::Paragraph);

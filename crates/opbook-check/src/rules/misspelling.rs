@@ -63,7 +63,7 @@ fn typo(cx: &Context<'_>, subject: &Subject<'_>, doc: &Doc, token: &Token<'_>, b
         || is_short
         || is_fragment
         || JARGON.contains(&lower.as_str())
-        || cx.settings.accepted_words.iter().any(|accepted| accepted.eq_ignore_ascii_case(word))
+        || cx.project.config().words.iter().any(|accepted| accepted.eq_ignore_ascii_case(word))
         || cx.names().is_thing(&folded(word))
         || own_names.any(|name| parts(name).contains(&lower))
     {

@@ -67,7 +67,7 @@ const IDIOMS: &[(&str, &str)] = &[
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let idioms = IDIOMS.iter().map(|&(wrong, right)| (wrong, Some(right), false));
-    let banned = cx.settings.banned_phrases.iter().map(|it| (it.phrase.as_str(), it.replacement.as_deref(), true));
+    let banned = cx.project.config().phrases.iter().map(|it| (it.banned.as_str(), it.replacement.as_deref(), true));
     // By the first letter, so that most words are compared with nothing.
     let mut by_letter: [Vec<_>; 32] = Default::default();
     for entry in banned.chain(idioms) {

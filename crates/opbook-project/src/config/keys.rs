@@ -77,6 +77,10 @@ pub const KEYS: &[Key] = &[
         "Words that the `misspelling` rule must accept.",
         r#"words = ["nd", "inout"]"#,
         words = |entry| entry.strings()?),
+    key!("" "line-length",
+        "The columns beyond which the `long-line` rule, if it is on, reports a line.",
+        "line-length = 100",
+        line_length = |entry| Some(entry.count()?)),
     Key {
         table: "rules",
         name: "",
