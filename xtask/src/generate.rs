@@ -2,6 +2,7 @@
 
 mod commands;
 mod configuration;
+mod rules;
 
 use std::fs;
 
@@ -10,8 +11,11 @@ use anyhow::{Context, Result, bail, ensure};
 /// A file's path in the repository, and the function that makes its text.
 type Page = (&'static str, fn() -> String);
 
-const PAGES: &[Page] =
-    &[("docs/commands.md", commands::page), ("docs/configuration.md", configuration::page)];
+const PAGES: &[Page] = &[
+    ("docs/commands.md", commands::page),
+    ("docs/configuration.md", configuration::page),
+    ("docs/rules.md", rules::page),
+];
 
 const BANNER: &str = "<!-- Made from the code by `cargo xtask generate`. Do not edit. -->\n\n";
 

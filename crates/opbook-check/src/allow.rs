@@ -5,8 +5,8 @@ use std::ops::Range;
 use opbook_source::{Diagnostic, FileId, SourceFile, Span};
 use rustc_hash::FxHashMap;
 
-use crate::rules::unknown_rule;
 use crate::Rule;
+use crate::rules::unknown_rule;
 use crate::scope::Scope;
 
 /// The stretches of source in which rules are silenced.
@@ -25,8 +25,14 @@ impl<'s> AllowComments<'s> {
             for (comment, region) in comments(file) {
                 for (name, range) in allowed(file.text(), comment) {
                     match Rule::named(name) {
-                        Ok(rule) => regions.entry((file.id(), rule.name)).or_default().push(region.clone()),
-                        Err(message) => found.push(Diagnostic::warning(unknown_rule::RULE.name, Span::new(file.id(), range), message)),
+                        Ok(rule) => {
+                            regions.entry((file.id(), rule.name)).or_default().push(region.clone())
+                        }
+                        Err(message) => found.push(Diagnostic::warning(
+                            unknown_rule::RULE.name,
+                            Span::new(file.id(), range),
+                            message,
+                        )),
                     }
                 }
             }
@@ -46,11 +52,17 @@ impl<'s> AllowComments<'s> {
     pub(crate) fn silence(&self, finding: &mut Diagnostic) -> bool {
         let rule = finding.rule;
         let covers = |span: &Span| {
-            let (Some(list), at) = (self.regions.get(&(span.file, rule)), span.start as usize) else { return false };
-            list.get(list.partition_point(|region| region.end <= at)).is_some_and(|region| region.start <= at)
+            let (Some(list), at) = (self.regions.get(&(span.file, rule)), span.start as usize)
+            else {
+                return false;
+            };
+            list.get(list.partition_point(|region| region.end <= at))
+                .is_some_and(|region| region.start <= at)
         };
         let had_items = !finding.items.is_empty();
-        finding.items.retain(|item| !self.places.get(item.as_str()).is_some_and(|spans| spans.iter().any(covers)));
+        finding.items.retain(|item| {
+            !self.places.get(item.as_str()).is_some_and(|spans| spans.iter().any(covers))
+        });
         had_items && finding.items.is_empty() || finding.span.as_ref().is_some_and(covers)
     }
 }
@@ -73,9 +85,13 @@ fn allowed(text: &str, comment: Range<usize>) -> Vec<(&str, Range<usize>)> {
 /// Each comment that speaks to opbook, with the stretch of the file that it is about.
 fn comments(file: &SourceFile) -> Vec<(Range<usize>, Range<usize>)> {
     let text = file.text();
-    if file.path().extension().is_some_and(|extension| extension == "md" || extension == "markdown") {
+    if file.path().extension().is_some_and(|extension| extension == "md" || extension == "markdown")
+    {
         let lines = (1..=file.line(text.len() as u32)).map(|line| file.line_range(line));
-        return lines.filter(|line| text[line.clone()].starts_with("<!--")).map(|line| (line, 0..text.len())).collect();
+        return lines
+            .filter(|line| text[line.clone()].starts_with("<!--"))
+            .map(|line| (line, 0..text.len()))
+            .collect();
     }
     let (comments, statements) = scan(text);
     let about = |comment: &Range<usize>| {
@@ -94,7 +110,8 @@ fn scan(text: &str) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     while let Some(c) = text[at..].chars().next() {
         let rest = &text[at..];
-        let through = |end: &str| rest[2..].find(end).map_or(rest.len(), |length| 2 + length + end.len());
+        let through =
+            |end: &str| rest[2..].find(end).map_or(rest.len(), |length| 2 + length + end.len());
         let length = match c {
             '/' if rest.starts_with("//") || rest.starts_with("/*") => {
                 let length = through(if rest.starts_with("//") { "\n" } else { "*/" });

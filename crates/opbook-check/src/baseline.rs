@@ -49,7 +49,9 @@ impl Baseline {
             let range = file.line_range(number);
             let line = file.text()[range.clone()].trim();
             let error = |message: &str, help: &str| {
-                Err(Box::new(Diagnostic::error("baseline", Span::new(id, range), message).with_help(help)))
+                Err(Box::new(
+                    Diagnostic::error("baseline", Span::new(id, range), message).with_help(help),
+                ))
             };
             let rewrite = "`opbook check --write-baseline` writes the file anew";
             let words: Vec<&str> = line.split_whitespace().collect();
@@ -57,14 +59,24 @@ impl Baseline {
                 [] | ["#", ..] => {}
                 ["version", "1"] => has_version = true,
                 ["version", number] if number.parse::<u32>().is_ok() => {
-                    return error("this baseline is of a version that this opbook cannot read", "update opbook");
+                    return error(
+                        "this baseline is of a version that this opbook cannot read",
+                        "update opbook",
+                    );
                 }
                 ["<<<<<<<" | "=======" | ">>>>>>>", ..] => {
-                    return error("this baseline has a merge conflict", "delete the marks, and keep the lines of both sides");
+                    return error(
+                        "this baseline has a merge conflict",
+                        "delete the marks, and keep the lines of both sides",
+                    );
                 }
                 _ if !has_version => return error(&format!("expected `{VERSION}`"), rewrite),
                 [item, rule, ref text @ ..] => {
-                    let entry = BaselineEntry { item: item.into(), rule: rule.into(), text: text.join(" ") };
+                    let entry = BaselineEntry {
+                        item: item.into(),
+                        rule: rule.into(),
+                        text: text.join(" "),
+                    };
                     *baseline.entries.entry(entry).or_default() += 1;
                 }
                 [_] => return error("expected an item, a rule and the text pointed at", rewrite),
@@ -78,7 +90,8 @@ impl Baseline {
     pub fn apply(mut self, sources: &Sources, findings: &mut Vec<Diagnostic>) -> Baseline {
         findings.retain(|finding| {
             // An accepted finding in shared text stays so when another op comes to share it.
-            let entries = BaselineEntry::all_of(sources, finding).filter(|_| finding.severity > Severity::Note);
+            let entries = BaselineEntry::all_of(sources, finding)
+                .filter(|_| finding.severity > Severity::Note);
             entries.filter(|entry| self.take(entry)).count() == 0
         });
         self
@@ -103,14 +116,21 @@ impl Baseline {
 
 impl BaselineEntry {
     /// An entry for each item of `finding`. One without items goes by the name of its file.
-    pub fn all_of<'f>(sources: &Sources, finding: &'f Diagnostic) -> impl Iterator<Item = BaselineEntry> + 'f {
+    pub fn all_of<'f>(
+        sources: &Sources,
+        finding: &'f Diagnostic,
+    ) -> impl Iterator<Item = BaselineEntry> + 'f {
         const LONGEST: usize = 60;
         let pointed = finding.span.map_or(finding.message.as_str(), |span| sources.slice(span));
         let pointed = displayable(pointed.trim_start().lines().next().unwrap_or(""));
-        let text = pointed.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "?");
+        let text =
+            pointed.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "?");
         let text = text[..text.floor_char_boundary(LONGEST)].trim_end().to_owned();
         let file = finding.span.and_then(|span| sources.file(span.file).path().file_name());
-        let file = finding.items.is_empty().then(|| file.unwrap_or_default().to_string_lossy().into_owned());
+        let file = finding
+            .items
+            .is_empty()
+            .then(|| file.unwrap_or_default().to_string_lossy().into_owned());
         finding.items.iter().cloned().chain(file).map(move |item| BaselineEntry {
             item: BaselineEntry::item_name(&item),
             rule: finding.rule.to_owned(),

@@ -25,15 +25,23 @@ impl<'m> Names<'m> {
                 Definition::Op(op) => {
                     things.insert(folded(&op.cpp_class));
                     traits.extend(op.traits.iter().map(|it| it.name.as_str()));
-                    for passage in passages(op).into_iter().map(folded).filter(|it| !it.is_empty()) {
-                        by_passage.entry((op.dialect.name.as_str(), passage)).or_default().push(&**op);
+                    for passage in passages(op).into_iter().map(folded).filter(|it| !it.is_empty())
+                    {
+                        by_passage
+                            .entry((op.dialect.name.as_str(), passage))
+                            .or_default()
+                            .push(&**op);
                     }
                 }
                 Definition::Type(it) | Definition::Attribute(it) => {
                     things.insert(folded(&it.cpp_class));
-                    things.insert(folded(it.cpp_class.trim_end_matches("Attr").trim_end_matches("Type")));
+                    things.insert(folded(
+                        it.cpp_class.trim_end_matches("Attr").trim_end_matches("Type"),
+                    ));
                 }
-                Definition::Interface(it) => things.extend(it.methods.iter().map(|it| folded(&it.name))),
+                Definition::Interface(it) => {
+                    things.extend(it.methods.iter().map(|it| folded(&it.name)))
+                }
                 Definition::Dialect(it) => {
                     things.extend(it.discardable_attributes.iter().map(|it| folded(&it.name)));
                 }
@@ -64,11 +72,16 @@ fn first_sentence(text: &str) -> &str {
     let text = text.trim_start();
     let mut end = 0;
     for line in text.split_inclusive('\n') {
-        if line.trim().is_empty() || line.trim_start().starts_with(['#', '~']) || line.contains("```") {
+        if line.trim().is_empty()
+            || line.trim_start().starts_with(['#', '~'])
+            || line.contains("```")
+        {
             break;
         }
         let stop = line.match_indices('.').find(|&(at, _)| {
-            line[at + 1..].chars().next().is_none_or(char::is_whitespace) && !line[..at].ends_with(".e") && !line[..at].ends_with(".g")
+            line[at + 1..].chars().next().is_none_or(char::is_whitespace)
+                && !line[..at].ends_with(".e")
+                && !line[..at].ends_with(".g")
         });
         if let Some((at, _)) = stop {
             return &text[..end + at + 1];

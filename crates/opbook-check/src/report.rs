@@ -48,7 +48,8 @@ pub fn check(project: &Project, settings: &Settings) -> Report {
     let scope = Scope::new(project);
     let cx = Context::new(&scope, settings);
     let mut found = project.load().diagnostics.clone();
-    found.par_extend(scope.subjects.par_iter().flat_map_iter(|subject| check_subject(&cx, subject)));
+    found
+        .par_extend(scope.subjects.par_iter().flat_map_iter(|subject| check_subject(&cx, subject)));
     let examples = Vec::new();
     Report {
         diagnostics: settle(&scope, settings, found),
@@ -80,7 +81,9 @@ fn check_subject(cx: &Context<'_>, subject: &Subject<'_>) -> Vec<Diagnostic> {
     }
     let mut found = Vec::new();
     for rule in Rule::all() {
-        let Some(check) = rule.check.filter(|_| cx.settings.level(rule) != Level::Allow) else { continue };
+        let Some(check) = rule.check.filter(|_| cx.settings.level(rule) != Level::Allow) else {
+            continue;
+        };
         let before = found.len();
         check(cx, subject, &mut found);
         for finding in &mut found[before..] {
@@ -130,7 +133,8 @@ fn settle(scope: &Scope<'_>, settings: &Settings, mut found: Vec<Diagnostic>) ->
 fn sort(sources: &Sources, findings: &mut [Diagnostic]) {
     let mut files: Vec<_> = sources.files().collect();
     files.sort_by_key(|file| file.path());
-    let ranks: FxHashMap<_, _> = files.iter().enumerate().map(|(rank, file)| (file.id(), rank)).collect();
+    let ranks: FxHashMap<_, _> =
+        files.iter().enumerate().map(|(rank, file)| (file.id(), rank)).collect();
     let place = |finding: &Diagnostic| finding.span.map(|span| (ranks.get(&span.file), span.start));
     findings.sort_by(|a, b| (place(a), a.rule, &a.message).cmp(&(place(b), b.rule, &b.message)));
 }

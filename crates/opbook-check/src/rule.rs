@@ -51,12 +51,18 @@ impl Rule {
 
     /// Its section of the rule reference, in Markdown, without a heading.
     pub fn manual(&self) -> String {
-        let fix = if self.has_fix { " `opbook check --fix` mends it where that is safe." } else { "" };
+        let fix =
+            if self.has_fix { " `opbook check --fix` mends it where that is safe." } else { "" };
         let level = self.severity().map_or("off", Severity::as_str);
-        let mut text = format!("Finds {}. Default: {level}.{fix}\n\n{}\n", self.summary, self.explanation.trim());
+        let mut text = format!(
+            "Finds {}. Default: {level}.{fix}\n\n{}\n",
+            self.summary,
+            self.explanation.trim()
+        );
         for (title, example) in [("Wrong", self.bad), ("Right", self.good)] {
             if !example.is_empty() {
-                text += &format!("\n{title}:\n\n````tablegen\n{}\n````\n", example.trim_matches('\n'));
+                text +=
+                    &format!("\n{title}:\n\n````tablegen\n{}\n````\n", example.trim_matches('\n'));
             }
         }
         text

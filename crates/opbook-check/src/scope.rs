@@ -69,11 +69,13 @@ impl<'m> Scope<'m> {
         let (sources, loaded) = (project.sources(), project.load());
         let mut groups = FxHashSet::default();
         let leads_group = |definition: Definition<'m>| {
-            let group = if let Definition::Op(op) = definition { op.doc_group.as_ref() } else { None };
+            let group =
+                if let Definition::Op(op) = definition { op.doc_group.as_ref() } else { None };
             (definition, group.is_some_and(|group| groups.insert(&group.origin)))
         };
         let definitions: Vec<_> = loaded.own.definitions().map(leads_group).collect();
-        let mut subjects: Vec<_> = definitions.into_par_iter().map(|(it, leads)| Subject::of(it, leads)).collect();
+        let mut subjects: Vec<_> =
+            definitions.into_par_iter().map(|(it, leads)| Subject::of(it, leads)).collect();
         subjects.extend(loaded.markdown.iter().map(|&page| Subject::page(sources, page)));
         Scope { project, sources, known: &loaded.all, subjects }
     }
@@ -91,7 +93,11 @@ impl<'m> Subject<'m> {
             Definition::Op(op) => {
                 texts.extend(op.slots().map(|slot| (Role::Argument, &slot.description)));
                 let group = op.doc_group.iter().filter(|_| leads_group);
-                texts.extend(group.flat_map(|it| [&it.summary, &it.description]).map(|text| (Role::Group, text)));
+                texts.extend(
+                    group
+                        .flat_map(|it| [&it.summary, &it.description])
+                        .map(|text| (Role::Group, text)),
+                );
             }
             Definition::Type(it) | Definition::Attribute(it) => {
                 texts.extend(it.parameters.iter().map(|it| (Role::Argument, &it.summary)));
@@ -108,7 +114,11 @@ impl<'m> Subject<'m> {
         }
         texts.retain(|(role, text)| *role == Role::Description || !text.is_empty());
         let docs = texts.into_iter().map(|(role, text)| Doc::new(role, Prose::description(text)));
-        Subject { definition: Some(definition), name: definition.name().to_owned(), docs: docs.collect() }
+        Subject {
+            definition: Some(definition),
+            name: definition.name().to_owned(),
+            docs: docs.collect(),
+        }
     }
 
     fn page(sources: &Sources, id: FileId) -> Subject<'m> {
@@ -135,7 +145,9 @@ impl<'m> Subject<'m> {
 
     /// The texts that are published as Markdown blocks.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &Doc> {
-        self.docs.iter().filter(|doc| matches!(doc.role, Role::Description | Role::Method(_) | Role::Group))
+        self.docs
+            .iter()
+            .filter(|doc| matches!(doc.role, Role::Description | Role::Method(_) | Role::Group))
     }
 
     /// The name in its `def`.
@@ -159,7 +171,13 @@ impl Doc {
     }
 
     /// `finding` with the changes of `flaw` as its fix, if they are safe.
-    pub(crate) fn mendable(&self, cx: &Context<'_>, finding: Diagnostic, title: &str, flaw: &Flaw) -> Diagnostic {
+    pub(crate) fn mendable(
+        &self,
+        cx: &Context<'_>,
+        finding: Diagnostic,
+        title: &str,
+        flaw: &Flaw,
+    ) -> Diagnostic {
         if flaw.safe { self.fixable(cx, finding, title, &flaw.changes) } else { finding }
     }
 
@@ -173,8 +191,16 @@ impl Doc {
     }
 
     /// `finding` with a fix, if all of `changes` can be made in the source.
-    pub(crate) fn fixable(&self, cx: &Context<'_>, finding: Diagnostic, title: &str, changes: &[Change]) -> Diagnostic {
-        let edit = |change: &Change| replace(cx.sources, self.prose.text(), change.range.clone(), &change.replacement);
+    pub(crate) fn fixable(
+        &self,
+        cx: &Context<'_>,
+        finding: Diagnostic,
+        title: &str,
+        changes: &[Change],
+    ) -> Diagnostic {
+        let edit = |change: &Change| {
+            replace(cx.sources, self.prose.text(), change.range.clone(), &change.replacement)
+        };
         match changes.iter().map(edit).collect::<Option<Vec<_>>>() {
             Some(edits) if !edits.is_empty() => finding.with_fix(title, edits),
             _ => finding,
@@ -190,7 +216,13 @@ pub(crate) fn finding(span: Option<Span>, message: impl Into<String>) -> Diagnos
 
 impl<'m> Context<'m> {
     pub(crate) fn new(scope: &'m Scope<'m>, settings: &'m Settings) -> Context<'m> {
-        Context { scope, settings, links: OnceLock::new(), names: OnceLock::new(), pages: Pages::default() }
+        Context {
+            scope,
+            settings,
+            links: OnceLock::new(),
+            names: OnceLock::new(),
+            pages: Pages::default(),
+        }
     }
 
     pub(crate) fn pages(&self) -> &Pages {

@@ -43,6 +43,10 @@ impl Settings {
         let Some(level) = self.levels.get(rule) else { return Some(severity) };
         let usual = Rule::named(rule).ok().and_then(Rule::severity);
         let wanted = severity_of(*level)?;
-        Some(if usual.is_some_and(|usual| severity < usual) { severity.min(wanted) } else { wanted })
+        Some(if usual.is_some_and(|usual| severity < usual) {
+            severity.min(wanted)
+        } else {
+            wanted
+        })
     }
 }

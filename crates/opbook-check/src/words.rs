@@ -50,11 +50,20 @@ pub(crate) fn tokens<'t>(text: &'t str, run: &Run) -> Vec<Token<'t>> {
             InlineKind::Text => split(text, inline.range.clone(), &mut tokens),
             InlineKind::Code => {
                 let inner = whole.trim_matches('`').trim();
-                let start = inline.range.start + whole.len() - whole.trim_start_matches('`').trim_start().len();
-                tokens.push(Token { kind: TokenKind::Code, text: inner, range: start..start + inner.len() });
+                let start = inline.range.start + whole.len()
+                    - whole.trim_start_matches('`').trim_start().len();
+                tokens.push(Token {
+                    kind: TokenKind::Code,
+                    text: inner,
+                    range: start..start + inner.len(),
+                });
             }
             InlineKind::Html | InlineKind::Autolink => {
-                tokens.push(Token { kind: TokenKind::Sign, text: whole, range: inline.range.clone() });
+                tokens.push(Token {
+                    kind: TokenKind::Sign,
+                    text: whole,
+                    range: inline.range.clone(),
+                });
             }
             InlineKind::SoftBreak | InlineKind::HardBreak => {}
         }
@@ -90,7 +99,8 @@ pub(crate) fn sentences<'a, 't>(tokens: &'a [Token<'t>]) -> impl Iterator<Item =
 }
 
 pub(crate) fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 /// `name` without regard to case and separators: `pad_const`, `padConst` and `pad-const` are one.
@@ -105,7 +115,9 @@ pub(crate) fn parts(name: &str) -> Vec<String> {
         let bytes = chunk.as_bytes();
         let starts_word = |&at: &usize| {
             let ends_acronym = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-            at == bytes.len() || bytes[at].is_ascii_uppercase() && (!bytes[at - 1].is_ascii_uppercase() || ends_acronym)
+            at == bytes.len()
+                || bytes[at].is_ascii_uppercase()
+                    && (!bytes[at - 1].is_ascii_uppercase() || ends_acronym)
         };
         let mut start = 0;
         for end in (1..=bytes.len()).filter(starts_word) {
@@ -142,7 +154,9 @@ pub(crate) fn listed<'n>(names: impl IntoIterator<Item = &'n str>, conjunction: 
         names.push(format!("{more} more"));
     }
     match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
         _ => names.concat(),
     }
 }
@@ -151,7 +165,9 @@ pub(crate) fn listed<'n>(names: impl IntoIterator<Item = &'n str>, conjunction: 
 pub(crate) fn cased_like(original: &str, replacement: &str) -> String {
     let mut chars = replacement.chars();
     match chars.next() {
-        Some(first) if original.starts_with(char::is_uppercase) => first.to_uppercase().chain(chars).collect(),
+        Some(first) if original.starts_with(char::is_uppercase) => {
+            first.to_uppercase().chain(chars).collect()
+        }
         _ => replacement.to_owned(),
     }
 }

@@ -2,9 +2,9 @@
 
 pub(crate) mod check;
 mod completions;
+mod explain;
 mod init;
 mod vendor;
-mod explain;
 
 use crate::flags::Shared;
 use crate::outcome::Outcome;
@@ -28,9 +28,9 @@ macro_rules! commands {
 
 // In the order of `--help`: check, doc, serve, show, explain, example, opt, run, init, vendor, lsp.
 commands! {
-    Init init,
-    Vendor vendor,
     Check check,
     Explain explain,
+    Init init,
+    Vendor vendor,
     Completions completions,
 }

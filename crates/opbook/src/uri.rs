@@ -9,7 +9,13 @@ pub(crate) fn of_file(path: &Path) -> String {
     // Windows has `C:/x`, `//host/x`, and `//?/C:/x` for a resolved path.
     let path = path.strip_prefix("//?/").unwrap_or(&path);
     let encoded = encode(path).replacen("%3A", ":", usize::from(!path.starts_with('/')));
-    let slashes = if path.starts_with("//") { "" } else if path.starts_with('/') { "//" } else { "///" };
+    let slashes = if path.starts_with("//") {
+        ""
+    } else if path.starts_with('/') {
+        "//"
+    } else {
+        "///"
+    };
     format!("file:{slashes}{encoded}")
 }
 

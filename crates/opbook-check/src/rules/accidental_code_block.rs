@@ -1,6 +1,5 @@
 //! The rule `accidental-code-block`.
 
-
 use opbook_prose::{FlawKind, MisreadingKind};
 use opbook_source::Diagnostic;
 
@@ -39,10 +38,16 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     const MESSAGE: &str = "this text is indented so far that it renders as code";
     for doc in subject.blocks() {
         // They have one cause, and where that spoils a fence too, `indented-fence` reports it.
-        let spoils_fence = doc.misreadings().iter().any(|it| it.kind == MisreadingKind::OpeningFence);
+        let spoils_fence =
+            doc.misreadings().iter().any(|it| it.kind == MisreadingKind::OpeningFence);
         let first = doc.misreadings().iter().find(|it| it.kind == MisreadingKind::Paragraph);
         if let Some(misreading) = first.filter(|_| !spoils_fence) {
-            found.push(with_cause(cx, doc, misreading, doc.finding(misreading.range.clone(), MESSAGE)));
+            found.push(with_cause(
+                cx,
+                doc,
+                misreading,
+                doc.finding(misreading.range.clone(), MESSAGE),
+            ));
         }
         for flaw in doc.prose.flaws().iter().filter(|flaw| flaw.kind == FlawKind::IndentedProse) {
             let help = "indent it by less than four columns, or use a fence if it is code";

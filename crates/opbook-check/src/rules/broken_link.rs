@@ -36,23 +36,49 @@ let description = [{
 };
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
-    for doc in subject.docs.iter().filter(|doc| ["](", "]:", "[`"].iter().any(|mark| doc.text().contains(mark))) {
+    for doc in subject
+        .docs
+        .iter()
+        .filter(|doc| ["](", "]:", "[`"].iter().any(|mark| doc.text().contains(mark)))
+    {
         for (event, range) in doc.prose.linked_events() {
-            let Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) = event else { continue };
+            let Event::Start(
+                Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+            ) = event
+            else {
+                continue;
+            };
             let message = format!("the link to `{dest_url}` leads nowhere");
-            let by_name = matches!(link_type, LinkType::ShortcutUnknown | LinkType::ReferenceUnknown | LinkType::CollapsedUnknown);
+            let by_name = matches!(
+                link_type,
+                LinkType::ShortcutUnknown | LinkType::ReferenceUnknown | LinkType::CollapsedUnknown
+            );
             found.push(match cx.links().resolve(subject.definition, &dest_url) {
-                Target::Missing { suggestion: Some(near) } => doc.finding(range, message).with_help(format!("did you mean `{near}`?")),
-                Target::Missing { suggestion: None } => doc.finding(range, message).with_help("its dialect has nothing of that name"),
+                Target::Missing { suggestion: Some(near) } => {
+                    doc.finding(range, message).with_help(format!("did you mean `{near}`?"))
+                }
+                Target::Missing { suggestion: None } => {
+                    doc.finding(range, message).with_help("its dialect has nothing of that name")
+                }
                 Target::Unknown if link_type != LinkType::Email && !by_name => {
                     let Some(span) = doc.prose.text().locate(range.clone()) else { continue };
-                    let is_index = doc.text()[..range.start].ends_with(|c: char| c.is_alphanumeric() || c == ']');
+                    let is_index = doc.text()[..range.start]
+                        .ends_with(|c: char| c.is_alphanumeric() || c == ']');
                     match look_up(cx, doc, cx.sources.file(span.file).path(), &dest_url) {
-                        _ if is_index => doc.finding(range, "these brackets render as a link").with_help("put the text in backticks"),
+                        _ if is_index => doc
+                            .finding(range, "these brackets render as a link")
+                            .with_help("put the text in backticks"),
                         Some(true) => continue,
-                        Some(false) => doc.finding(range, message).with_help("no definition, heading or file has that name"),
+                        Some(false) => doc
+                            .finding(range, message)
+                            .with_help("no definition, heading or file has that name"),
                         None => {
-                            let mut note = doc.finding(range, format!("the link to `{dest_url}` leaves the pages that were checked"));
+                            let mut note = doc.finding(
+                                range,
+                                format!(
+                                    "the link to `{dest_url}` leaves the pages that were checked"
+                                ),
+                            );
                             note.severity = Severity::Note;
                             note
                         }
@@ -93,10 +119,15 @@ fn look_up(cx: &Context<'_>, doc: &Doc, from: &Path, destination: &str) -> Optio
         }
     }
     let pages = cx.pages().near(from);
-    let mut named = pages.iter().filter(|page| if path.is_empty() { !doc.prose.is_file() } else { stem(page) == wanted });
-    if named.any(|page| anchor.is_empty() || cx.pages().read(page).is_some_and(|prose| has_anchor(&prose))) {
+    let mut named = pages
+        .iter()
+        .filter(|page| if path.is_empty() { !doc.prose.is_file() } else { stem(page) == wanted });
+    if named.any(|page| {
+        anchor.is_empty() || cx.pages().read(page).is_some_and(|prose| has_anchor(&prose))
+    }) {
         return Some(true);
     }
-    let is_site_path = path.starts_with('/') || !path.is_empty() && !path.trim_end_matches('/').contains(".md") && path.contains('/');
+    let is_site_path = path.starts_with('/')
+        || !path.is_empty() && !path.trim_end_matches('/').contains(".md") && path.contains('/');
     (!is_llvm && !is_site_path).then_some(false)
 }

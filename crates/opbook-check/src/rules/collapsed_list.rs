@@ -46,8 +46,11 @@ fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         }
         for run in doc.prose.runs().iter().filter(|run| run.kind == RunKind::Paragraph) {
             let next = flaws.partition_point(|flaw| flaw.range.start < run.range.start);
-            let mut within = flaws[next..].iter().take_while(|flaw| flaw.range.start < run.range.end);
-            if !within.any(|flaw| matches!(flaw.kind, FlawKind::AlignedLines | FlawKind::AlignedColumns)) {
+            let mut within =
+                flaws[next..].iter().take_while(|flaw| flaw.range.start < run.range.end);
+            if !within
+                .any(|flaw| matches!(flaw.kind, FlawKind::AlignedLines | FlawKind::AlignedColumns))
+            {
                 found.extend(items(doc.text(), run).map(|range| joined(doc, range)));
             }
         }
@@ -82,15 +85,23 @@ fn items(text: &str, run: &Run) -> Option<Range<usize>> {
         (start + line.len() - body.len()..start + line.len(), marker(body))
     });
     let lines: Vec<_> = lines.collect();
-    let marked: Vec<_> = lines.iter().enumerate().filter_map(|(index, (range, marker))| Some((index, range, (*marker)?))).collect();
+    let marked: Vec<_> = lines
+        .iter()
+        .enumerate()
+        .filter_map(|(index, (range, marker))| Some((index, range, (*marker)?)))
+        .collect();
     // A line that only wraps starts with anything, but follows the middle of a sentence.
-    let is_fresh = |index: usize| index == 0 || text[lines[index - 1].0.clone()].ends_with([':', '.', ';']);
-    let follow = |&(above, _, a): &(usize, _, Marker), &(below, _, b): &(usize, _, Marker)| match (a, b) {
-        (Marker::Counter(a), Marker::Counter(b)) => b == a + 1,
-        (Marker::Bullet(_), _) => a == b,
-        _ => a == b && (below == above + 1 || a == Marker::Term && is_fresh(below)),
-    };
-    let list = marked.chunk_by(follow).find(|list| list.len() >= 2 && (is_fresh(list[0].0) || list.len() >= 3))?;
+    let is_fresh =
+        |index: usize| index == 0 || text[lines[index - 1].0.clone()].ends_with([':', '.', ';']);
+    let follow =
+        |&(above, _, a): &(usize, _, Marker), &(below, _, b): &(usize, _, Marker)| match (a, b) {
+            (Marker::Counter(a), Marker::Counter(b)) => b == a + 1,
+            (Marker::Bullet(_), _) => a == b,
+            _ => a == b && (below == above + 1 || a == Marker::Term && is_fresh(below)),
+        };
+    let list = marked
+        .chunk_by(follow)
+        .find(|list| list.len() >= 2 && (is_fresh(list[0].0) || list.len() >= 3))?;
     Some(list[0].1.start..list[list.len() - 1].1.end)
 }
 
@@ -109,7 +120,8 @@ fn marker(line: &str) -> Option<Marker> {
         return Some(Marker::Bullet(sign));
     }
     let name = first.trim_end_matches(':').trim_matches(['`', '$', '\'', '"', '*']);
-    let is_aside = ["note", "todo", "example", "fixme"].contains(&name.to_ascii_lowercase().as_str());
+    let is_aside =
+        ["note", "todo", "example", "fixme"].contains(&name.to_ascii_lowercase().as_str());
     if !(is_identifier(name) || name.parse::<u32>().is_ok()) || is_aside {
         None
     } else if first.ends_with(':') || rest.starts_with(": ") || rest.starts_with("- ") {

@@ -1,6 +1,5 @@
 //! The rule `collapsed-table`.
 
-
 use opbook_prose::FlawKind;
 use opbook_source::Diagnostic;
 
@@ -40,11 +39,20 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     for doc in subject.blocks() {
         for flaw in doc.prose.flaws() {
             let (message, help) = match flaw.kind {
-                FlawKind::AlignedColumns => ("these aligned lines render as one paragraph", "write a Markdown table, or put them in a fence"),
-                FlawKind::MissingDelimiterRow => ("these rows render as one paragraph", "put a row such as `|---|---|` under the header"),
+                FlawKind::AlignedColumns => (
+                    "these aligned lines render as one paragraph",
+                    "write a Markdown table, or put them in a fence",
+                ),
+                FlawKind::MissingDelimiterRow => (
+                    "these rows render as one paragraph",
+                    "put a row such as `|---|---|` under the header",
+                ),
                 _ => continue,
             };
-            let finding = doc.finding(flaw.range.clone(), message).with_label("Markdown joins them").with_help(help);
+            let finding = doc
+                .finding(flaw.range.clone(), message)
+                .with_label("Markdown joins them")
+                .with_help(help);
             found.push(doc.mendable(cx, finding, "turn them into a table", flaw));
         }
     }

@@ -1,6 +1,5 @@
 //! The rule `copied-text`.
 
-
 use opbook_ods::Op;
 use opbook_source::{Diagnostic, Span, Text};
 
@@ -30,7 +29,8 @@ let summary = "Sows a whole field";
 };
 
 /// Short forms in names, and what prose says for them.
-const SPELT_OUT: &[(&str, &str)] = &[("recv", "receive"), ("lt", "less"), ("gt", "greater"), ("shl", "left"), ("shr", "right")];
+const SPELT_OUT: &[(&str, &str)] =
+    &[("recv", "receive"), ("lt", "less"), ("gt", "greater"), ("shl", "left"), ("shr", "right")];
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let Some(op) = subject.op() else { return };
@@ -42,24 +42,39 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
 fn other_subject(cx: &Context<'_>, subject: &Subject<'_>, op: &Op) -> Option<Diagnostic> {
     let doc = subject.description();
     let tokens = doc.tokens().next()?;
-    let start = tokens.iter().position(|token| !token.is_any(&["the", "an", "a", "this", "\"", "'"]))?;
+    let start =
+        tokens.iter().position(|token| !token.is_any(&["the", "an", "a", "this", "\"", "'"]))?;
     let name = &tokens[start];
     let noun = tokens[start + 1..].iter().find(|token| !token.is_any(&["\"", "'"]))?;
-    let is_quoted = name.kind == TokenKind::Code || start > 0 && tokens[start - 1].is_any(&["\"", "'"]) || name.text.contains('.');
+    let is_quoted = name.kind == TokenKind::Code
+        || start > 0 && tokens[start - 1].is_any(&["\"", "'"])
+        || name.text.contains('.');
     if !is_quoted || !noun.is_any(&["op", "ops", "operation", "operations"]) {
         return None;
     }
-    let named = cx.known.op(name.text).or_else(|| cx.known.op(&format!("{}.{}", op.dialect.name, name.text)));
-    let is_own = |name: &str| format!(".{}.", op.name.replace('_', ".")).contains(&format!(".{}.", name.replace('_', ".")));
+    let named = cx
+        .known
+        .op(name.text)
+        .or_else(|| cx.known.op(&format!("{}.{}", op.dialect.name, name.text)));
+    let is_own = |name: &str| {
+        format!(".{}.", op.name.replace('_', "."))
+            .contains(&format!(".{}.", name.replace('_', ".")))
+    };
     let goes_on_to_own = tokens.iter().any(|token| token.text == op.name);
     // An op that models an intrinsic or another dialect's op may well open with that.
-    let is_near = |other: &Op| other.dialect.name == op.dialect.name || other.mnemonic() == op.mnemonic();
-    let has_own_prefix = name.text.strip_prefix(&op.dialect.name).is_some_and(|rest| rest.starts_with('.'));
+    let is_near =
+        |other: &Op| other.dialect.name == op.dialect.name || other.mnemonic() == op.mnemonic();
+    let has_own_prefix =
+        name.text.strip_prefix(&op.dialect.name).is_some_and(|rest| rest.starts_with('.'));
     let is_other = named.map_or(has_own_prefix, |other| is_near(other));
-    (is_other && !is_own(name.text) && !goes_on_to_own && folded(name.text) != folded(&op.name)).then(|| {
-        let finding = doc.finding(name.range.clone(), format!("the description of `{}` calls it `{}`", op.name, name.text));
-        finding.with_help("if the text was copied, read the rest of it too")
-    })
+    (is_other && !is_own(name.text) && !goes_on_to_own && folded(name.text) != folded(&op.name))
+        .then(|| {
+            let finding = doc.finding(
+                name.range.clone(),
+                format!("the description of `{}` calls it `{}`", op.name, name.text),
+            );
+            finding.with_help("if the text was copied, read the rest of it too")
+        })
 }
 
 fn shared_passage<'m>(cx: &Context<'m>, op: &Op) -> Option<Diagnostic> {
@@ -70,13 +85,18 @@ fn shared_passage<'m>(cx: &Context<'m>, op: &Op) -> Option<Diagnostic> {
         let words = parts(passage);
         for other in cx.names().sharing(op, passage).iter().take(MOST_SIBLINGS) {
             let mut theirs = passages(other).into_iter().zip([&other.summary, &other.description]);
-            let Some((twin, text)) = theirs.find(|(twin, _)| folded(twin) == folded(passage)) else { continue };
+            let Some((twin, text)) = theirs.find(|(twin, _)| folded(twin) == folded(passage))
+            else {
+                continue;
+            };
             // Text that both take from one place was written for both.
             let origin = locate(text, twin).filter(|&origin| Some(origin) != place);
             if let Some((origin, word)) = origin.zip(word_of_other(op, other, &words)) {
                 let message = format!("this text of `{}` describes `{}`", op.name, other.name);
                 let finding = finding(place, message).with_label(format!("it says \"{word}\""));
-                return Some(finding.with_related(origin, format!("`{}` has the same", other.name)));
+                return Some(
+                    finding.with_related(origin, format!("`{}` has the same", other.name)),
+                );
             }
         }
     }
@@ -91,10 +111,16 @@ fn locate(text: &Text, part: &str) -> Option<Span> {
 /// The word that fits `other`'s name and not `op`'s, if no word does the opposite.
 fn word_of_other(op: &Op, other: &Op, words: &[String]) -> Option<String> {
     let (own, theirs) = (parts(op.mnemonic()), parts(other.mnemonic()));
-    let only = |these: &[String], those: &[String]| -> Vec<String> { these.iter().filter(|part| !those.contains(part)).cloned().collect() };
+    let only = |these: &[String], those: &[String]| -> Vec<String> {
+        these.iter().filter(|part| !those.contains(part)).cloned().collect()
+    };
     let (only_own, only_theirs) = (only(&own, &theirs), only(&theirs, &own));
-    let is_telling = |part: &&String| !matches!(part.as_str(), "to" | "of" | "and" | "or" | "in" | "op" | "with");
-    if only_own.is_empty() || only_own.iter().filter(is_telling).any(|part| spelling(part, words).is_some()) {
+    let is_telling = |part: &&String| {
+        !matches!(part.as_str(), "to" | "of" | "and" | "or" | "in" | "op" | "with")
+    };
+    if only_own.is_empty()
+        || only_own.iter().filter(is_telling).any(|part| spelling(part, words).is_some())
+    {
         return None;
     }
     only_theirs.iter().filter(is_telling).find_map(|part| spelling(part, words))
@@ -105,10 +131,15 @@ fn spelling(part: &str, words: &[String]) -> Option<String> {
     let long = SPELT_OUT.iter().find(|(short, _)| *short == part).map(|(_, long)| *long);
     let stem = part.strip_suffix('e').filter(|stem| stem.len() >= 3).unwrap_or(part);
     let single = words.iter().find(|word| {
-        *word == part || stem.len() >= 3 && word.starts_with(stem) || long.is_some_and(|long| word.starts_with(long))
+        *word == part
+            || stem.len() >= 3 && word.starts_with(stem)
+            || long.is_some_and(|long| word.starts_with(long))
     });
     single.cloned().or_else(|| {
-        let joins = |pair: &&[String]| (3..part.len().saturating_sub(2)).any(|at| pair[0].starts_with(&part[..at]) && pair[1].starts_with(&part[at..]));
+        let joins = |pair: &&[String]| {
+            (3..part.len().saturating_sub(2))
+                .any(|at| pair[0].starts_with(&part[..at]) && pair[1].starts_with(&part[at..]))
+        };
         words.windows(2).find(joins).map(|pair| pair.join(" "))
     })
 }

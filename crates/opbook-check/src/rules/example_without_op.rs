@@ -1,6 +1,5 @@
 //! The rule `example-without-op`.
 
-
 use opbook_ods::Op;
 use opbook_source::Diagnostic;
 
@@ -43,13 +42,19 @@ fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         return;
     }
     let examples = || fences.iter().filter(|fence| fence.looks_like_mlir());
-    let names = examples().flat_map(|fence| code_names(&fence.content).map(move |(at, name)| (fence, at, name)));
+    let names = examples()
+        .flat_map(|fence| code_names(&fence.content).map(move |(at, name)| (fence, at, name)));
     let ops = names.filter(|&(fence, at, name)| {
         let is_op = !fence.content[..at].ends_with(['!', '#', '%', '@', '^']);
         is_op && name.len() < 200 && name.contains('.') && name.starts_with(char::is_alphabetic)
     });
-    let scored = ops.map(|(fence, at, name)| (strsim::normalized_levenshtein(name, &op.name), fence, at, name));
-    let Some((likeness, fence, at, name)) = scored.reduce(|best, next| if next.0 > best.0 { next } else { best }) else { return };
+    let scored = ops
+        .map(|(fence, at, name)| (strsim::normalized_levenshtein(name, &op.name), fence, at, name));
+    let Some((likeness, fence, at, name)) =
+        scored.reduce(|best, next| if next.0 > best.0 { next } else { best })
+    else {
+        return;
+    };
     if acts_on_ir(op) && likeness < 0.85 {
         return;
     }

@@ -1,6 +1,5 @@
 //! The rule `indented-fence`.
 
-
 use opbook_prose::{Misreading, MisreadingKind};
 use opbook_source::Diagnostic;
 
@@ -41,9 +40,15 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         let mut last_culprit = None;
         for misreading in doc.misreadings() {
             let (message, label) = match misreading.kind {
-                MisreadingKind::OpeningFence => ("this fence is indented too far to be one", "the page shows these backticks"),
-                MisreadingKind::ClosingFence => ("this fence is indented too far to close its block", "the block runs on"),
-                MisreadingKind::FenceContent => ("this line is indented less than its fence's list item", "the block ends here"),
+                MisreadingKind::OpeningFence => {
+                    ("this fence is indented too far to be one", "the page shows these backticks")
+                }
+                MisreadingKind::ClosingFence => {
+                    ("this fence is indented too far to close its block", "the block runs on")
+                }
+                MisreadingKind::FenceContent => {
+                    ("this line is indented less than its fence's list item", "the block ends here")
+                }
                 MisreadingKind::Paragraph => continue,
             };
             // One line that spoils several fences is one fault.
@@ -57,7 +62,12 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
 }
 
 /// `finding` with the line to blame, and the fix that aligns the whole description.
-pub(super) fn with_cause(cx: &Context<'_>, doc: &Doc, misreading: &Misreading, finding: Diagnostic) -> Diagnostic {
+pub(super) fn with_cause(
+    cx: &Context<'_>,
+    doc: &Doc,
+    misreading: &Misreading,
+    finding: Diagnostic,
+) -> Diagnostic {
     let finding = match misreading.culprit {
         Some(span) => finding
             .with_related(span, "this line sets the margin")

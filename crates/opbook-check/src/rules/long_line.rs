@@ -1,6 +1,5 @@
 //! The rule `long-line`.
 
-
 use opbook_prose::RunKind;
 use opbook_source::{Diagnostic, Span};
 
@@ -48,7 +47,10 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
             let last_word = line.rsplit(' ').next().unwrap_or(line);
             if line[beyond..].contains(' ') || last_word.len() < limit / 2 {
                 let span = Span::new(file.id(), range.start + beyond..range.start + line.len());
-                found.push(finding(Some(span), format!("this line has {} columns, more than {limit}", line.chars().count())));
+                found.push(finding(
+                    Some(span),
+                    format!("this line has {} columns, more than {limit}", line.chars().count()),
+                ));
             }
         }
     }

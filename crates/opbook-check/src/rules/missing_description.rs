@@ -1,6 +1,5 @@
 //! The rule `missing-description`.
 
-
 use opbook_ods::Definition;
 use opbook_source::Diagnostic;
 

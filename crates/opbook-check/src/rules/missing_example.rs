@@ -1,6 +1,5 @@
 //! The rule `missing-example`.
 
-
 use opbook_prose::Fence;
 use opbook_source::Diagnostic;
 
@@ -34,7 +33,9 @@ let description = [{
 
 fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let Some(op) = subject.op() else { return };
-    let is_example = |fence: &Fence| fence.looks_like_mlir() || fence.language.is_empty() && fence.content.contains(&op.name);
+    let is_example = |fence: &Fence| {
+        fence.looks_like_mlir() || fence.language.is_empty() && fence.content.contains(&op.name)
+    };
     if !subject.description().prose.fences().iter().any(is_example) {
         let finding = finding(subject.span(), format!("`{}` has no example", op.name));
         found.push(finding.with_help(format!("`opbook example {}` writes one", op.name)));

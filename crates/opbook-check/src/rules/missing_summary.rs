@@ -1,6 +1,5 @@
 //! The rule `missing-summary`.
 
-
 use opbook_ods::Definition;
 use opbook_source::Diagnostic;
 
@@ -25,7 +24,15 @@ let summary = "Sows a field";
 };
 
 fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
-    let Some(definition @ (Definition::Op(_) | Definition::Type(_) | Definition::Attribute(_) | Definition::Pass(_))) = subject.definition else { return };
+    let Some(
+        definition @ (Definition::Op(_)
+        | Definition::Type(_)
+        | Definition::Attribute(_)
+        | Definition::Pass(_)),
+    ) = subject.definition
+    else {
+        return;
+    };
     if definition.summary().trim().is_empty() {
         let finding = finding(subject.span(), format!("`{}` has no summary", subject.name));
         found.push(finding.with_help("add `let summary = \"…\";`"));

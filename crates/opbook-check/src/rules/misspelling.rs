@@ -1,6 +1,5 @@
 //! The rule `misspelling`.
 
-
 use opbook_prose::Change;
 use opbook_source::Diagnostic;
 
@@ -41,7 +40,9 @@ const JARGON: &[&str] = &["inout", "inouts", "numer", "statics", "unknwn"];
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     for doc in &subject.docs {
         for tokens in doc.tokens() {
-            for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_plain(doc.text())) {
+            for (index, token) in
+                tokens.iter().enumerate().filter(|(_, token)| token.is_plain(doc.text()))
+            {
                 let before = index.checked_sub(1).map(|index| &tokens[index]);
                 found.extend(typo(cx, subject, doc, token, before));
                 found.extend(before.and_then(|before| doubled(cx, doc, before, token)));
@@ -50,7 +51,13 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn typo(cx: &Context<'_>, subject: &Subject<'_>, doc: &Doc, token: &Token<'_>, before: Option<&Token<'_>>) -> Option<Diagnostic> {
+fn typo(
+    cx: &Context<'_>,
+    subject: &Subject<'_>,
+    doc: &Doc,
+    token: &Token<'_>,
+    before: Option<&Token<'_>>,
+) -> Option<Diagnostic> {
     let word = token.text;
     let corrections = typos::corrections(word).filter(|list| !list.is_empty())?;
     let lower = word.to_lowercase();
@@ -58,7 +65,12 @@ fn typo(cx: &Context<'_>, subject: &Subject<'_>, doc: &Doc, token: &Token<'_>, b
     let is_name = word != lower && (!starts_sentence || word != cased_like(word, &lower));
     let is_short = word.len() < 4 && !matches!(lower.as_str(), "teh" | "hte" | "adn" | "nad");
     let is_fragment = doc.text()[token.range.end..].starts_with(['-', '(']) && word.len() < 6;
-    let mut own_names = subject.op().into_iter().flat_map(|op| op.slots()).map(|slot| slot.name.as_str()).chain([subject.name.as_str()]);
+    let mut own_names = subject
+        .op()
+        .into_iter()
+        .flat_map(|op| op.slots())
+        .map(|slot| slot.name.as_str())
+        .chain([subject.name.as_str()]);
     if is_name
         || is_short
         || is_fragment
@@ -69,42 +81,69 @@ fn typo(cx: &Context<'_>, subject: &Subject<'_>, doc: &Doc, token: &Token<'_>, b
     {
         return None;
     }
-    let finding = doc.finding(token.range.clone(), format!("`{word}` is a misspelling of {}", listed(corrections.iter().copied(), "or")));
+    let finding = doc.finding(
+        token.range.clone(),
+        format!("`{word}` is a misspelling of {}", listed(corrections.iter().copied(), "or")),
+    );
     Some(match corrections[..] {
         [only] => {
             let right = cased_like(word, only);
-            doc.fixable(cx, finding, &format!("write `{right}`"), &[Change::new(token.range.clone(), &right)])
+            doc.fixable(
+                cx,
+                finding,
+                &format!("write `{right}`"),
+                &[Change::new(token.range.clone(), &right)],
+            )
         }
         _ => finding,
     })
 }
 
-fn doubled(cx: &Context<'_>, doc: &Doc, first: &Token<'_>, second: &Token<'_>) -> Option<Diagnostic> {
+fn doubled(
+    cx: &Context<'_>,
+    doc: &Doc,
+    first: &Token<'_>,
+    second: &Token<'_>,
+) -> Option<Diagnostic> {
     let text = doc.text();
     if !first.is(second.text) || !first.is_plain(text) {
         return None;
     }
     let gap = &text[first.range.end..second.range.start];
-    let is_compound = text[..first.range.start].ends_with('-') || text[second.range.end..].starts_with('-');
+    let is_compound =
+        text[..first.range.start].ends_with('-') || text[second.range.end..].starts_with('-');
     let is_lower = second.text.chars().all(char::is_lowercase);
     let is_letter = second.text.len() == 1 && first.text != "a";
-    if !matches!(gap.trim_matches(' '), "" | "\n") || is_compound || !is_lower || is_letter || REPEATABLE.contains(&second.text) {
+    if !matches!(gap.trim_matches(' '), "" | "\n")
+        || is_compound
+        || !is_lower
+        || is_letter
+        || REPEATABLE.contains(&second.text)
+    {
         return None;
     }
     // Nouns are often right twice ("the result type type", "a Vector vector"); these never are.
     const FUNCTION_WORDS: &[&str] = &[
-        "a", "an", "and", "are", "as", "at", "be", "by", "can", "for", "from", "has", "have", "if", "in", "into", "is", "it", "its", "may",
-        "must", "not", "of", "on", "or", "should", "the", "then", "this", "to", "when", "which", "will", "with",
+        "a", "an", "and", "are", "as", "at", "be", "by", "can", "for", "from", "has", "have", "if",
+        "in", "into", "is", "it", "its", "may", "must", "not", "of", "on", "or", "should", "the",
+        "then", "this", "to", "when", "which", "will", "with",
     ];
     let is_sure = FUNCTION_WORDS.contains(&second.text);
     if !is_sure && (first.text != second.text || cx.names().is_thing(second.text)) {
         return None;
     }
-    let finding = doc.finding(first.range.start..second.range.end, format!("the word `{}` is doubled", second.text));
+    let finding = doc.finding(
+        first.range.start..second.range.end,
+        format!("the word `{}` is doubled", second.text),
+    );
     let surplus = if gap.contains('\n') && text[second.range.end..].starts_with(' ') {
         second.range.start..second.range.end + 1
     } else {
         first.range.end..second.range.end
     };
-    Some(if is_sure { doc.fixable(cx, finding, "remove one", &[Change::new(surplus, "")]) } else { finding })
+    Some(if is_sure {
+        doc.fixable(cx, finding, "remove one", &[Change::new(surplus, "")])
+    } else {
+        finding
+    })
 }

@@ -1,6 +1,5 @@
 //! The rule `phrase`.
 
-
 use opbook_prose::Change;
 use opbook_source::Diagnostic;
 
@@ -67,7 +66,12 @@ const IDIOMS: &[(&str, &str)] = &[
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let idioms = IDIOMS.iter().map(|&(wrong, right)| (wrong, Some(right), false));
-    let banned = cx.project.config().phrases.iter().map(|it| (it.banned.as_str(), it.replacement.as_deref(), true));
+    let banned = cx
+        .project
+        .config()
+        .phrases
+        .iter()
+        .map(|it| (it.banned.as_str(), it.replacement.as_deref(), true));
     // By the first letter, so that most words are compared with nothing.
     let mut by_letter: [Vec<_>; 32] = Default::default();
     for entry in banned.chain(idioms) {
@@ -79,7 +83,13 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
                 let mut candidates = by_letter[letter(token.text)].iter();
                 found.extend(candidates.find_map(|&(phrase, right, is_banned)| {
                     let last = &tokens[index + spelt(phrase, &tokens[index..])? - 1];
-                    Some(report(cx, doc, token.range.start..last.range.end, (phrase, right), is_banned))
+                    Some(report(
+                        cx,
+                        doc,
+                        token.range.start..last.range.end,
+                        (phrase, right),
+                        is_banned,
+                    ))
                 }));
             }
         }
@@ -93,31 +103,51 @@ fn letter(text: &str) -> usize {
 /// How many of `tokens` spell `phrase`, if the first ones do.
 fn spelt(phrase: &str, tokens: &[Token<'_>]) -> Option<usize> {
     let mut rest = phrase.trim();
-    for (index, token) in tokens.iter().enumerate().take_while(|(_, token)| token.kind != TokenKind::Code) {
+    for (index, token) in
+        tokens.iter().enumerate().take_while(|(_, token)| token.kind != TokenKind::Code)
+    {
         let (start, after) = rest.split_at_checked(token.text.len())?;
         let splits_word = token.kind == TokenKind::Word && after.starts_with(char::is_alphanumeric);
-        if splits_word || !(start.eq_ignore_ascii_case(token.text) || !start.is_ascii() && start.to_lowercase() == token.text.to_lowercase()) {
+        if splits_word
+            || !(start.eq_ignore_ascii_case(token.text)
+                || !start.is_ascii() && start.to_lowercase() == token.text.to_lowercase())
+        {
             return None;
         }
         rest = after.trim_start();
         if rest.is_empty() {
-            let goes_on = tokens.get(index + 1).is_some_and(|next| next.is("-") && next.range.start == token.range.end);
+            let goes_on = tokens
+                .get(index + 1)
+                .is_some_and(|next| next.is("-") && next.range.start == token.range.end);
             return (!goes_on).then_some(index + 1);
         }
     }
     None
 }
 
-fn report(cx: &Context<'_>, doc: &Doc, range: std::ops::Range<usize>, (phrase, right): (&str, Option<&str>), is_banned: bool) -> Diagnostic {
-    let message = if is_banned { format!("this project does not write \"{phrase}\"") } else { format!("\"{phrase}\" is not idiomatic") };
+fn report(
+    cx: &Context<'_>,
+    doc: &Doc,
+    range: std::ops::Range<usize>,
+    (phrase, right): (&str, Option<&str>),
+    is_banned: bool,
+) -> Diagnostic {
+    let message = if is_banned {
+        format!("this project does not write \"{phrase}\"")
+    } else {
+        format!("\"{phrase}\" is not idiomatic")
+    };
     let finding = doc.finding(range.clone(), message);
     let Some(right) = right else { return finding };
     let written = &doc.text()[range.clone()];
     let title = format!("write \"{right}\"");
     // Markup inside would be cut in half, and a replacement that holds the phrase never settles.
-    let is_plain = written.split_whitespace().map(str::len).sum::<usize>() == phrase.split_whitespace().map(str::len).sum();
+    let is_plain = written.split_whitespace().map(str::len).sum::<usize>()
+        == phrase.split_whitespace().map(str::len).sum();
     let repeats = right.to_lowercase().contains(&phrase.to_lowercase());
-    let follows_the = right.contains(" the ") && doc.text()[..range.start].trim_end().ends_with("the");
-    let changes = (is_plain && !repeats && !follows_the).then(|| Change::new(range, cased_like(written, right)));
+    let follows_the =
+        right.contains(" the ") && doc.text()[..range.start].trim_end().ends_with("the");
+    let changes = (is_plain && !repeats && !follows_the)
+        .then(|| Change::new(range, cased_like(written, right)));
     doc.fixable(cx, finding.with_help(&title), &title, changes.as_slice())
 }

@@ -1,6 +1,5 @@
 //! The rule `ragged-table`.
 
-
 use opbook_prose::FlawKind;
 use opbook_source::Diagnostic;
 
@@ -39,14 +38,26 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         for flaw in doc.prose.flaws() {
             let (finding, title) = match flaw.kind {
                 FlawKind::SurplusCells { header, row } => {
-                    let message = format!("this row has {row} cells, but its table has {header} columns");
-                    let finding = doc.finding(flaw.range.clone(), message).with_label("this is dropped");
-                    (finding.with_help("write a `|` in a cell as `\\|`, or add a column"), "escape the pipes in code")
+                    let message =
+                        format!("this row has {row} cells, but its table has {header} columns");
+                    let finding =
+                        doc.finding(flaw.range.clone(), message).with_label("this is dropped");
+                    (
+                        finding.with_help("write a `|` in a cell as `\\|`, or add a column"),
+                        "escape the pipes in code",
+                    )
                 }
                 FlawKind::MismatchedDelimiterRow { header, delimiter } => {
-                    let message = format!("the header has {header} cells, but the row of dashes has {delimiter}");
-                    let finding = doc.finding(flaw.range.clone(), message).with_label("this renders as one paragraph");
-                    (finding.with_help("give both the same number of cells"), "match the dashes to the header")
+                    let message = format!(
+                        "the header has {header} cells, but the row of dashes has {delimiter}"
+                    );
+                    let finding = doc
+                        .finding(flaw.range.clone(), message)
+                        .with_label("this renders as one paragraph");
+                    (
+                        finding.with_help("give both the same number of cells"),
+                        "match the dashes to the header",
+                    )
                 }
                 _ => continue,
             };

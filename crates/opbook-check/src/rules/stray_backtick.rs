@@ -43,14 +43,17 @@ fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
 fn stray(text: &str, run: &Run) -> Option<Range<usize>> {
     let of_kind = |kind| run.inlines.iter().filter(move |inline: &&Inline| inline.kind == kind);
     let left_over = of_kind(InlineKind::Text).find_map(|inline| {
-        let ticks = text[inline.range.clone()].match_indices('`').map(|(at, _)| inline.range.start + at);
+        let ticks =
+            text[inline.range.clone()].match_indices('`').map(|(at, _)| inline.range.start + at);
         ticks.into_iter().find(|&at| !text[..at].ends_with('\\'))
     })?;
     // After the odd one, every span opens where it should close.
     let is_inside_out = |span: &&Inline| {
         let inner = text[span.range.clone()].trim_matches('`');
-        span.range.start < left_over && (inner.starts_with([' ', '\n', ',', '.']) || inner.ends_with([' ', '\n', '(']))
+        span.range.start < left_over
+            && (inner.starts_with([' ', '\n', ',', '.']) || inner.ends_with([' ', '\n', '(']))
     };
-    let start = of_kind(InlineKind::Code).find(is_inside_out).map_or(left_over, |span| span.range.start);
+    let start =
+        of_kind(InlineKind::Code).find(is_inside_out).map_or(left_over, |span| span.range.start);
     Some(start..text.len() - text[start..].trim_start_matches('`').len())
 }

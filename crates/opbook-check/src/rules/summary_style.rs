@@ -1,6 +1,5 @@
 //! The rule `summary-style`.
 
-
 use opbook_ods::Definition;
 use opbook_prose::Change;
 use opbook_source::Diagnostic;
@@ -27,7 +26,11 @@ let summary = "Sows a field";
 };
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
-    let (Some(Definition::Op(_) | Definition::Pass(_)), Some(doc)) = (subject.definition, subject.summary()) else { return };
+    let (Some(Definition::Op(_) | Definition::Pass(_)), Some(doc)) =
+        (subject.definition, subject.summary())
+    else {
+        return;
+    };
     let text = doc.text().trim_end();
     let first = text.split_whitespace().next().unwrap_or("");
     if !first.is_empty() && first.bytes().all(|byte| byte.is_ascii_lowercase()) {

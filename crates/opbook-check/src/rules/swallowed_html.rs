@@ -1,6 +1,5 @@
 //! The rule `swallowed-html`.
 
-
 use opbook_prose::FlawKind;
 use opbook_source::Diagnostic;
 
@@ -32,20 +31,30 @@ let description = [{
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     // The summary of a type or attribute is also the text of verifier errors, and no Markdown.
-    let is_markdown = |role| role != Role::Help && (role != Role::Summary || subject.op().is_some());
+    let is_markdown =
+        |role| role != Role::Help && (role != Role::Summary || subject.op().is_some());
     for doc in subject.docs.iter().filter(|doc| is_markdown(doc.role)) {
         for flaw in doc.prose.flaws() {
             let (message, label) = match flaw.kind {
-                FlawKind::SwallowedTag => ("these angle brackets are taken for an HTML tag", "this vanishes from the page"),
-                FlawKind::AccidentalLink => ("these angle brackets are taken for a link", "the brackets vanish from the page"),
-                FlawKind::UnclosedComment => ("this comment is never closed", "all that follows vanishes from the page"),
+                FlawKind::SwallowedTag => (
+                    "these angle brackets are taken for an HTML tag",
+                    "this vanishes from the page",
+                ),
+                FlawKind::AccidentalLink => (
+                    "these angle brackets are taken for a link",
+                    "the brackets vanish from the page",
+                ),
+                FlawKind::UnclosedComment => {
+                    ("this comment is never closed", "all that follows vanishes from the page")
+                }
                 _ => continue,
             };
             let help = match flaw.kind {
                 FlawKind::UnclosedComment => "end it with `-->`",
                 _ => "put the text in backticks, or write `\\<`",
             };
-            let finding = doc.finding(flaw.range.clone(), message).with_label(label).with_help(help);
+            let finding =
+                doc.finding(flaw.range.clone(), message).with_label(label).with_help(help);
             found.push(doc.mendable(cx, finding, "keep the angle brackets as text", flaw));
         }
     }

@@ -1,6 +1,5 @@
 //! The rule `unclosed-fence`.
 
-
 use opbook_prose::{Change, Closing, Fence};
 use opbook_source::Diagnostic;
 
@@ -39,7 +38,10 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
             let marks = &doc.text()[fence.closer.clone()];
             let finding = match fence.closing {
                 Closing::Closed if fence.opens_mid_line => doc
-                    .finding(fence.opening.clone(), "this fence does not start its line, so it opens nothing")
+                    .finding(
+                        fence.opening.clone(),
+                        "this fence does not start its line, so it opens nothing",
+                    )
                     .with_label("its closing fence opens a block that is never closed")
                     .with_help("move it to a line of its own"),
                 Closing::Closed => continue,
@@ -64,9 +66,15 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
 fn closing(doc: &Doc, fence: &Fence) -> Option<Change> {
     let is_sentence = |line: &str| {
         let line = line.trim();
-        line.starts_with(char::is_uppercase) && (line.ends_with([':', '.']) || line.matches(' ').count() > 3) || line.starts_with("# ") || line.starts_with("##")
+        line.starts_with(char::is_uppercase)
+            && (line.ends_with([':', '.']) || line.matches(' ').count() > 3)
+            || line.starts_with("# ")
+            || line.starts_with("##")
     };
-    if fence.content.is_empty() || fence.language.is_empty() && !fence.looks_like_mlir() || fence.content.lines().any(is_sentence) {
+    if fence.content.is_empty()
+        || fence.language.is_empty() && !fence.looks_like_mlir()
+        || fence.content.lines().any(is_sentence)
+    {
         return None;
     }
     let end = doc.text()[..fence.closer.start].rfind('\n')?;

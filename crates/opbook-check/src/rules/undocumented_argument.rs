@@ -1,6 +1,5 @@
 //! The rule `undocumented-argument`.
 
-
 use opbook_prose::undocumented_arguments;
 use opbook_source::Diagnostic;
 
@@ -34,7 +33,14 @@ let description = [{
 fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let Some(op) = subject.op() else { return };
     for slot in undocumented_arguments(op, &subject.description().prose) {
-        let finding = finding(slot.span, format!("`{}` does not describe its argument `{}`", op.name, slot.name));
-        found.push(finding.with_help("name it in the description, or wrap its constraint in `Arg<…, \"text\">`"));
+        let finding = finding(
+            slot.span,
+            format!("`{}` does not describe its argument `{}`", op.name, slot.name),
+        );
+        found.push(
+            finding.with_help(
+                "name it in the description, or wrap its constraint in `Arg<…, \"text\">`",
+            ),
+        );
     }
 }

@@ -37,11 +37,25 @@ let description = [{
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let (enums, arguments) = match subject.definition {
         Some(Definition::Op(op)) => (
-            op.slots().filter_map(|slot| slot.constraint.enumeration.as_deref().or(slot.constraint.innermost().element.as_ref()?.enumeration.as_deref())).collect(),
+            op.slots()
+                .filter_map(|slot| {
+                    slot.constraint.enumeration.as_deref().or(slot
+                        .constraint
+                        .innermost()
+                        .element
+                        .as_ref()?
+                        .enumeration
+                        .as_deref())
+                })
+                .collect(),
             op.slots().map(|slot| folded(&slot.name)).collect(),
         ),
         Some(Definition::Type(it) | Definition::Attribute(it)) => (
-            it.parameters.iter().filter_map(|it| it.enumeration.as_deref()).chain(it.enumeration.as_deref()).collect(),
+            it.parameters
+                .iter()
+                .filter_map(|it| it.enumeration.as_deref())
+                .chain(it.enumeration.as_deref())
+                .collect(),
             it.parameters.iter().map(|it| folded(&it.name)).collect(),
         ),
         Some(Definition::Enum(it)) => (vec![&**it], Vec::new()),
@@ -54,14 +68,23 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
             let count = hits(best);
             let keywords = || best.cases.iter().map(|case| case.keyword.as_str());
             for value in &list {
-                if enums.iter().any(|it| has_case(it, value.text)) || arguments.contains(&folded(value.text)) {
+                if enums.iter().any(|it| has_case(it, value.text))
+                    || arguments.contains(&folded(value.text))
+                {
                     continue;
                 }
-                let unlisted = keywords().filter(|keyword| !list.iter().any(|it| folded(it.text) == folded(keyword)));
+                let unlisted = keywords()
+                    .filter(|keyword| !list.iter().any(|it| folded(it.text) == folded(keyword)));
                 let near = (count > 0).then(|| nearest(value.text, unlisted)).flatten();
-                let is_list_of_cases = count >= 2 && count * 2 >= list.len() || count * 2 >= list.len() && near.is_some() && value.text.len() > 4;
-                if is_list_of_cases && !(cx.names().is_thing(&folded(value.text)) && count * 3 < list.len() * 2) {
-                    let finding = doc.finding(value.range.clone(), format!("`{}` is not a case of `{}`", value.text, best.name));
+                let is_list_of_cases = count >= 2 && count * 2 >= list.len()
+                    || count * 2 >= list.len() && near.is_some() && value.text.len() > 4;
+                if is_list_of_cases
+                    && !(cx.names().is_thing(&folded(value.text)) && count * 3 < list.len() * 2)
+                {
+                    let finding = doc.finding(
+                        value.range.clone(),
+                        format!("`{}` is not a case of `{}`", value.text, best.name),
+                    );
                     found.push(finding.with_help(match near {
                         Some(near) => format!("did you mean `{near}`?"),
                         None => format!("its cases are {}", listed(keywords(), "and")),
@@ -78,15 +101,21 @@ struct Value<'t> {
 }
 
 fn has_case(it: &Enum, text: &str) -> bool {
-    let letters = |text| str::bytes(text).filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
-    it.cases.iter().any(|case| letters(&case.keyword).eq(letters(text)) || letters(&case.symbol).eq(letters(text)))
+    let letters = |text| {
+        str::bytes(text).filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+    };
+    it.cases.iter().any(|case| {
+        letters(&case.keyword).eq(letters(text)) || letters(&case.symbol).eq(letters(text))
+    })
 }
 
 /// The value that `tokens` start with, and how many tokens it takes.
 fn value<'t>(tokens: &[Token<'t>]) -> Option<(Value<'t>, usize)> {
     let (token, length) = match tokens {
         [code, ..] if code.kind == TokenKind::Code => (code, 1),
-        [open, word, close, ..] if open.is_any(&["\"", "'"]) && close.text == open.text => (word, 3),
+        [open, word, close, ..] if open.is_any(&["\"", "'"]) && close.text == open.text => {
+            (word, 3)
+        }
         _ => return None,
     };
     let text = token.text.trim_matches(['"', '\'']);
@@ -103,7 +132,8 @@ fn lists(doc: &Doc) -> Vec<Vec<Value<'_>>> {
         let mut series = Vec::new();
         let mut at = 0;
         while at < tokens.len() {
-            let (found, length) = value(&tokens[at..]).map_or((None, 1), |(value, length)| (Some(value), length));
+            let (found, length) =
+                value(&tokens[at..]).map_or((None, 1), |(value, length)| (Some(value), length));
             match found {
                 Some(value) => series.push(value),
                 None if tokens[at].is_any(&[",", "or", "and", "/", "|"]) => {}
@@ -113,7 +143,9 @@ fn lists(doc: &Doc) -> Vec<Vec<Value<'_>>> {
         }
         lists.push(series);
         let in_brackets = || match &tokens[..] {
-            [.., open, _, close] if open.is("(") && close.is(")") => value(&tokens[tokens.len() - 2..]),
+            [.., open, _, close] if open.is("(") && close.is(")") => {
+                value(&tokens[tokens.len() - 2..])
+            }
             _ => None,
         };
         bullets.extend(run.list.zip(value(&tokens).or_else(in_brackets).map(|(value, _)| value)));
@@ -124,7 +156,10 @@ fn lists(doc: &Doc) -> Vec<Vec<Value<'_>>> {
         if last.replace(list) != Some(list) {
             lists.push(Vec::new());
         }
-        lists.last_mut().into_iter().for_each(|values| values.push(Value { text: value.text, range: value.range.clone() }));
+        lists
+            .last_mut()
+            .into_iter()
+            .for_each(|values| values.push(Value { text: value.text, range: value.range.clone() }));
     }
     lists.retain(|list| (2..=LONGEST).contains(&list.len()));
     lists

@@ -1,7 +1,5 @@
 //! The rule `unknown-rule`.
 
-
-
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {

@@ -17,7 +17,7 @@ use opbook_source::{Diagnostic, Severity};
 use self::format::{Format, Output};
 use crate::flags::{Paths, Shared};
 use crate::outcome::{Failure, Outcome};
-use crate::terminal;
+use crate::terminal::{self, count};
 
 /// Find faults in the documentation of dialects
 #[derive(clap::Args)]
@@ -107,10 +107,12 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     if args.write_baseline {
         baseline.write(&project, &report, is_whole)?;
     }
-    let accepted = if args.no_baseline { 0 } else { baseline.apply(&project, &mut report, is_whole)? };
+    let accepted =
+        if args.no_baseline { 0 } else { baseline.apply(&project, &mut report, is_whole)? };
     let percent = Coverage::of(&report.coverage).percent();
     if let Some(least) = args.min_coverage.filter(|&least| percent < least) {
-        let message = format!("the coverage is {}, below the {least}% asked for", coverage::shown(percent));
+        let message =
+            format!("the coverage is {}, below the {least}% asked for", coverage::shown(percent));
         let error = Diagnostic::error("min-coverage", None, message);
         report.diagnostics.push(error.with_help("`--coverage` shows what is missing"));
     }
@@ -138,9 +140,4 @@ pub(crate) fn settings(project: &Project) -> Result<Settings, Failure> {
         terminal::report(project.sources(), &errors);
         Failure::Usage("the configuration names a rule that does not exist".into())
     })
-}
-
-/// "1 error", "2 errors".
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -27,13 +27,19 @@ impl File {
             let path = project.folder().join(DEFAULT_NAME);
             path.strip_prefix(".").map_or(path.clone(), Path::to_owned)
         };
-        let path = given.or(project.config().baseline.as_deref()).map_or_else(default, Path::to_owned);
+        let path =
+            given.or(project.config().baseline.as_deref()).map_or_else(default, Path::to_owned);
         File { path, is_required: given.is_some() }
     }
 
     /// Takes the accepted findings out of `report`, adds a note for each entry that is no longer
     /// needed, and says how many were accepted. `is_whole`: the run covers all of the project.
-    pub(crate) fn apply(&self, project: &Project, report: &mut Report, is_whole: bool) -> Result<usize, Failure> {
+    pub(crate) fn apply(
+        &self,
+        project: &Project,
+        report: &mut Report,
+        is_whole: bool,
+    ) -> Result<usize, Failure> {
         let Some(baseline) = self.read(self.is_required)? else { return Ok(0) };
         let before = report.diagnostics.len();
         let is_covered = covered(project, report, is_whole);
@@ -41,7 +47,8 @@ impl File {
         let accepted = before - report.diagnostics.len();
         for entry in unused.entries().filter(|entry| is_covered(entry)) {
             let message = format!("the baseline's entry `{entry}` is no longer needed");
-            let note = Diagnostic::new(Severity::Note, "stale-baseline", None, message).with_item(&entry.item);
+            let note = Diagnostic::new(Severity::Note, "stale-baseline", None, message)
+                .with_item(&entry.item);
             report.diagnostics.push(note.with_help("`opbook check --write-baseline` removes it"));
         }
         Ok(accepted)
@@ -59,13 +66,17 @@ impl File {
         let old = sources.load(&self.path).ok().map(|id| sources.file(id));
         if let Some(old) = old.map(|old| old.text()).filter(|old| !old.trim().is_empty()) {
             if !old.lines().any(|line| line.starts_with("version ")) {
-                return Err(Failure::Usage(format!("{} is no baseline, and is left as it is", self.path.display())));
+                return Err(Failure::Usage(format!(
+                    "{} is no baseline, and is left as it is",
+                    self.path.display()
+                )));
             } else if old.contains("\r\n") {
                 text = text.replace('\n', "\r\n");
             }
         }
         let bytes = old.map_or_else(|| text.clone().into_bytes(), |old| old.encode(&text));
-        write_atomically(&self.path, &bytes).map_err(|error| Failure::cannot_write(&self.path, &error))?;
+        write_atomically(&self.path, &bytes)
+            .map_err(|error| Failure::cannot_write(&self.path, &error))?;
         let lines = count(baseline.entries().count(), "line");
         terminal::note(format_args!("wrote {lines} to {}; commit it", self.path.display()));
         Ok(())
@@ -86,23 +97,42 @@ impl File {
         let id = match sources.load(&self.path) {
             Ok(id) => id,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            Err(error) => return Err(Failure::Usage(format!("cannot read {}: {error}", self.path.display()))),
+            Err(error) => {
+                return Err(Failure::Usage(format!("cannot read {}: {error}", self.path.display())));
+            }
         };
         let parsed = Baseline::parse(&sources, id);
-        parsed.map(Some).map_err(|error| Failure::Project(opbook_project::Error { sources, diagnostics: vec![*error] }))
+        parsed.map(Some).map_err(|error| {
+            Failure::Project(opbook_project::Error { sources, diagnostics: vec![*error] })
+        })
     }
 }
 
 /// Tells whether this run would have met an entry's finding, were it still there.
-fn covered(project: &Project, report: &Report, is_whole: bool) -> impl Fn(&BaselineEntry) -> bool + use<> {
+fn covered(
+    project: &Project,
+    report: &Report,
+    is_whole: bool,
+) -> impl Fn(&BaselineEntry) -> bool + use<> {
     let loaded = project.load();
-    let files = loaded.files.iter().filter_map(|&id| project.sources().file(id).path().file_name()?.to_str());
-    let checked: HashSet<String> = report.items.iter().map(String::as_str).chain(files).map(BaselineEntry::item_name).collect();
+    let files = loaded
+        .files
+        .iter()
+        .filter_map(|&id| project.sources().file(id).path().file_name()?.to_str());
+    let checked: HashSet<String> = report
+        .items
+        .iter()
+        .map(String::as_str)
+        .chain(files)
+        .map(BaselineEntry::item_name)
+        .collect();
     // What a folder that holds a dialect's definition does not have has been removed.
     let has_folders = project.paths().iter().all(|path| path.is_dir());
     let has_bundled = project.paths().is_empty();
     move |entry| {
         let dialect = entry.item.trim_start_matches(['!', '#']).split('.').next().unwrap_or("");
-        is_whole && !has_bundled || checked.contains(&entry.item) || has_folders && checked.contains(dialect)
+        is_whole && !has_bundled
+            || checked.contains(&entry.item)
+            || has_folders && checked.contains(dialect)
     }
 }

@@ -23,26 +23,44 @@ pub(super) fn by_dialect(report: &Report) -> BTreeMap<&str, Vec<&OpCoverage>> {
 pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let mut findings: HashMap<&str, usize> = HashMap::new();
     let open = report.diagnostics.iter().filter(|finding| finding.severity > Severity::Note);
-    open.flat_map(|finding| &finding.items).for_each(|item| *findings.entry(item).or_default() += 1);
+    open.flat_map(|finding| &finding.items)
+        .for_each(|item| *findings.entry(item).or_default() += 1);
     for (dialect, ops) in by_dialect(report) {
         let width = ops.iter().map(|op| op.name.chars().count()).max().unwrap_or(0).clamp(16, 100);
-        let mut row = |name: &str, [summary, description, arguments, example, findings]: [&str; 5]| {
-            let name = escape(name).replace('\n', " ");
-            let line = format!("{name:width$}  {summary:9}  {description:11}  {arguments:9}  {example:19}  {findings}");
-            writeln!(out, "{}", line.trim_end())
-        };
+        let mut row =
+            |name: &str, [summary, description, arguments, example, findings]: [&str; 5]| {
+                let name = escape(name).replace('\n', " ");
+                let line = format!(
+                    "{name:width$}  {summary:9}  {description:11}  {arguments:9}  {example:19}  {findings}"
+                );
+                writeln!(out, "{}", line.trim_end())
+            };
         row(dialect, ["summary", "description", "arguments", "passing example", "findings"])?;
         for op in &ops {
             let mark = |has| if has { "yes" } else { "-" };
             let arguments = format!("{}/{}", op.arguments - op.undocumented.len(), op.arguments);
-            let example = if op.has_complete_example { "yes, complete" } else { mark(op.has_passing_example) };
+            let example = if op.has_complete_example {
+                "yes, complete"
+            } else {
+                mark(op.has_passing_example)
+            };
             let open = findings.get(op.name.as_str()).map_or(String::new(), usize::to_string);
-            row(&op.name, [mark(op.has_summary), mark(op.has_description), &arguments, example, &open])?;
+            row(
+                &op.name,
+                [mark(op.has_summary), mark(op.has_description), &arguments, example, &open],
+            )?;
         }
         let total = Coverage::of(ops);
         let share = |count| format!("{count}/{}", total.ops);
-        let examples = format!("{}, {} complete", share(total.passing_examples), total.complete_examples);
-        let cells = [&share(total.summaries), &share(total.descriptions), &share(total.documented_arguments), &examples, ""];
+        let examples =
+            format!("{}, {} complete", share(total.passing_examples), total.complete_examples);
+        let cells = [
+            &share(total.summaries),
+            &share(total.descriptions),
+            &share(total.documented_arguments),
+            &examples,
+            "",
+        ];
         row(&format!("{} covered", shown(total.percent())), cells)?;
         writeln!(out)?;
     }

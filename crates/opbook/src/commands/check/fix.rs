@@ -1,12 +1,14 @@
 //! `--fix`: mends in memory until nothing is left to mend, and only then touches a file.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::fs;
 
 use opbook_project::Project;
-use opbook_source::{Diagnostic, Edit, FileId, Fix, Overlay, SourceFile, apply_edits, write_atomically};
+use opbook_source::{
+    Diagnostic, Edit, FileId, Fix, Overlay, SourceFile, apply_edits, write_atomically,
+};
 
 use super::{Checked, count};
 use crate::outcome::Failure;
@@ -33,7 +35,8 @@ pub(super) fn settle<'p>(
     for _ in 0..MOST_ROUNDS {
         let Checked { project, report } = latest.as_ref().unwrap_or(first);
         let findings = report.diagnostics.iter().filter(|finding| wanted(finding));
-        let (fixes, edits) = choose(project, findings.filter_map(|finding| finding.fix.as_ref()).collect());
+        let (fixes, edits) =
+            choose(project, findings.filter_map(|finding| finding.fix.as_ref()).collect());
         if fixes == 0 {
             break;
         }
@@ -41,7 +44,9 @@ pub(super) fn settle<'p>(
             let file = project.sources().file(id);
             let original = first.project.sources().load(file.path())?;
             let text = apply_edits(file.text(), edits).expect("the chosen edits do not overlap");
-            changes.files.insert(file.path().to_owned(), (first.project.sources().file(original), text));
+            changes
+                .files
+                .insert(file.path().to_owned(), (first.project.sources().file(original), text));
         }
         changes.fixes += fixes;
         let next = reopen(overlay(changes.files.iter().map(|(path, (_, text))| (path, text))))?;
@@ -64,19 +69,32 @@ fn overlay<'a>(files: impl Iterator<Item = (&'a PathBuf, &'a String)>) -> Overla
 }
 
 /// As many of `fixes` as may be made and do not touch each other: their number, and their edits.
-fn choose<'f>(project: &Project, fixes: Vec<&'f Fix>) -> (usize, BTreeMap<FileId, BTreeSet<&'f Edit>>) {
-    let files: BTreeSet<FileId> = fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span.file).collect();
-    let writable: BTreeSet<FileId> = files.into_iter().filter(|&file| is_within_paths(project, file)).collect();
+fn choose<'f>(
+    project: &Project,
+    fixes: Vec<&'f Fix>,
+) -> (usize, BTreeMap<FileId, BTreeSet<&'f Edit>>) {
+    let files: BTreeSet<FileId> =
+        fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span.file).collect();
+    let writable: BTreeSet<FileId> =
+        files.into_iter().filter(|&file| is_within_paths(project, file)).collect();
     let mut chosen: BTreeMap<FileId, BTreeSet<&Edit>> = BTreeMap::new();
     let mut number = 0;
     for fix in fixes {
         let is_free = |edit: &Edit| {
             let Some(taken) = chosen.get(&edit.span.file) else { return true };
-            taken.range::<&Edit, _>(..edit).next_back().is_none_or(|before| before.span.end < edit.span.start)
-                && taken.range::<&Edit, _>(edit..).next().is_none_or(|after| edit.span.end < after.span.start)
+            taken
+                .range::<&Edit, _>(..edit)
+                .next_back()
+                .is_none_or(|before| before.span.end < edit.span.start)
+                && taken
+                    .range::<&Edit, _>(edit..)
+                    .next()
+                    .is_none_or(|after| edit.span.end < after.span.start)
         };
         if fix.edits.iter().all(|edit| writable.contains(&edit.span.file) && is_free(edit)) {
-            fix.edits.iter().for_each(|edit| drop(chosen.entry(edit.span.file).or_default().insert(edit)));
+            for edit in &fix.edits {
+                chosen.entry(edit.span.file).or_default().insert(edit);
+            }
             number += 1;
         }
     }
@@ -88,7 +106,8 @@ fn is_within_paths(project: &Project, file: FileId) -> bool {
     let loaded = project.load();
     let Ok(real) = project.sources().file(file).path().canonicalize() else { return false };
     let holds = |path: &PathBuf| path.canonicalize().is_ok_and(|path| real.starts_with(path));
-    (loaded.files.contains(&file) || loaded.markdown.contains(&file)) && project.paths().iter().any(holds)
+    (loaded.files.contains(&file) || loaded.markdown.contains(&file))
+        && project.paths().iter().any(holds)
 }
 
 impl Changes<'_> {
@@ -98,7 +117,8 @@ impl Changes<'_> {
             let name = super::format::with_slashes(path);
             let name = name.trim_start_matches('/');
             let diff = similar::TextDiff::from_lines(file.text(), text);
-            let diff = diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string();
+            let diff =
+                diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string();
             for line in diff.split_inclusive('\n') {
                 // A patch needs its CRs, which do no harm before a line feed.
                 let body = line.trim_end_matches('\n');
@@ -112,7 +132,11 @@ impl Changes<'_> {
             }
         }
         out.flush()?;
-        terminal::note(format_args!("would mend {} in {}", count(self.fixes, "finding"), count(self.files.len(), "file")));
+        terminal::note(format_args!(
+            "would mend {} in {}",
+            count(self.fixes, "finding"),
+            count(self.files.len(), "file")
+        ));
         Ok(())
     }
 
@@ -123,12 +147,18 @@ impl Changes<'_> {
         for (path, (file, text)) in &self.files {
             match replace(path, &file.encode(file.text()), &file.encode(text)) {
                 Ok(()) => written.push((path, text)),
-                Err(error) => terminal::error(format_args!("cannot write {}: {error}", path.display())),
+                Err(error) => {
+                    terminal::error(format_args!("cannot write {}: {error}", path.display()))
+                }
             }
         }
         let is_all = written.len() == self.files.len();
         if is_all && self.fixes > 0 {
-            terminal::note(format_args!("mended {} in {}", count(self.fixes, "finding"), count(written.len(), "file")));
+            terminal::note(format_args!(
+                "mended {} in {}",
+                count(self.fixes, "finding"),
+                count(written.len(), "file")
+            ));
         }
         (is_all, overlay(written.into_iter()))
     }

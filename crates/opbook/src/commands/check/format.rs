@@ -71,7 +71,10 @@ impl<'a> Output<'a> {
     /// Errors and warnings, and notes if they were asked for.
     fn listed(&self) -> impl Iterator<Item = &'a Diagnostic> {
         let all = self.lists_notes;
-        self.report.diagnostics.iter().filter(move |finding| all || finding.severity > Severity::Note)
+        self.report
+            .diagnostics
+            .iter()
+            .filter(move |finding| all || finding.severity > Severity::Note)
     }
 }
 

@@ -21,7 +21,13 @@ pub(super) fn write(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
         write!(out, "::{command} ")?;
         if let Some(place) = finding.span.map(|span| output.place(span)) {
             let (start, end) = (place.start, place.end);
-            write!(out, "file={},line={},endLine={},", property(&from_here(place.path)), start.line, end.line)?;
+            write!(
+                out,
+                "file={},line={},endLine={},",
+                property(&from_here(place.path)),
+                start.line,
+                end.line
+            )?;
             if start.line == end.line {
                 write!(out, "col={},endColumn={},", start.column, end.column)?;
             }

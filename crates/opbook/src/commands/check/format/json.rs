@@ -37,7 +37,8 @@ pub(super) fn write_array(out: &mut Stream, values: impl Iterator<Item = Value>)
 pub(super) fn write_value(out: &mut Stream, value: &Value) -> io::Result<()> {
     let text = value.to_string().replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[");
     let text = opbook_source::displayable(&text);
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let mut done = 0;
     for (at, found) in text.match_indices(is_unsafe) {
         write!(out, "{}\\u{:04x}", &text[done..at], found.chars().next().map_or(0, u32::from))?;
@@ -67,17 +68,24 @@ fn diagnostic(output: &Output<'_>, finding: &Diagnostic) -> Value {
         "notes": finding.notes,
         "help": finding.help,
     });
-    let related = finding.related.iter().map(|it| located(output, Some(it.span), json!({"message": it.message})));
+    let related = finding
+        .related
+        .iter()
+        .map(|it| located(output, Some(it.span), json!({"message": it.message})));
     value["related"] = related.collect();
     value["fix"] = json!(finding.fix.as_ref().map(|fix| {
-        let edits = fix.edits.iter().map(|it| located(output, Some(it.span), json!({"replacement": it.replacement})));
+        let edits = fix
+            .edits
+            .iter()
+            .map(|it| located(output, Some(it.span), json!({"replacement": it.replacement})));
         json!({"title": fix.title, "edits": edits.collect::<Value>()})
     }));
     located(output, finding.span, value)
 }
 
 fn example(output: &Output<'_>, example: &Example) -> Value {
-    let reason = if let Verdict::Unchecked { reason } = &example.verdict { Some(reason) } else { None };
+    let reason =
+        if let Verdict::Unchecked { reason } = &example.verdict { Some(reason) } else { None };
     let value = json!({
         "item": example.item,
         "index": example.index,

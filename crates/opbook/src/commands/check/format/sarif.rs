@@ -40,7 +40,8 @@ fn result(output: &Output<'_>, finding: &Diagnostic) -> Value {
         "locations": finding.span.into_iter().map(location).collect::<Value>(),
     });
     if let Some(first) = value["locations"].get_mut(0) {
-        first["logicalLocations"] = finding.items.iter().map(|item| json!({"fullyQualifiedName": item})).collect();
+        first["logicalLocations"] =
+            finding.items.iter().map(|item| json!({"fullyQualifiedName": item})).collect();
     }
     if let Some(entry) = BaselineEntry::all_of(output.project.sources(), finding).next() {
         value["partialFingerprints"] = json!({"opbook/v1": entry.to_string()});

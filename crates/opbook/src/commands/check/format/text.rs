@@ -30,20 +30,33 @@ pub(super) fn write_summary(output: &Output<'_>, out: &mut Stream) -> io::Result
         for entry in entries {
             writeln!(out, "note: {}", terminal::escape(&entry.message))?;
         }
-        writeln!(out, "note: `--write-baseline` removes {} no longer needed", count(stale, "line"))?;
+        writeln!(
+            out,
+            "note: `--write-baseline` removes {} no longer needed",
+            count(stale, "line")
+        )?;
     }
     if !notes.is_empty() {
-        let counts: Vec<String> = notes.iter().map(|(rule, number)| format!("{number} {rule}")).collect();
+        let counts: Vec<String> =
+            notes.iter().map(|(rule, number)| format!("{number} {rule}")).collect();
         writeln!(out, "notes: {} (`--notes` lists them)", counts.join(", "))?;
     }
     let of = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-    let mut line = format!("checked {}: {}, {}", subjects(output), count(of(Severity::Error), "error"), count(of(Severity::Warning), "warning"));
+    let mut line = format!(
+        "checked {}: {}, {}",
+        subjects(output),
+        count(of(Severity::Error), "error"),
+        count(of(Severity::Warning), "warning")
+    );
     if output.accepted > 0 {
         line += &format!(", and {} in the baseline", output.accepted);
     }
     let own = &output.project.load().files;
-    let is_own = |span: opbook_source::Span| own.contains(&span.file) || output.project.load().markdown.contains(&span.file);
-    let fixable = output.listed().filter(|it| it.fix.is_some() && it.span.is_some_and(is_own)).count();
+    let is_own = |span: opbook_source::Span| {
+        own.contains(&span.file) || output.project.load().markdown.contains(&span.file)
+    };
+    let fixable =
+        output.listed().filter(|it| it.fix.is_some() && it.span.is_some_and(is_own)).count();
     if fixable > 0 {
         line += &format!("; `--fix` mends {fixable}");
     }
@@ -54,10 +67,21 @@ fn subjects(output: &Output<'_>) -> String {
     let ops = output.report.coverage.len();
     let pages = output.project.load().markdown.len();
     let others = output.report.items.len() - ops - pages;
-    let counts = [(ops, "op"), (others, if ops > 0 { "other definition" } else { "definition" }), (pages, "page")];
-    let parts: Vec<String> = counts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| count(number, noun)).collect();
+    let counts = [
+        (ops, "op"),
+        (others, if ops > 0 { "other definition" } else { "definition" }),
+        (pages, "page"),
+    ];
+    let parts: Vec<String> = counts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|&(number, noun)| count(number, noun))
+        .collect();
     match parts.split_last() {
-        None => "nothing, since no dialect, op, type, attribute, interface or pass is defined there".into(),
+        None => {
+            "nothing, since no dialect, op, type, attribute, interface or pass is defined there"
+                .into()
+        }
         Some((only, [])) => only.clone(),
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
     }
@@ -72,7 +96,8 @@ fn explained(finding: &Diagnostic) -> Diagnostic {
         let names = finding.items[..finding.items.len() - more].join("`, `");
         let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
         shown.notes.push(format!("this text is shared by `{names}`{rest}"));
-    } else if let Some(item) = finding.items.first().filter(|item| !finding.message.contains(*item)) {
+    } else if let Some(item) = finding.items.first().filter(|item| !finding.message.contains(*item))
+    {
         shown.notes.push(format!("in `{item}`"));
     }
     if let Some(fix) = &finding.fix {
