@@ -49,11 +49,11 @@ impl Project {
 
     /// `folder`, its parents within the project, and the `include` folders beside them.
     fn around(&self, folder: &Path) -> Vec<PathBuf> {
-        let real = |path: &Path| path.canonicalize().ok();
-        let top = real(&self.folder);
         let bounded = self.config.file.is_some() || self.folder.join(".git").exists();
-        let inside = real(folder).zip(top).and_then(|(own, top)| {
-            own.strip_prefix(top).ok().map(|inside| inside.components().count())
+        let spelt_inside = upwards(folder).position(|it| it == self.folder);
+        let inside = spelt_inside.or_else(|| {
+            let (own, top) = (folder.canonicalize().ok()?, self.folder.canonicalize().ok()?);
+            Some(own.strip_prefix(top).ok()?.components().count())
         });
         let levels = match inside.filter(|_| bounded) {
             Some(levels) => levels,

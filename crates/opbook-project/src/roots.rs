@@ -73,12 +73,12 @@ impl Project {
         }
         let mut best = alone;
         for host in hosts.into_iter().take(MOST_HOSTS) {
-            let tried = self.evaluate(&[host]).into_iter();
-            let mut better = tried.filter(|it| it.errors() < best.errors());
-            // A host that stopped at a missing include would have reached it.
-            let reaches =
-                |it: &Evaluated| it.lacks_include() || it.files().any(|file| file == fragment);
-            if let Some(found) = better.find(reaches) {
+            let is_better = |it: &Evaluated| {
+                // A host that stopped at a missing include tells why the fragment cannot be read.
+                let explains = it.lacks_include() && !best.lacks_include();
+                explains || (it.errors() < best.errors() && it.files().any(|file| file == fragment))
+            };
+            if let Some(found) = self.evaluate(&[host]).into_iter().find(is_better) {
                 best = found;
             }
             if best.errors() == 0 {

@@ -72,6 +72,8 @@ impl<'a> Root<'_, 'a> {
         let mut it = Parameter { name: name.into(), span, ..Parameter::default() };
         match value {
             Value::Str(cpp_type) => it.cpp_type = cpp_type.as_str().trim().into(),
+            // Its own constraint would lead back to the definition that is being built.
+            Value::Record(record) if record.id() == owner.id() => it.cpp_type = cpp_type(record),
             Value::Record(record) => {
                 it.classes = self.classes(record);
                 it.constraint = self.constraint(record);

@@ -1,0 +1,51 @@
+//! Dialects that are loaded by name.
+
+use opbook_project::{Inputs, Project, Provenance, Settings};
+
+use crate::fixture::{FARM, Fixture, farm_op, op_names};
+
+#[test]
+fn a_dialect_is_gathered_from_files_that_the_input_does_not_include() {
+    let barn = "include \"mlir/IR/OpBase.td\"\ninclude \"farm/Farm.td\"\n";
+    let by_multiclass =
+        "include \"farm/Farm.td\"\nmulticlass M { def _x : Farm_Op<NAME>; }\ndefm reap : M;";
+    let fixture = Fixture::new(&[
+        ("include/farm/Farm.td", FARM),
+        ("include/farm/Sow.td", &farm_op("sow")),
+        ("include/farm/more/Reap.td", by_multiclass),
+        ("include/farm/Unrelated.td", "this is never evaluated"),
+        ("lib/Barn.td", barn),
+    ]);
+    let project = fixture.open(&["lib/Barn.td"]);
+    let farm = project.dialect("farm").unwrap();
+    assert_eq!(op_names(&farm.model), ["farm.reap", "farm.sow"]);
+    assert!(!farm.is_incomplete && farm.diagnostics.is_empty());
+    assert!(project.dialect("orchard").is_none());
+}
+
+#[test]
+fn definitions_come_before_include_folders_and_those_before_the_bundle() {
+    let arith = |op| format!("{}def X : Farm_Op<\"{op}\">;", FARM.replace("\"farm\"", "\"arith\""));
+    let fixture = Fixture::new(&[("td/A.td", &arith("given")), ("inc/B.td", &arith("included"))]);
+    let open = |td: &[&str], include: &[&str]| {
+        let paths = |names: &[&str]| names.iter().map(|name| fixture.path(name)).collect();
+        let (inputs, include_dirs) = (Inputs::Definitions(paths(td)), paths(include));
+        let project = Project::open(Settings { inputs, include_dirs, ..Settings::default() });
+        project.unwrap().dialect("arith").unwrap()
+    };
+    assert_eq!(op_names(&open(&["td/A.td"], &["inc"]).model), ["arith.given"]);
+    assert_eq!(op_names(&open(&[], &["inc"]).model), ["arith.included"]);
+    let bundled = open(&[], &[]);
+    assert!(bundled.provenance == Provenance::Bundled && bundled.model.op("arith.addi").is_some());
+}
+
+#[test]
+fn the_bundled_dialects_stand_in_for_missing_paths() {
+    let project = Project::open(Settings::default()).unwrap();
+    assert_eq!(project.default_inputs(), Some("the bundled dialects"));
+    let loaded = project.load();
+    assert_eq!(loaded.diagnostics, []);
+    let mut names: Vec<&str> = loaded.own.dialects.iter().map(|dialect| &*dialect.name).collect();
+    names.sort();
+    assert_eq!(names, opbook_bundled::dialects().collect::<Vec<_>>());
+}
