@@ -55,8 +55,12 @@ impl<'a> Heap<'a> {
             Bang::SetDagArg => args[argument()?].value = operands[2],
             Bang::SetDagName => args[argument()?].name = name(operands[2])?,
             Bang::SetDagOpName => head.name = name(operands[1])?,
+            // LLVM 22 drops the operator's name here.
             Bang::SetDagOp => {
-                head.value = Value::Record(operands[1].as_record().ok_or(Refusal::Stuck)?)
+                head = DagArg {
+                    value: Value::Record(operands[1].as_record().ok_or(Refusal::Stuck)?),
+                    name: None,
+                }
             }
             _ => {
                 for &next in &operands[1..] {

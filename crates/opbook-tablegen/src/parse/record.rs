@@ -160,17 +160,25 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
     }
 
     fn body(&mut self) -> Outcome {
-        for assignment in &self.lets {
-            self.builder.assign(assignment, &mut self.eval.heap)?;
+        let opening = self.stream.span();
+        let is_empty = self.eat(Kind::Semicolon);
+        if !is_empty {
+            self.expect(
+                Kind::LBrace,
+                if self.builder.fields().is_empty() {
+                    "`:`, `{` or `;`"
+                } else {
+                    "`,`, `{` or `;`"
+                },
+            )?;
         }
-        if self.eat(Kind::Semicolon) {
+        for assignment in &self.lets {
+            // The error has been reported, and the record is still of use.
+            let _ = self.builder.assign(assignment, &mut self.eval.heap);
+        }
+        if is_empty {
             return Ok(());
         }
-        let opening = self.stream.span();
-        self.expect(
-            Kind::LBrace,
-            if self.builder.fields().is_empty() { "`:`, `{` or `;`" } else { "`,`, `{` or `;`" },
-        )?;
         self.scoped(|this| {
             while !this.at(Kind::RBrace)
                 && !is_never_in_record(this.stream.kind())
