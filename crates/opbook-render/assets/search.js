@@ -1,0 +1,197 @@
+// @ts-check
+// Search: exact and prefix matches on names, then near misses, then summaries and descriptions.
+
+/**
+ * @typedef {object} Entry
+ * @property {string} name
+ * @property {string} kind
+ * @property {string} path from the root of the site
+ * @property {string} summary
+ * @property {string} key the name in lower case, without a `!` or `#`
+ * @property {string} local the key without its dialect
+ * @property {string} last the key's last part
+ * @property {string} words the summary in lower case, each word after a blank
+ */
+
+const MOST_RESULTS = 40;
+const KINDS = ["dialect", "op", "type", "attribute", "pass", "enum", "interface", "trait", "page"];
+
+/** @type {{entries: Entry[], words: [word: string, entries: string][]} | undefined} */
+let searchIndex;
+
+/** @param {string} text */
+const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/**
+ * Called by `search-index.js`.
+ * @param {[name: string, kind: string, path: string, summary: string][]} rows
+ * @param {[word: string, entries: string][]} words of descriptions; gaps between rows, in base 36
+ */
+function opbookIndex(rows, words) {
+  const entries = rows.map(([name, kind, path, summary]) => {
+    const key = name.toLowerCase().replace(/^[!#]/, "");
+    const [local, last] = [key.indexOf("."), key.lastIndexOf(".")].map((at) => key.slice(at + 1));
+    return { name, kind, path, summary, key, local, last, words: ` ${wordsOf(summary).join(" ")}` };
+  });
+  searchIndex = { entries, words };
+  document.querySelector(".search input")?.dispatchEvent(new Event("input"));
+}
+
+/**
+ * How many slips lead from `a` to `b`, if no more than `most`. Swapping neighbours is the
+ * likeliest slip, so it counts a little less.
+ * @param {string} a
+ * @param {string} b
+ * @param {number} most
+ * @returns {number}
+ */
+function slips(a, b, most) {
+  if (most < 0 || Math.abs(a.length - b.length) > most) return Infinity;
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  if (same === a.length || same === b.length) return Math.abs(a.length - b.length);
+  if (most === 0) return Infinity;
+  /** @type {(skipA: number, skipB: number) => number} */
+  const rest = (skipA, skipB) => slips(a.slice(same + skipA), b.slice(same + skipB), most - 1);
+  const swapped = a[same] === b[same + 1] && a[same + 1] === b[same] ? 0.9 + rest(2, 2) : Infinity;
+  return Math.min(swapped, 1 + Math.min(rest(1, 1), rest(1, 0), rest(0, 1)));
+}
+
+/**
+ * Lower is better.
+ * @param {Entry} entry
+ * @param {string} query
+ */
+function rankName({ key, local, last }, query) {
+  if (key === query) return 0;
+  if (local === query) return 1;
+  if (last === query) return 2;
+  if (key.startsWith(query)) return 3;
+  if (local.startsWith(query) || last.startsWith(query)) return 4;
+  if (key.includes(query)) return 5;
+  const most = query.length < 3 ? 0 : query.length < 8 ? 1 : 2;
+  return 6 + Math.min(slips(query, key, most), slips(query, local, most));
+}
+
+/**
+ * The entries whose description has a word that starts with `prefix`.
+ * @param {string} prefix
+ */
+function describedWith(prefix) {
+  /** @type {Set<number>} */
+  const found = new Set();
+  for (const [word, gaps] of searchIndex?.words ?? []) {
+    if (!word.startsWith(prefix)) continue;
+    let position = 0;
+    for (const gap of gaps.split(" ")) found.add((position += Number.parseInt(gap, 36)));
+  }
+  return found;
+}
+
+/** @param {string} text */
+function search(text) {
+  const query = text.trim().toLowerCase().replace(/^([!#]|--?)/, "");
+  if (!query || !searchIndex) return [];
+  const words = wordsOf(query);
+  // The index leaves out words of one or two letters.
+  const described = words.filter((word) => word.length > 2).map(describedWith);
+  const dotted = query.replace(/\s+/g, ".");
+  const ranked = searchIndex.entries.flatMap((entry, position) => {
+    let rank = rankName(entry, dotted);
+    if (rank === Infinity && words.length > 0) {
+      /** @param {string} word */
+      const isNear = (word) => entry.words.includes(` ${word}`) || entry.key.includes(word);
+      if (words.every(isNear)) rank = 10;
+      else if (described.length > 0 && described.every((set) => set.has(position))) rank = 11;
+    }
+    return rank === Infinity ? [] : [{ entry, rank, kind: KINDS.indexOf(entry.kind) }];
+  });
+  ranked.sort((a, b) => a.rank - b.rank || a.kind - b.kind || a.entry.key.length - b.entry.key.length);
+  return ranked.slice(0, MOST_RESULTS).map(({ entry }) => entry);
+}
+
+/**
+ * @param {Entry} entry
+ * @param {number} position
+ */
+function resultLink({ name, kind, path, summary }, position) {
+  const link = element("a", element("code", name), element("small", kind), element("span", summary));
+  link.href = document.body.dataset.root + path;
+  link.id = `opbook-result-${position}`;
+  link.role = "option";
+  link.tabIndex = -1;
+  return link;
+}
+
+function setUpSearch() {
+  const [input, found, status] = [element("input"), element("div"), element("div")];
+  const box = element("div", input, found, status);
+  Object.assign(box, { className: "search", role: "search" });
+  Object.assign(status, { className: "unseen", role: "status" });
+  Object.assign(found, { className: "found", id: "opbook-results", hidden: true, tabIndex: 0 });
+  Object.assign(input, { type: "search", role: "combobox", placeholder: "Search  /" });
+  Object.assign(input, { ariaLabel: "Search", ariaExpanded: "false", ariaAutoComplete: "list" });
+  Object.assign(input, { autocomplete: "off", autocapitalize: "off", spellcheck: false });
+  input.setAttribute("aria-controls", found.id);
+  document.querySelector(".brand")?.after(box);
+
+  /** @type {HTMLAnchorElement[]} */
+  let links = [];
+  let selected = 0;
+  let isEnterPending = false;
+  /** @param {number} position */
+  const select = (position) => {
+    selected = (position + links.length) % links.length;
+    links.forEach((link, at) => (link.ariaSelected = String(at === selected)));
+    input.setAttribute("aria-activedescendant", links[selected].id);
+    links[selected].scrollIntoView({ block: "nearest" });
+  };
+  /** @param {boolean} isOpen */
+  const open = (isOpen) => {
+    found.hidden = !isOpen;
+    input.ariaExpanded = String(isOpen);
+    input.removeAttribute("aria-activedescendant");
+  };
+  const update = () => {
+    links = search(input.value).map(resultLink);
+    const nothing = searchIndex ? "Nothing found" : "Loading…";
+    found.replaceChildren(...(links.length > 0 ? links : [element("p", nothing)]));
+    found.role = links.length > 0 ? "listbox" : "note";
+    found.ariaLabel = "Results";
+    open(input.value.trim() !== "" && document.activeElement === input);
+    status.textContent = found.hidden ? "" : links.length > 0 ? `${links.length} results` : nothing;
+    if (links.length > 0) select(0);
+    if (isEnterPending && searchIndex) {
+      isEnterPending = false;
+      links[0]?.click();
+    }
+  };
+
+  input.addEventListener("focus", () => loadScript("assets/search-index.js"), { once: true });
+  input.addEventListener("focus", update);
+  input.addEventListener("input", update);
+  input.addEventListener("keydown", (event) => {
+    if (event.isComposing) return;
+    if (event.key === "Escape") input.blur();
+    else if (event.key === "Enter" && !searchIndex) isEnterPending = true;
+    else if (links.length === 0) return;
+    else if (event.key === "Enter") links[selected].click();
+    else if (event.key === "ArrowDown") select(selected + 1);
+    else if (event.key === "ArrowUp") select(selected - 1);
+    else return;
+    event.preventDefault();
+  });
+  // Safari gives a clicked link no focus, which would close the list before the click lands.
+  found.addEventListener("mousedown", (event) => event.preventDefault());
+  box.addEventListener("focusout", ({ relatedTarget }) => {
+    if (!(relatedTarget instanceof Node && box.contains(relatedTarget))) open(false);
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === input || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    input.focus();
+    input.select();
+  });
+}
+
+setUpSearch();

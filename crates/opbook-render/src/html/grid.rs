@@ -1,0 +1,172 @@
+//! The inputs and results of a `run` example, with small tensors drawn as grids.
+
+use crate::sanitise::escape;
+
+const MOST_COLUMNS: usize = 16;
+const MOST_ROWS: usize = 16;
+
+/// A `// %x = …` or `// %y == …` comment.
+struct Value<'c> {
+    name: &'c str,
+    is_result: bool,
+    written: String,
+}
+
+/// Planes of rows of elements.
+type Grid<'c> = Vec<Vec<Vec<&'c str>>>;
+
+/// Writes the values that the comments of `code` give and assert, if any do.
+pub(super) fn write(out: &mut String, code: &str) {
+    let mut values = values(code);
+    if values.is_empty() {
+        return;
+    }
+    values.sort_by_key(|value| value.is_result);
+    let first_input = values.first().filter(|it| !it.is_result).and_then(|it| grid(&it.written));
+    out.push_str("<div class=\"values\" tabindex=\"0\">");
+    for (index, value) in values.iter().enumerate() {
+        if value.is_result && index > 0 && !values[index - 1].is_result {
+            out.push_str("<span class=\"arrow\" role=\"img\" aria-label=\"gives\">→</span>");
+        }
+        let name = escape(value.name);
+        let Some(grid) = grid(&value.written) else {
+            let shown = &value.written[..value.written.floor_char_boundary(60)];
+            let cut = if shown.len() < value.written.len() { "…" } else { "" };
+            out.extend([
+                "<code><span class=\"v\">",
+                &name,
+                "</span> = ",
+                &escape(shown),
+                cut,
+                "</code>",
+            ]);
+            continue;
+        };
+        // Shading where the input stands in a larger result shows what an op such as a pad added.
+        let input = first_input.as_ref().filter(|_| value.is_result).and_then(|it| it.first());
+        out.extend(["<table class=\"grid\"><caption>", &name, "</caption>"]);
+        for plane in &grid {
+            let kept = input.and_then(|input| Some((input, position_in(plane, input)?)));
+            out.push_str("<tbody>");
+            for (y, row) in plane.iter().enumerate() {
+                out.push_str("<tr>");
+                for (x, element) in row.iter().enumerate() {
+                    let is_kept = kept.is_some_and(|(input, (top, left))| {
+                        (top..top + input.len()).contains(&y)
+                            && (left..left + input[0].len()).contains(&x)
+                    });
+                    let open = if is_kept { "<td class=\"kept\">" } else { "<td>" };
+                    out.extend([open, &escape(&brief(element)), "</td>"]);
+                }
+                out.push_str("</tr>");
+            }
+            out.push_str("</tbody>");
+        }
+        out.push_str("</table>");
+    }
+    out.push_str("</div>");
+}
+
+fn values(code: &str) -> Vec<Value<'_>> {
+    let (mut values, mut depth) = (Vec::<Value<'_>>::new(), 0);
+    for comment in code.lines().filter_map(|line| Some(line.split_once("//")?.1.trim())) {
+        let assignment = comment.split_once('=').filter(|(name, _)| {
+            name.starts_with('%') && !name.trim_end().contains(char::is_whitespace)
+        });
+        let added = match (assignment, values.last_mut()) {
+            (Some((name, rest)), _) => {
+                let written = rest.trim_start_matches('=').trim();
+                let is_result = rest.starts_with('=');
+                values.push(Value { name: name.trim_end(), is_result, written: written.into() });
+                depth = 0;
+                written
+            }
+            (None, Some(open)) if depth > 0 => {
+                open.written.push_str(comment);
+                comment
+            }
+            _ => continue,
+        };
+        depth += added.matches(['<', '[']).count() as isize;
+        depth -= added.matches(['>', ']']).count() as isize;
+    }
+    values
+}
+
+/// The elements of a small `dense<[…]>`. Dimensions beyond the last two become planes, and trailing
+/// dimensions of size one, such as a single channel, are left out.
+fn grid(written: &str) -> Option<Grid<'_>> {
+    let literal = written.strip_prefix("dense<")?.split_once('>')?.0.trim();
+    let elements: Vec<_> =
+        literal.split([',', '[', ']']).map(str::trim).filter(|it| !it.is_empty()).collect();
+    if literal.contains(['(', '"']) || !(1..=MOST_COLUMNS * MOST_ROWS).contains(&elements.len()) {
+        return None;
+    }
+    // How many lists open at each depth; then the elements.
+    let (mut counts, mut depth) = (Vec::new(), 0_usize);
+    for byte in literal.bytes() {
+        if byte == b'[' {
+            counts.resize(counts.len().max(depth + 1), 0_usize);
+            counts[depth] += 1;
+            depth += 1;
+        } else if byte == b']' {
+            depth = depth.checked_sub(1)?;
+        }
+    }
+    counts.push(elements.len());
+    let mut sizes: Vec<_> = counts.windows(2).map(|pair| pair[1] / pair[0]).collect();
+    while sizes.len() > 2 && sizes.last() == Some(&1) {
+        sizes.pop();
+    }
+    if sizes.iter().product::<usize>() != elements.len() {
+        return None;
+    }
+    let (columns, rows) = (sizes.pop().unwrap_or(1), sizes.pop().unwrap_or(1));
+    let plane = |plane: &[_]| plane.chunks(columns).map(<[_]>::to_vec).collect();
+    (columns <= MOST_COLUMNS && elements.len() / columns <= MOST_ROWS)
+        .then(|| elements.chunks(rows * columns).map(plane).collect())
+}
+
+/// The row and column at which all of a smaller `part` stands in `plane`.
+fn position_in(plane: &[Vec<&str>], part: &[Vec<&str>]) -> Option<(usize, usize)> {
+    let rows = plane.len().checked_sub(part.len())?;
+    let columns = plane[0].len().checked_sub(part[0].len())?;
+    let mut corners = (0..=rows).flat_map(|top| (0..=columns).map(move |left| (top, left)));
+    corners.find(|&(top, left)| {
+        let same = |(row, own): (&Vec<&str>, &Vec<&str>)| {
+            row[left..].iter().zip(own).all(|(a, b)| brief(a) == brief(b))
+        };
+        rows + columns > 0 && plane[top..].iter().zip(part).all(same)
+    })
+}
+
+/// `1.500000e+00` as `1.5`.
+fn brief(element: &str) -> String {
+    let number = element.parse::<f64>().ok().filter(|_| element.contains('.'));
+    number.map(|it| it.to_string()).filter(|it| it.len() <= element.len()).unwrap_or(element.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_input_is_shaded_in_a_padded_result() {
+        let mut out = String::new();
+        let code = "// %x = dense<[[1.0]]>\n// %y == dense<[[0.0, 0.0],\n//  [0.0, 1.000000e+00]]>";
+        write(&mut out, code);
+        let rows = "<tr><td>0</td><td>0</td></tr><tr><td>0</td><td class=\"kept\">1</td></tr>";
+        assert!(out.contains(rows), "{out}");
+    }
+
+    #[test]
+    fn shapes_follow_the_brackets() {
+        assert_eq!(grid("dense<[[[[1], [2]], [[3], [4]]]]>").unwrap(), [[["1", "2"], ["3", "4"]]]);
+        assert_eq!(grid("dense<7> : tensor<i8>").unwrap(), [[["7"]]]);
+        for odd in
+            ["dense<[[1], [2, 3]]>", "dense<[]>", "dense<]1[>", "dense<[[],[],1]>", "7 : i32"]
+        {
+            assert_eq!(grid(odd), None, "{odd}");
+        }
+    }
+}
