@@ -2,8 +2,11 @@
 
 pub(crate) mod check;
 mod completions;
+mod doc;
 mod explain;
 mod init;
+mod serve;
+mod show;
 mod vendor;
 
 use crate::flags::Shared;
@@ -29,6 +32,9 @@ macro_rules! commands {
 // In the order of `--help`: check, doc, serve, show, explain, example, opt, run, init, vendor, lsp.
 commands! {
     Check check,
+    Doc doc,
+    Serve serve,
+    Show show,
     Explain explain,
     Init init,
     Vendor vendor,

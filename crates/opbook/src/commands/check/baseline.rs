@@ -98,7 +98,10 @@ impl File {
             Ok(id) => id,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             Err(error) => {
-                return Err(Failure::Usage(format!("cannot read {}: {error}", self.path.display())));
+                return Err(Failure::Usage(format!(
+                    "cannot read {}: {error}",
+                    self.path.display()
+                )));
             }
         };
         let parsed = Baseline::parse(&sources, id);

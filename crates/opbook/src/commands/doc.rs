@@ -1,0 +1,116 @@
+//! `opbook doc`
+
+pub(crate) mod site;
+
+use std::path::PathBuf;
+
+use opbook_ods::Model;
+use opbook_project::Project;
+use opbook_prose::{Closing, Prose};
+use opbook_render::{markdown, write_files, write_site};
+use opbook_source::Diagnostic;
+use rayon::prelude::*;
+
+use crate::flags::{Paths, Shared};
+use crate::outcome::{Failure, Outcome};
+use crate::terminal::{self, count};
+
+/// Write the reference of dialects, as a site or as Markdown
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    paths: Paths,
+
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Write what could be read, even if some files have errors
+    #[arg(long)]
+    keep_going: bool,
+
+    #[command(flatten)]
+    site: site::Options,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// A site with search, verdicts and health pages, at DIR/index.html
+    #[default]
+    Html,
+    /// A file for each dialect, at DIR/<dialect>.md
+    Markdown,
+}
+
+pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
+    // Never dropped: the end of the process frees memory faster than destructors do.
+    let project = &*Box::leak(Box::new(shared.open_paths(&args.paths)?));
+    let loaded = project.load();
+    terminal::report(project.sources(), &loaded.diagnostics);
+    if loaded.has_errors() && !args.keep_going {
+        terminal::note("nothing was written; `--keep-going` writes what could be read");
+        return Err(Failure::Reported);
+    }
+    let has_pages = matches!(args.format, Format::Html) && site::has_pages(project);
+    let documented = documented(project, has_pages)?;
+    terminal::report(project.sources(), &open_fences(&documented));
+
+    let (written, what) = match args.format {
+        Format::Markdown => {
+            let files = markdown::files(&documented, &loaded.all);
+            let what = format!("{} in {}", count(files.len(), "page"), args.output.display());
+            (write_files(&args.output, &files), what)
+        }
+        Format::Html => {
+            let site = site::build(project, &documented, &args.site)?;
+            site.mention_findings();
+            let pages = site.files.iter().filter(|file| file.path.ends_with(".html")).count();
+            let start = args.output.join("index.html");
+            let what = format!("{}; open {}", count(pages, "page"), start.display());
+            (write_site(&args.output, site.files), what)
+        }
+    };
+    written.map_err(|error| Failure::Input(error.to_string()))?;
+    terminal::note(format_args!("wrote {what}"));
+    if loaded.has_errors() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// What gets pages. That it is nothing is an error, unless the project `has_pages` of its own.
+pub(crate) fn documented(project: &Project, has_pages: bool) -> Result<Model, Failure> {
+    // Only the first call in a process has a say.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(project.threads()).build_global();
+    let documented = project.documented();
+    if documented.is_empty() && !has_pages {
+        let paths: Vec<_> = project.paths().iter().map(|path| path.display().to_string()).collect();
+        return Err(Failure::Input(format!(
+            "there is nothing to document in {}: it defines no dialect, op, type, attribute, enum, \
+             interface or pass; give the file that defines the ops, or its folder",
+            paths.join(", ")
+        )));
+    }
+    Ok(documented)
+}
+
+/// A warning for each fence whose end the pages had to guess.
+fn open_fences(documented: &Model) -> Vec<Diagnostic> {
+    let definitions: Vec<_> = documented.definitions().collect();
+    let found = definitions.par_iter().flat_map_iter(|definition| {
+        let prose = Prose::description(definition.description());
+        let open = prose.fences().iter().filter(|fence| fence.closing == Closing::Missing);
+        let warn = |fence: &opbook_prose::Fence| {
+            let message = format!("a fence in `{}` is never closed", definition.name());
+            Diagnostic::warning(
+                "unclosed-fence",
+                prose.text().locate(fence.opening.clone()),
+                message,
+            )
+            .with_help("the page closes it; `opbook check --fix` does so in the file")
+        };
+        open.map(warn).collect::<Vec<_>>()
+    });
+    found.collect()
+}
