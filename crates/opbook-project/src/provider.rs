@@ -34,26 +34,21 @@ impl Provider {
 
 impl FileProvider for Provider {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        match path.strip_prefix(BUNDLED) {
-            Ok(name) => Ok(bundled_text(name).ok_or(io::ErrorKind::NotFound)?.into()),
-            Err(_) => self.overlay.read(path, limit),
-        }
-    }
-
-    fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
         if let Ok(name) = path.strip_prefix(BUNDLED) {
-            return Ok(bundled_text(name)
-                .map(|_| path.to_owned())
-                .ok_or(io::ErrorKind::NotFound)?);
+            return Ok(bundled_text(name).ok_or(io::ErrorKind::NotFound)?.into());
         }
         let missing = || self.missing.lock().unwrap_or_else(PoisonError::into_inner);
         if missing().contains(path) {
             return Err(io::ErrorKind::NotFound.into());
         }
-        self.overlay.canonical(path).inspect_err(|error| {
+        self.overlay.read(path, limit).inspect_err(|error| {
             if error.kind() == io::ErrorKind::NotFound {
                 missing().insert(path.to_owned());
             }
         })
+    }
+
+    fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
+        if path.starts_with(BUNDLED) { Ok(path.to_owned()) } else { self.overlay.canonical(path) }
     }
 }

@@ -30,7 +30,6 @@ impl FileProvider for Disk {
     }
 
     fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
-        // One call rules out the many misses along an include path; resolving takes one per part.
         path.metadata()?;
         // A pipe such as `/dev/fd/63` can be read, but has no path to resolve to.
         Ok(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
@@ -53,7 +52,8 @@ impl Overlay {
 
 impl FileProvider for Overlay {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        match self.files.get(path) {
+        let canonical = || if self.files.is_empty() { None } else { Disk.canonical(path).ok() };
+        match self.files.get(path).or_else(|| self.files.get(&canonical()?)) {
             Some(text) => Ok(text.as_bytes()[..text.len().min(limit as usize)].to_vec()),
             None => Disk.read(path, limit),
         }

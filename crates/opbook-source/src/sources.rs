@@ -16,8 +16,15 @@ pub struct Sources {
     provider: Box<dyn FileProvider>,
     limits: Limits,
     files: boxcar::Vec<SourceFile>,
-    /// By canonical path, and by every spelling that was asked for.
-    ids: Mutex<FxHashMap<PathBuf, FileId>>,
+    index: Mutex<Index>,
+}
+
+/// The files that came from the provider.
+#[derive(Default)]
+struct Index {
+    /// By every spelling that was asked for.
+    by_path: FxHashMap<PathBuf, FileId>,
+    by_length: FxHashMap<usize, Vec<FileId>>,
 }
 
 impl Default for Sources {
@@ -33,7 +40,7 @@ impl Sources {
             provider: Box::new(provider),
             limits,
             files: boxcar::Vec::new(),
-            ids: Mutex::default(),
+            index: Mutex::default(),
         }
     }
 
@@ -43,34 +50,43 @@ impl Sources {
 
     /// Reads a file. All spellings of one file, through links too, give the same id.
     pub fn load(&self, path: &Path) -> io::Result<FileId> {
-        if let Some(&id) = self.ids().get(path) {
+        if let Some(&id) = self.index().by_path.get(path) {
             return Ok(id);
         }
-        let canonical = self.provider.canonical(path)?;
-        let mut ids = self.ids();
-        let id = match ids.get(&canonical) {
-            Some(&id) => id,
-            None => self.add_bytes(path, self.provider.read(&canonical, self.max_size() + 1)?)?,
-        };
-        ids.insert(canonical, id);
-        ids.insert(path.to_owned(), id);
+        let (text, encoding) = self.decode(self.provider.read(path, self.max_size() + 1)?)?;
+        let mut index = self.index();
+        let peers = index.by_length.entry(text.len()).or_default();
+        // Resolving a path takes a system call for each part, so it waits until the texts are equal.
+        let canonical = |path| self.provider.canonical(path).ok();
+        let is_same =
+            |known: &SourceFile| known.text() == text && canonical(known.path()) == canonical(path);
+        let id = peers
+            .iter()
+            .copied()
+            .find(|&peer| is_same(self.file(peer)))
+            .unwrap_or_else(|| *peers.push_mut(self.push(path.to_owned(), text, encoding)));
+        index.by_path.insert(path.to_owned(), id);
         Ok(id)
     }
 
     /// Adds bytes that no provider has, such as standard input, and decodes them like a file.
     pub fn add_bytes(&self, name: impl Into<PathBuf>, bytes: Vec<u8>) -> io::Result<FileId> {
+        let (text, encoding) = self.decode(bytes)?;
+        Ok(self.push(name.into(), text, encoding))
+    }
+
+    fn decode(&self, bytes: Vec<u8>) -> io::Result<(String, Encoding)> {
         if bytes.len() as u64 > self.max_size() {
             let (limit, how) = (self.max_size(), Limit::FileSize.how_to_raise());
             let message = format!("it is larger than the limit of {limit} bytes; {how}");
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
-        let (text, encoding) = Encoding::decode(bytes).ok_or_else(|| {
+        Encoding::decode(bytes).ok_or_else(|| {
             io::Error::new(
                 io::ErrorKind::InvalidData,
                 "it is marked as UTF-16, but is not valid UTF-16",
             )
-        })?;
-        Ok(self.push(name.into(), text, encoding))
+        })
     }
 
     /// Adds text that we made ourselves. [`Sources::load`] does not find it.
@@ -104,8 +120,8 @@ impl Sources {
         self.limits.get(Limit::FileSize).min(u64::from(u32::MAX / 4))
     }
 
-    fn ids(&self) -> MutexGuard<'_, FxHashMap<PathBuf, FileId>> {
-        self.ids.lock().unwrap_or_else(PoisonError::into_inner)
+    fn index(&self) -> MutexGuard<'_, Index> {
+        self.index.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

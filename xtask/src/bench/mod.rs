@@ -1,12 +1,15 @@
 //! Benchmarks, run as `cargo xtask bench NAME`. Each prints ratios to a peer measured in turn.
 
+mod growth;
+mod pages;
 mod records;
 
 use anyhow::Result;
 
 use crate::Chore;
 
-const BENCHMARKS: &[Chore] = &[("records", records::run)];
+const BENCHMARKS: &[Chore] =
+    &[("growth", growth::run), ("pages", pages::run), ("records", records::run)];
 
 pub(crate) fn run(words: &[String]) -> Result<()> {
     crate::dispatch(BENCHMARKS, words)

@@ -1,0 +1,68 @@
+//! How time and memory grow when a dialect gets ten times as large.
+
+use std::fmt::Write;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::measure;
+
+/// A dialect of `ops` ops, each of whose descriptions repeats `paragraph` that many times.
+fn dialect(ops: usize, paragraph: &str, paragraphs: usize) -> String {
+    let mut text = String::from(
+        "include \"mlir/IR/OpBase.td\"\ninclude \"mlir/Interfaces/SideEffectInterfaces.td\"\n\
+         def Farm : Dialect { let name = \"farm\"; let cppNamespace = \"::farm\"; }\n",
+    );
+    for op in 0..ops {
+        let description = paragraph.replace('@', &op.to_string()).repeat(paragraphs);
+        // Writing to a string cannot fail.
+        let _ = writeln!(
+            text,
+            "def Sow{op}Op : Op<Farm, \"sow{op}\", [Pure, AllTypesMatch<[\"seed\", \"crop\"]>]> {{
+  let summary = \"Sows row {op}\";
+  let description = [{{\n{description}  }}];
+  let arguments = (ins Arg<TensorOf<[F32, I32]>, \"the seed of row {op}\">:$seed,
+                       DefaultValuedAttr<I32Attr, \"{op}\">:$depth);
+  let results = (outs TensorOf<[F32, I32]>:$crop);
+  let assemblyFormat = \"$seed attr-dict `:` type($seed)\";
+}}"
+        );
+    }
+    text
+}
+
+const PROSE: &str = "    Puts `seed` into row @, `depth` deep, and gives the `crop`.\n\n";
+const EXAMPLE: &str = "    ```mlir\n    %crop = farm.sow@ %seed : tensor<4xf32>\n    ```\n\n";
+const FINDING: &str = "    Puts the the `seed` into row @.\n\n";
+
+pub(super) fn run(_: &[String]) -> Result<()> {
+    let llvm = opbook_testkit::llvm(22).context("the dialect includes LLVM 22's prelude")?;
+    let folder = tempfile::tempdir()?;
+    let (generate, check) = (("opbook-tblgen", "-gen-dialect-doc"), ("opbook", "check"));
+    let works: [(_, _, fn(usize) -> String); 5] = [
+        ("ops, documented", generate, |count| dialect(count, PROSE, 1)),
+        ("ops, checked", check, |count| dialect(count, PROSE, 1)),
+        ("examples, checked", check, |count| dialect(count / 10, EXAMPLE, 10)),
+        ("findings, checked", check, |count| dialect(count / 10, FINDING, 10)),
+        ("paragraphs of one description, checked", check, |count| dialect(1, PROSE, count)),
+    ];
+    for (work, (binary, command), input) in works {
+        let contender = |count: usize| -> Result<_> {
+            let file = folder.path().join(format!("Farm{count}.td"));
+            std::fs::write(&file, input(count))?;
+            let mut run = Command::new(measure::binary(binary)?);
+            run.arg(command).arg(file).arg("-I").arg(llvm.include());
+            Ok(move || measure::once(&mut run, &[0]))
+        };
+        let [small, large] =
+            measure::in_turn(5, [&mut contender(2_000)?, &mut contender(20_000)?])?;
+        println!(
+            "2,000 to 20,000 {work}: CPU {:.0} to {:.0} ms, {:.1} times; memory {:.1} times",
+            small.cpu.as_secs_f64() * 1e3,
+            large.cpu.as_secs_f64() * 1e3,
+            large.cpu.div_duration_f64(small.cpu),
+            large.peak_bytes as f64 / small.peak_bytes as f64,
+        );
+    }
+    Ok(())
+}
