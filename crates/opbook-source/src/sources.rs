@@ -57,7 +57,7 @@ impl Sources {
         let mut index = self.index();
         let peers = index.by_length.entry(text.len()).or_default();
         // Resolving a path takes a system call for each part, so it waits until the texts are equal.
-        let canonical = |path| self.provider.canonical(path).ok();
+        let canonical = |path: &Path| self.provider.canonical(path).ok();
         let is_same =
             |known: &SourceFile| known.text() == text && canonical(known.path()) == canonical(path);
         let id = peers
