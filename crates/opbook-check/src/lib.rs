@@ -4,6 +4,7 @@
 
 mod allow;
 mod baseline;
+mod examples;
 mod names;
 mod pages;
 mod report;
@@ -15,7 +16,8 @@ mod typos;
 mod words;
 
 pub use baseline::{Baseline, BaselineEntry};
+pub use examples::Example;
 pub use opbook_project::config::Level;
-pub use report::{Example, Report, check};
+pub use report::{Report, check};
 pub use rule::Rule;
 pub use settings::Settings;

@@ -1,14 +1,16 @@
 //! Runs the rules, and gathers their findings.
 
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use opbook_project::Project;
 use opbook_prose::OpCoverage;
-use opbook_source::{Diagnostic, Limit, Severity, Sources, Span, Verdict};
+use opbook_source::{Diagnostic, Limit, Severity, Sources, Verdict};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::allow::AllowComments;
+use crate::examples::{self, Example};
 use crate::scope::{Context, Scope, Subject};
 use crate::{Level, Rule, Settings};
 
@@ -26,23 +28,9 @@ pub struct Report {
     pub items: Vec<String>,
 }
 
-/// What became of one example.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Example {
-    pub item: String,
-    /// Counts all the fenced blocks of its description from 1.
-    pub index: usize,
-    /// Its opening fence.
-    pub span: Option<Span>,
-    pub verdict: Verdict,
-    /// `embedded`, or the name of the tool.
-    pub judge: String,
-}
-
 /// Loads `project`, and holds what is defined under its paths to the rules. What went wrong in
 /// loading is among the findings.
-pub fn check(project: &Project, settings: &Settings) -> Report {
+pub fn check(project: &Arc<Project>, settings: &Settings) -> Report {
     // Only the first call in a process has a say.
     let _ = rayon::ThreadPoolBuilder::new().num_threads(project.threads()).build_global();
     let scope = Scope::new(project);
@@ -50,7 +38,7 @@ pub fn check(project: &Project, settings: &Settings) -> Report {
     let mut found = project.load().diagnostics.clone();
     found
         .par_extend(scope.subjects.par_iter().flat_map_iter(|subject| check_subject(&cx, subject)));
-    let examples = Vec::new();
+    let examples = examples::check(project, &cx, &mut found);
     Report {
         diagnostics: settle(&scope, settings, found),
         coverage: coverage(&scope, &examples),

@@ -1,5 +1,8 @@
 //! What a run asks of the rules.
 
+use std::sync::Arc;
+
+use opbook_examples::Tool;
 use opbook_project::Config;
 use opbook_source::{Diagnostic, Severity};
 use rustc_hash::FxHashMap;
@@ -12,6 +15,14 @@ use crate::{Level, Rule};
 #[non_exhaustive]
 pub struct Settings {
     levels: FxHashMap<&'static str, Level>,
+    /// The project's own `*-opt`, to judge the examples.
+    pub tool: Option<Arc<Tool>>,
+    /// Whether our own passes judge the lowerings of dialects that are not bundled.
+    pub embedded_passes: bool,
+    /// Whether stale lowerings and wrong results come with a fix that writes what really happens.
+    pub bless: bool,
+    /// Is told now and then how many examples the tool has finished, and of how many.
+    pub progress: Option<fn(usize, usize)>,
 }
 
 impl Settings {

@@ -9,6 +9,9 @@ use opbook_ir::Natives;
 use rustc_hash::FxHashMap;
 
 mod canonicalize;
+mod project;
+
+pub use project::context;
 
 /// The parsers, printers, verifiers and passes of every dialect, for an [`opbook_ir::Context`].
 pub fn natives() -> &'static Natives {

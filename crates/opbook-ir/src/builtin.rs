@@ -13,7 +13,7 @@ pub(crate) const MODULE: &str = "builtin.module";
 
 pub(crate) fn dialect() -> FoundDialect {
     static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| Arc::new(model()));
-    FoundDialect { model: MODEL.clone(), release: None, bundled: true }
+    FoundDialect { model: MODEL.clone(), release: None, bundled: true, is_partial: false }
 }
 
 pub(crate) fn native(name: &str) -> &'static [NativeOp] {

@@ -31,9 +31,10 @@ pub struct FoundDialect {
     pub model: Arc<Model>,
     /// The LLVM release that it is built with, if known.
     pub release: Option<u32>,
-    /// Whether it is opbook's own. Native code is trusted on it, but it may lack ops that the real
-    /// dialect has.
+    /// Whether it is opbook's own. Native code is trusted on it.
     pub bundled: bool,
+    /// Whether it may lack some of what the real dialect has, as bundled and half-read ones do.
+    pub is_partial: bool,
 }
 
 /// Dialects, native code and limits. Build one and share it: it caches what it derives.

@@ -1,6 +1,7 @@
 //! The rules, a file each.
 
 mod accidental_code_block;
+pub(crate) mod broken_example;
 mod broken_link;
 mod collapsed_list;
 mod collapsed_table;
@@ -14,6 +15,7 @@ mod missing_summary;
 mod misspelling;
 mod phrase;
 mod ragged_table;
+pub(crate) mod stale_lowering;
 mod stale_name;
 mod stray_backtick;
 mod summary_style;
@@ -21,12 +23,22 @@ mod swallowed_html;
 mod unclosed_fence;
 mod undocumented_argument;
 mod unknown_enum_case;
+pub(crate) mod unknown_fence_word;
+pub(crate) mod unknown_pass;
 pub(crate) mod unknown_rule;
+pub(crate) mod unsafe_pipeline;
+pub(crate) mod wrong_result;
 
 use crate::Rule;
 
 /// In the order of the reference.
 pub(crate) static RULES: &[&Rule] = &[
+    &broken_example::RULE,
+    &unknown_fence_word::RULE,
+    &stale_lowering::RULE,
+    &wrong_result::RULE,
+    &unknown_pass::RULE,
+    &unsafe_pipeline::RULE,
     &collapsed_table::RULE,
     &unclosed_fence::RULE,
     &indented_fence::RULE,

@@ -218,7 +218,7 @@ impl<'a> Parser<'a> {
                 dialect.has_default_attribute_parser
             }
         });
-        if found.bundled && prefix != "builtin" {
+        if found.is_partial {
             error.doubted("opbook bundles only part of this dialect; give its `.td` files")
         } else if by_ods && own.count() > 0 {
             error

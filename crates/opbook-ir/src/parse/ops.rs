@@ -245,7 +245,7 @@ impl<'a> Parser<'a> {
             None if written != name => error.with_help(format!("here it would mean `{name}`")),
             None => error,
         };
-        match dialect.bundled && prefix != "builtin" {
+        match dialect.is_partial {
             true => error.doubted("opbook bundles only part of this dialect; give its `.td` files"),
             false => error,
         }

@@ -4,10 +4,12 @@ pub(crate) mod baseline;
 mod coverage;
 mod fix;
 mod format;
+pub(crate) mod judge;
 mod levels;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use opbook_check::{Report, Settings};
 use opbook_project::{Inputs, Project};
@@ -21,6 +23,7 @@ use crate::terminal::{self, count};
 
 /// Find faults in the documentation of dialects
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("rewrite").multiple(true))]
 pub(crate) struct Args {
     #[command(flatten)]
     paths: Paths,
@@ -30,11 +33,18 @@ pub(crate) struct Args {
     format: Format,
 
     /// Mend what can safely be mended, and report the rest
-    #[arg(long)]
+    #[arg(long, group = "rewrite")]
     fix: bool,
 
-    /// With --fix: print the changes as a diff, and write nothing
-    #[arg(long, requires = "fix", conflicts_with_all = ["format", "write_baseline"])]
+    #[command(flatten)]
+    judge: judge::Choice,
+
+    /// Rewrite stale `after` blocks and `==` comments to say what really happens
+    #[arg(long, group = "rewrite")]
+    bless: bool,
+
+    /// With --fix or --bless: print the changes as a diff, and write nothing
+    #[arg(long, requires = "rewrite", conflicts_with_all = ["format", "write_baseline"])]
     diff: bool,
 
     /// Fail on warnings too
@@ -72,7 +82,7 @@ pub(crate) struct Args {
 
 /// A project and its findings.
 struct Checked {
-    project: Project,
+    project: Arc<Project>,
     report: Report,
 }
 
@@ -80,18 +90,24 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let project = shared.open_paths(&args.paths)?;
     let mut settings = settings(&project)?;
     args.levels.apply(&mut settings);
-    let check = |project| Checked { report: opbook_check::check(&project, &settings), project };
+    args.judge.apply(&project, &mut settings)?;
+    settings.bless = args.bless;
+    let check = |project| {
+        let project = Arc::new(project);
+        Checked { report: opbook_check::check(&project, &settings), project }
+    };
     let mut checked = check(project);
     shared.explain(&checked.project);
 
     let mut out = terminal::stdout();
     let mut failed = false;
-    if args.fix {
+    if args.fix || args.bless {
         let reopen = |overlay| {
             let settings = shared.settings(Inputs::Paths(args.paths.paths.clone()));
             Ok(check(Project::open(opbook_project::Settings { overlay, ..settings })?))
         };
-        let (changes, after) = fix::settle(&checked, |_| true, reopen)?;
+        let is_blessing = |it: &Diagnostic| ["stale-lowering", "wrong-result"].contains(&it.rule);
+        let (changes, after) = fix::settle(&checked, |it| args.fix || is_blessing(it), reopen)?;
         if args.diff {
             changes.print(&mut out)?;
         } else {
@@ -125,6 +141,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
             accepted,
             failing,
             lists_notes: args.notes,
+            lists_unchecked: shared.verbose,
             has_coverage: args.coverage,
         };
         args.format.write(&output, &mut out)?;

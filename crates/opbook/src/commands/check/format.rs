@@ -39,6 +39,7 @@ pub(super) struct Output<'a> {
     /// The least severity that fails the run.
     pub(super) failing: Severity,
     pub(super) lists_notes: bool,
+    pub(super) lists_unchecked: bool,
     pub(super) has_coverage: bool,
 }
 

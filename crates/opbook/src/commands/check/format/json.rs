@@ -93,6 +93,7 @@ fn example(output: &Output<'_>, example: &Example) -> Value {
         "complete": example.verdict == Verdict::Ok { complete: true },
         "judge": example.judge,
         "reason": reason,
+        "unverified": example.unverified,
     });
     located(output, example.span, value)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use opbook_source::{Diagnostic, Severity};
+use opbook_source::{Diagnostic, Severity, Verdict};
 
 use super::Output;
 use crate::commands::check::{count, coverage};
@@ -20,6 +20,9 @@ pub(super) fn write_summary(output: &Output<'_>, out: &mut Stream) -> io::Result
     let findings = &output.report.diagnostics;
     if output.has_coverage {
         coverage::write(output.report, out)?;
+    }
+    if output.lists_unchecked {
+        write_unchecked(output, out)?;
     }
     let mut notes: BTreeMap<&str, usize> = BTreeMap::new();
     for note in findings.iter().filter(|it| it.severity == Severity::Note && !output.lists_notes) {
@@ -51,6 +54,7 @@ pub(super) fn write_summary(output: &Output<'_>, out: &mut Stream) -> io::Result
     if output.accepted > 0 {
         line += &format!(", and {} in the baseline", output.accepted);
     }
+    line += &examples(output);
     let own = &output.project.load().files;
     let is_own = |span: opbook_source::Span| {
         own.contains(&span.file) || output.project.load().markdown.contains(&span.file)
@@ -104,4 +108,35 @@ fn explained(finding: &Diagnostic) -> Diagnostic {
         shown.help = Some(format!("`opbook check --fix` will {}", fix.title));
     }
     shown
+}
+
+fn write_unchecked(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
+    for example in &output.report.examples {
+        let Verdict::Unchecked { reason } = &example.verdict else { continue };
+        let place = example.span.map(|span| output.place(span));
+        let place = place.map(|it| format!("{}:{}: ", it.path.display(), it.start.line));
+        let (item, index) = (&example.item, example.index);
+        let line = format!("{}`{item}`, block {index}: {reason}", place.unwrap_or_default());
+        writeln!(out, "unchecked: {}", terminal::escape(&line))?;
+    }
+    Ok(())
+}
+
+/// The examples' part of the closing line.
+fn examples(output: &Output<'_>) -> String {
+    let examples = &output.report.examples;
+    if examples.is_empty() {
+        return String::new();
+    }
+    let of = |word| examples.iter().filter(|example| example.verdict.as_str() == word).count();
+    let complete = examples.iter().filter(|it| it.verdict == Verdict::Ok { complete: true });
+    format!(
+        "; {}: {} ok ({} complete), {} broken, {} unchecked, {} ignored",
+        count(examples.len(), "example"),
+        of("ok"),
+        complete.count(),
+        of("broken"),
+        of("unchecked"),
+        of("ignored")
+    )
 }

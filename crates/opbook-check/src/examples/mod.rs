@@ -1,0 +1,122 @@
+//! Checks all the examples of a run in one step, so that a tool gets them in batches.
+
+mod findings;
+
+use std::sync::Arc;
+
+use opbook_examples::{Demand, Judges};
+use opbook_ods::Definition;
+use opbook_project::Project;
+use opbook_prose::Fence;
+use opbook_source::{Diagnostic, Span, Verdict};
+use rayon::prelude::*;
+
+use crate::scope::{Context, Doc, Subject};
+
+/// What became of one example.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Example {
+    pub item: String,
+    /// Counts all the fenced blocks of its description from 1.
+    pub index: usize,
+    /// Its opening fence.
+    pub span: Option<Span>,
+    pub verdict: Verdict,
+    /// `embedded`, or the name of the tool.
+    pub judge: String,
+    /// If it is `ok` but not complete, the first check that was left unrun.
+    pub unverified: Option<String>,
+}
+
+/// A fence that holds an example.
+struct Block<'b> {
+    subject: &'b Subject<'b>,
+    doc: &'b Doc,
+    fence: &'b Fence,
+    demand: Result<Demand, opbook_examples::BadWord>,
+    has_previous: bool,
+}
+
+/// The verdicts, in the order of the definitions. Adds the findings to `found`.
+pub(crate) fn check(
+    project: &Arc<Project>,
+    cx: &Context<'_>,
+    found: &mut Vec<Diagnostic>,
+) -> Vec<Example> {
+    let context = opbook_dialects::context(project);
+    let blocks: Vec<_> = cx.subjects.par_iter().flat_map_iter(|it| blocks(it, &context)).collect();
+    let examples: Vec<_> = blocks.iter().map(|block| block.example(project, &context)).collect();
+    let settings = cx.settings;
+    let judges = Judges {
+        tool: settings.tool.as_deref(),
+        embedded_passes: settings.embedded_passes,
+        semantics: opbook_dialects::semantics(),
+        progress: &|done, all| settings.progress.iter().for_each(|show| show(done, all)),
+    };
+    let record = |(block, outcome): (&Block, opbook_examples::Outcome)| {
+        let mut verdict = outcome.verdict;
+        if let Err(word) = &block.demand {
+            found.push(findings::bad_word(cx, block, word));
+            verdict = Verdict::Unchecked { reason: word.message.clone() };
+        }
+        found.extend(
+            outcome.problems.into_iter().map(|it| findings::problem(cx, block, &outcome.judge, it)),
+        );
+        Example {
+            item: block.subject.name.clone(),
+            index: block.fence.index,
+            span: block.opening(),
+            verdict,
+            judge: outcome.judge,
+            unverified: outcome.unverified,
+        }
+    };
+    blocks.iter().zip(opbook_examples::check(&examples, judges)).map(record).collect()
+}
+
+fn blocks<'b>(subject: &'b Subject<'b>, context: &opbook_ir::Context) -> Vec<Block<'b>> {
+    let is_example = |fence: &&Fence| match &*fence.language {
+        "mlir" => true,
+        "" => opbook_examples::holds_mlir(&fence.content, context),
+        _ => false,
+    };
+    let doc = subject.description();
+    let block = |(position, fence): (usize, &'b Fence)| {
+        let words = fence.words.iter().map(|word| (&*word.key, word.value.as_deref()));
+        Block { subject, doc, fence, demand: Demand::parse(words), has_previous: position > 0 }
+    };
+    doc.prose.fences().iter().filter(is_example).enumerate().map(block).collect()
+}
+
+impl<'b> Block<'b> {
+    fn example(
+        &self,
+        project: &Project,
+        context: &'b opbook_ir::Context,
+    ) -> opbook_examples::Example<'b> {
+        let definition = self.subject.definition;
+        let dialect = definition.and_then(Definition::dialect).map(|dialect| &*dialect.name);
+        let is_bundled = match dialect {
+            Some(name) => context.dialect(name).is_some_and(|found| found.bundled),
+            None => self.subject.span().is_some_and(|span| project.is_bundled(span.file)),
+        };
+        opbook_examples::Example {
+            text: &self.fence.content,
+            demand: self.demand.clone().unwrap_or(Demand::Ignore),
+            context,
+            dialect,
+            pass: if let Some(Definition::Pass(pass)) = definition {
+                Some(&pass.argument)
+            } else {
+                None
+            },
+            is_bundled,
+            has_previous: self.has_previous,
+        }
+    }
+
+    fn opening(&self) -> Option<Span> {
+        self.doc.prose.text().locate(self.fence.opening.clone())
+    }
+}

@@ -1,0 +1,33 @@
+//! The rule `broken-example`. Its findings come from the step over all examples.
+
+use crate::{Level, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "broken-example",
+    summary: "an example that is wrong wherever it might stand",
+    level: Level::Deny,
+    explanation: r#"
+An example may use values, blocks, symbols and aliases that it never defines, leave out its parent,
+and elide with `...`: none of that is held against it. Mark a fence `mlir invalid` if it is wrong on
+purpose, and `mlir ignore` if it is only a sketch.
+
+The finding is only a warning where opbook's own code for an op objects, and that code has not been
+tested against the project's release of LLVM. `--opt` settles it.
+"#,
+    bad: r#"
+let description = [{
+  ```mlir
+  %sum = arith.addi %a, %b : f32
+  ```
+}];
+"#,
+    good: r#"
+let description = [{
+  ```mlir
+  %sum = arith.addf %a, %b : f32
+  ```
+}];
+"#,
+    has_fix: false,
+    check: None,
+};

@@ -1,0 +1,225 @@
+//! Turns a fragment into complete modules, by trial before a judge.
+//!
+//! What can be seen from the text and the definitions is supplied at once: parents, blocks,
+//! aliases, distinct names. The rest is learnt from the judge's objections, a round at a time: the
+//! free values and their types, and the statements that it cannot read. So a tool completes ops
+//! that only it can parse, and both judges go through the same steps.
+
+mod blame;
+mod fragment;
+mod frame;
+mod part;
+mod respond;
+mod stand_in;
+mod write;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::judge::{Answer, Fault, FaultKind, Judge};
+use crate::outline::{Form, StatementId};
+pub(crate) use fragment::Fragment;
+pub(crate) use frame::FUNCTION;
+use part::{Free, Part};
+pub(crate) use write::{Returned, Written};
+
+/// A fault that the example itself is to blame for.
+#[derive(Clone, Debug)]
+pub(crate) struct Proof {
+    pub fault: Fault,
+    /// Bytes of the example.
+    pub range: Range<usize>,
+    pub earlier: Option<Range<usize>>,
+}
+
+/// How an example is to be read.
+#[derive(Clone, Default)]
+pub(crate) struct Reading {
+    /// Its statements form one program, so that a free name means one value throughout.
+    pub is_program: bool,
+    /// It is meant to be rejected, perhaps with one of these messages.
+    pub expected: Option<Vec<String>>,
+}
+
+/// What a judge has made of an example so far.
+#[derive(Clone, Default)]
+pub(crate) struct Findings {
+    /// One is enough, unless the example expects more.
+    pub proofs: Vec<Proof>,
+    /// What would be a proof, were the judge certain of it.
+    pub doubt: Option<Proof>,
+    /// The statements that were not read, each with the reason.
+    pub unread: Vec<(StatementId, String)>,
+    /// The first check that was left unrun.
+    pub unverified: Option<String>,
+    /// The types of the free values, by the token of a use.
+    pub free: FxHashMap<usize, Option<String>>,
+}
+
+pub(crate) struct Completion<'c> {
+    fragment: &'c Fragment<'c>,
+    reading: &'c Reading,
+    has_func: bool,
+    pending: Vec<(Part, Written)>,
+    accepted: Vec<Part>,
+    pub findings: Findings,
+}
+
+impl<'c> Completion<'c> {
+    /// `hints` are another judge's [`Findings::free`], which spare this one some rounds.
+    pub(crate) fn new(
+        fragment: &'c Fragment<'c>,
+        reading: &'c Reading,
+        judge: &dyn Judge,
+        hints: &FxHashMap<usize, Option<String>>,
+    ) -> Self {
+        let (pending, accepted, findings) = Default::default();
+        let has_func = judge.knows("func");
+        let mut completion =
+            Completion { fragment, reading, has_func, pending, accepted, findings };
+        let mut hints: Vec<_> = hints.iter().collect();
+        hints.sort();
+        let statements =
+            if fragment.outline.is_grammar() { &[][..] } else { &fragment.outline.top };
+        for mut part in Part::divide(fragment, statements, has_func) {
+            let first = fragment.outline.statements[part.statements[0]].tokens.start;
+            let own = hints[hints.partition_point(|(token, _)| **token < first)..].iter();
+            let own = own
+                .take_while(|(it, _)| part.top(fragment, fragment.outline.owners[**it]).is_some());
+            let free = |(token, ty): &(&usize, &Option<String>)| Free {
+                token: **token,
+                ty: (*ty).clone(),
+                is_settled: false,
+            };
+            part.free = own.map(free).collect();
+            completion.submit(part);
+        }
+        for id in 0..fragment.outline.statements.len() {
+            if fragment.form(id) == Form::Declaration && fragment.declared_types(id).is_none() {
+                completion.open_up(id);
+            }
+        }
+        completion
+    }
+
+    /// Takes every one of `completions` to its end, with one batch for the judge in each round.
+    pub(crate) fn finish(
+        completions: &mut [Completion],
+        judge: &dyn Judge,
+        on_round: &dyn Fn(usize),
+    ) {
+        loop {
+            let pending = completions.iter().flat_map(|it| &it.pending);
+            let modules: Vec<&str> = pending.map(|(_, written)| &*written.text).collect();
+            if modules.is_empty() {
+                return;
+            }
+            let mut answers = judge.judge(&modules).into_iter();
+            for completion in completions.iter_mut() {
+                completion.absorb(judge, &mut answers);
+            }
+            on_round(completions.iter().filter(|it| it.pending.is_empty()).count());
+        }
+    }
+
+    /// The example as one module, if the judge accepted all of it in one.
+    pub(crate) fn program(&self, returned: &Returned) -> Option<Written> {
+        let [part] = &self.accepted[..] else { return None };
+        let is_whole = part.skipped.is_empty() && part.statements == self.fragment.outline.top;
+        is_whole.then(|| Written::new(self.fragment, part, self.reading.is_program, returned))
+    }
+
+    /// The ops that [`Completion::program`] has in its function, in order.
+    pub(crate) fn body(&self) -> Vec<StatementId> {
+        let fragment = self.fragment;
+        let body = |part: &'_ Part| {
+            let is_op =
+                |&id: &StatementId| matches!(fragment.form(id), Form::Op | Form::Declaration);
+            let shown =
+                |&id: &StatementId| part.shows(fragment, id) && !part.is_global(fragment, id);
+            part.statements.iter().copied().filter(is_op).filter(shown).collect()
+        };
+        self.accepted.first().map(body).unwrap_or_default()
+    }
+
+    fn absorb(&mut self, judge: &dyn Judge, answers: &mut impl Iterator<Item = Answer>) {
+        for ((part, written), answer) in std::mem::take(&mut self.pending).into_iter().zip(answers)
+        {
+            self.respond(judge, part, &written, answer);
+        }
+        if self.findings.proofs.len() >= self.proofs_wanted() {
+            self.findings.proofs.sort_by_key(|proof| proof.range.start);
+            self.findings.proofs.truncate(self.proofs_wanted());
+            self.pending.clear();
+        }
+    }
+
+    fn submit(&mut self, part: Part) {
+        let fragment = self.fragment;
+        if part.statements.iter().any(|&id| part.shows(fragment, id)) {
+            let written =
+                Written::new(fragment, &part, self.reading.is_program, &Returned::default());
+            self.pending.push((part, written));
+        }
+    }
+
+    /// Has the statements in the regions of `id` judged without it.
+    fn open_up(&mut self, id: StatementId) {
+        let fragment = self.fragment;
+        if fragment.definition(id).is_some_and(|op| op.regions.is_empty()) {
+            return;
+        }
+        for region in &fragment.outline.statements[id].regions {
+            for part in Part::divide(fragment, &region.statements, self.has_func) {
+                self.submit(part);
+            }
+        }
+    }
+
+    fn proofs_wanted(&self) -> usize {
+        self.reading.expected.as_ref().map_or(0, Vec::len).max(1)
+    }
+}
+
+impl Proof {
+    /// A fault that a judge found in `written`, at these bytes of the example.
+    pub(crate) fn new(
+        fragment: &Fragment,
+        written: &Written,
+        mut fault: Fault,
+        range: Range<usize>,
+    ) -> Proof {
+        let outline = &fragment.outline;
+        fault.message = written.restore_names(fragment, &fault.message);
+        let earlier = fault.earlier.and_then(|offset| written.token(offset));
+        let earlier = earlier.map(|token| outline.bytes(token..token + 1));
+        let rest = outline.text[range.end..].trim_ascii_start();
+        let near = [range.start, outline.text.len() - rest.len()].into_iter();
+        let mut near = near.filter(|_| !fault.kind.follows_parsing());
+        match near.find_map(|at| Some((at, foreign_character(&outline.text[at..])?))) {
+            Some((at, message)) => Proof {
+                fault: Fault::new(FaultKind::Syntax, None, message),
+                range: at..outline.text.ceil_char_boundary(at + 1),
+                earlier: None,
+            },
+            None => Proof { fault, range, earlier },
+        }
+    }
+}
+
+/// Names what a word processor left in the text, since it looks just like what MLIR wants.
+fn foreign_character(text: &str) -> Option<String> {
+    let c = text.chars().next()?;
+    let (name, wanted) = match c {
+        '\u{A0}' | '\u{202F}' | '\u{2007}' => ("a non-breaking space", "a plain space"),
+        '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}' => ("a zero-width character", "nothing"),
+        '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "a straight `\"`"),
+        '‐'..='—' | '−' => ("a typographic dash", "`-`"),
+        '×' => ("a multiplication sign", "`x`"),
+        '→' => ("an arrow", "`->`"),
+        _ if c.is_whitespace() && !c.is_ascii() => ("a typographic space", "a plain space"),
+        _ => return None,
+    };
+    Some(format!("{name} (U+{:04X}) stands where MLIR needs {wanted}", u32::from(c)))
+}

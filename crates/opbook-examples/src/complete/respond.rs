@@ -1,0 +1,381 @@
+//! What to do about a judge's answer: complete further, leave a statement out, or find fault.
+
+use std::ops::Range;
+
+use super::blame::{Blame, Case};
+use super::part::{Binding, Free, Part};
+use super::write::{Origin, Written};
+use super::{Completion, Proof};
+use crate::judge::{Answer, Fault, FaultKind, Judge};
+use crate::outline::{Form, Kind, StatementId};
+
+/// Each round reads a whole part again. Past this many, a part is halved or taken apart, which
+/// keeps the cost of a huge example in proportion to its size.
+const ROUNDS_PER_PART: usize = 24;
+
+/// A single statement cannot be halved; a tool types one of its free values in each round.
+const ROUNDS_PER_STATEMENT: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Step {
+    /// The judge's answer stands.
+    Settle,
+    /// The part has changed, and is to be judged again.
+    Retry,
+    /// Nothing more is to be done with the part.
+    Drop,
+}
+
+struct Trial<'t> {
+    judge: &'t dyn Judge,
+    part: Part,
+    written: &'t Written,
+    is_exhaustive: bool,
+}
+
+impl Completion<'_> {
+    pub(super) fn respond(
+        &mut self,
+        judge: &dyn Judge,
+        part: Part,
+        written: &Written,
+        answer: Answer,
+    ) {
+        let mut trial = Trial { judge, part, written, is_exhaustive: answer.is_exhaustive };
+        let mut step = self.declare(&mut trial, &answer);
+        for fault in answer.faults {
+            if step == Step::Settle {
+                step = self.fault(&mut trial, fault);
+            }
+        }
+        let Trial { mut part, .. } = trial;
+        part.rounds += 1;
+        match step {
+            Step::Settle => {
+                let own = answer.unknowns.into_iter().find(|(at, _)| written.token(*at).is_some());
+                self.leave_unverified(own.map(|(_, what)| what));
+                self.findings.free.extend(part.free.iter().map(|it| (it.token, it.ty.clone())));
+                self.accepted.push(part);
+            }
+            Step::Retry => self.retry(part),
+            Step::Drop => {}
+        }
+    }
+
+    fn retry(&mut self, part: Part) {
+        let (count, first) = (part.statements.len(), part.statements[0]);
+        let is_big = self.fragment.outline.family(first).len() > ROUNDS_PER_PART;
+        if part.rounds < ROUNDS_PER_PART || self.reading.is_program && part.skipped.is_empty() {
+            if part.rounds < ROUNDS_PER_STATEMENT {
+                return self.submit(part);
+            }
+        } else if count > 1 {
+            return self.cut(&part, &[count / 4, count / 2, count - count / 4]);
+        } else if !is_big && part.rounds < ROUNDS_PER_STATEMENT {
+            return self.submit(part);
+        }
+        self.findings.unread.push((first, "it needs too much completing".into()));
+        self.open_up(first);
+    }
+
+    fn cut(&mut self, part: &Part, positions: &[usize]) {
+        let mut start = 0;
+        for &end in positions.iter().chain([&part.statements.len()]) {
+            self.submit(part.cut(self.fragment, start..end));
+            start = end;
+        }
+    }
+
+    fn leave_unverified(&mut self, reason: Option<String>) {
+        self.findings.unverified = self.findings.unverified.take().or(reason);
+    }
+
+    /// Takes note of the free values. A judge that has gone on without them needs no new round.
+    fn declare(&mut self, trial: &mut Trial, answer: &Answer) -> Step {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let mut step = Step::Settle;
+        for (offset, ty) in &answer.free_values {
+            let Some(token) = trial.written.token(*offset) else { continue };
+            let is_whole = |id: StatementId| {
+                outline.family(id).all(|it| {
+                    let regions = &outline.statements[it].regions;
+                    trial.part.shows(fragment, it)
+                        && !regions.iter().any(|it| fragment.is_abridged(it))
+                })
+            };
+            let barrier = trial.part.barrier(fragment, token);
+            if let Some(id) = barrier.filter(|&id| fragment.is_isolated(id) && is_whole(id)) {
+                let (name, op) = (outline.word(token), outline.op_name(id).unwrap_or_default());
+                let mut fault =
+                    Fault::new(FaultKind::Syntax, None, format!("`{name}` is not defined"));
+                fault.notes.push(format!("`{op}` cannot see the values outside it"));
+                let names = outline.statements[id].tokens.clone().map(|token| outline.word(token));
+                let near = opbook_source::nearest(name, names.filter(|it| it.starts_with('%')));
+                fault.help =
+                    near.filter(|_| name.len() > 3).map(|it| format!("did you mean `{it}`?"));
+                return self.convict(trial, fault, token, false);
+            }
+            if trial.part.free.iter().any(|free| free.token == token) {
+                return self.leave_out(
+                    trial,
+                    token,
+                    Blame::Unread("a value could not be supplied".into()),
+                );
+            }
+            trial.part.free.push(Free { token, ty: ty.clone(), is_settled: ty.is_some() });
+            if !answer.is_exhaustive {
+                step = Step::Retry;
+            }
+        }
+        step
+    }
+
+    fn fault(&mut self, trial: &mut Trial, fault: Fault) -> Step {
+        let outline = &self.fragment.outline;
+        let origin = fault.offset.map(|offset| trial.written.origin(offset));
+        match origin {
+            Some((Origin::Token(token), within)) => {
+                let is_after = within >= outline.word(token).len()
+                    && !self.fragment.is_alias(token)
+                    && !fault.kind.follows_parsing()
+                    && trial.written.text[fault.offset.unwrap_or(0)..].starts_with([' ', '\n']);
+                self.fault_at(trial, fault, token, is_after)
+            }
+            Some((Origin::Free(index), _)) if !fault.kind.follows_parsing() => {
+                let free = &mut trial.part.free[index];
+                if !free.is_settled && free.ty.take().is_some() {
+                    return Step::Retry;
+                }
+                let token = free.token;
+                self.leave_out(trial, token, Blame::Unread("a value could not be supplied".into()))
+            }
+            Some((Origin::Supplied(id), _)) if fault.kind.follows_parsing() => {
+                let reason = format!("it depends on its surroundings: {}", fault.message);
+                self.leave_out(trial, outline.statements[id].head, Blame::Unverified(reason))
+            }
+            Some((Origin::Supplied(_) | Origin::Tail, _)) if fault.kind == FaultKind::Syntax => {
+                // The last statement read on into our text: either it wanted more, or it only might.
+                if !std::mem::replace(&mut trial.part.is_open_ended, true) {
+                    return Step::Retry;
+                }
+                match trial.written.token_before(fault.offset.unwrap_or(0)) {
+                    Some(token) => self.fault_at(trial, fault, token, true),
+                    None => self.our_fault(trial, fault),
+                }
+            }
+            _ => self.our_fault(trial, fault),
+        }
+    }
+
+    /// A fault in what we put around the example, or nowhere in particular.
+    fn our_fault(&mut self, trial: &mut Trial, fault: Fault) -> Step {
+        let part = &mut trial.part;
+        if part.frames.len() > 1 {
+            part.frames.pop();
+            return Step::Retry;
+        }
+        if fault.kind.follows_parsing() {
+            self.leave_unverified(Some(format!(
+                "it depends on its surroundings: {}",
+                fault.message
+            )));
+            return Step::Settle;
+        }
+        let reason = match fault.kind {
+            FaultKind::Failure => fault.message,
+            _ => format!("it could not be completed: {}", fault.message),
+        };
+        self.findings.unread.push((part.statements[0], reason));
+        Step::Drop
+    }
+
+    fn fault_at(&mut self, trial: &mut Trial, fault: Fault, token: usize, is_after: bool) -> Step {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let id = outline.owners[token];
+        let top = trial.part.top(fragment, id);
+        let position = top.and_then(|top| trial.part.statements.binary_search(&top).ok());
+        let expected = self.reading.expected.iter().flatten();
+        if expected.clone().any(|it| !it.is_empty() && fault.message.contains(it))
+            && fault.kind.follows_parsing()
+        {
+            return self.convict(trial, fault, token, is_after);
+        }
+        match (&fault.kind, position) {
+            (FaultKind::TypeConflict { .. } | FaultKind::Redefinition, _) => {
+                if let Some(step) = self.clash(trial, &fault, token) {
+                    return step;
+                }
+            }
+            (FaultKind::SymbolRedefinition, Some(position @ 1..)) if top == Some(id) => {
+                self.cut(&trial.part, &[position]);
+                return Step::Drop;
+            }
+            (FaultKind::Terminator, Some(position))
+                if top == Some(id)
+                    && outline.statements[id].regions.is_empty()
+                    && position + 1 < trial.part.statements.len() =>
+            {
+                self.cut(&trial.part, &[position + 1]);
+                return Step::Drop;
+            }
+            // An op that ends in an optional part may have read on into the next statement.
+            (FaultKind::Syntax | FaultKind::UnknownOp, Some(position @ 1..))
+                if top == Some(id) && token <= outline.statements[id].head && !is_after
+                    || top == Some(id) && token < outline.statements[id].head =>
+            {
+                let before = trial.part.statements[..position].iter();
+                if before
+                    .into_iter()
+                    .any(|&it| fragment.form(it) == Form::Op && trial.part.shows(fragment, it))
+                    && fault.kind == FaultKind::Syntax
+                {
+                    self.cut(&trial.part, &[position]);
+                    return Step::Drop;
+                }
+            }
+            _ => {}
+        }
+        let Trial { judge, part, written, .. } = &*trial;
+        let case = Case { fragment, part, written, judge: *judge, fault: &fault, token, is_after };
+        match case.blame() {
+            Blame::Example => self.convict(trial, fault, token, is_after),
+            Blame::Unverified(_)
+                if top == Some(id)
+                    && case.is_about_place()
+                    && fault.kind != FaultKind::Parent
+                    && !fragment.has(id, Kind::Value)
+                    && !fragment.is_terminator(id)
+                    && !part.is_global(fragment, id) =>
+            {
+                trial.part.hoisted.insert(id);
+                Step::Retry
+            }
+            excuse => self.leave_out(trial, token, excuse),
+        }
+    }
+
+    /// Two mentions of one name disagree. `None` if the example is to answer for it.
+    fn clash(&mut self, trial: &mut Trial, fault: &Fault, token: usize) -> Option<Step> {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let unread = || Blame::Unread("a value could not be supplied".into());
+        if let (Origin::Free(index), _) = trial.written.origin(fault.earlier?) {
+            let free = &mut trial.part.free[index];
+            return match &fault.kind {
+                FaultKind::TypeConflict { wanted: Some(wanted) } if !free.is_settled => {
+                    (free.ty, free.is_settled) = (Some(wanted.clone()), true);
+                    Some(Step::Retry)
+                }
+                FaultKind::TypeConflict { .. } if free.is_settled => None,
+                _ => Some(self.leave_out(trial, token, unread())),
+            };
+        }
+        let top = trial.part.top(fragment, outline.owners[token])?;
+        let &Binding::Result(result) = trial.written.bindings.get(&token)? else { return None };
+        let definer = outline.owners[result];
+        let is_conflict = fault.kind != FaultKind::Redefinition;
+        if definer == top || is_conflict && self.is_one_thought(&trial.part, definer, top) {
+            return None;
+        }
+        if is_conflict {
+            let name = outline.word(token);
+            self.leave_unverified(Some(format!(
+                "`{name}` was read as two values, for it has two types"
+            )));
+        }
+        trial.part.detached.insert((top, outline.word(token).to_owned())).then_some(Step::Retry)
+    }
+
+    /// Whether a later statement plainly means an earlier one's result, rather than reusing a name.
+    fn is_one_thought(&self, part: &Part, definer: StatementId, user: StatementId) -> bool {
+        let outline = &self.fragment.outline;
+        let mut names = rustc_hash::FxHashSet::default();
+        let mut results = part.statements.iter().flat_map(|&id| outline.results(id));
+        let reuses_names = results.any(|token| !names.insert(outline.word(token)));
+        let mut between = part.statements.iter().filter(|&&id| definer < id && id <= user);
+        let is_apart =
+            between.any(|&id| outline.tokens[outline.statements[id].tokens.start].starts_paragraph);
+        let is_variation = outline.op_name(definer) == outline.op_name(user);
+        self.reading.is_program || !(reuses_names || is_apart || is_variation)
+    }
+
+    fn convict(
+        &mut self,
+        trial: &mut Trial,
+        mut fault: Fault,
+        token: usize,
+        is_after: bool,
+    ) -> Step {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let Trial { judge, part, written, .. } = &*trial;
+        let case = Case { fragment, part, written, judge: *judge, fault: &fault, token, is_after };
+        if self.reading.expected.is_none() && !self.reading.is_program && case.is_disclaimed() {
+            let reason =
+                "a comment says that it is not valid; mark the fence `invalid` or `ignore`";
+            return self.leave_out(trial, token, Blame::Unread(reason.into()));
+        }
+        if fault.kind == FaultKind::UnknownDialect {
+            let name = outline.word(token);
+            let help = case.intended_op(name).map(|op| format!("did you mean `{op}`?"));
+            fault = Fault {
+                help,
+                ..Fault::new(FaultKind::UnknownOp, None, format!("there is no op `{name}`"))
+            };
+        }
+        let proof = Proof::new(fragment, written, fault, self.culprit(token, is_after));
+        if !proof.fault.is_certain {
+            let reason = proof.fault.message.clone();
+            self.findings.doubt.get_or_insert(proof);
+            return self.leave_out(trial, token, Blame::Unread(reason));
+        }
+        self.findings.proofs.push(proof);
+        let owner = outline.owners[token];
+        let top = trial.part.top(fragment, owner).unwrap_or(owner);
+        let wants_more = self.findings.proofs.len() < self.proofs_wanted();
+        if wants_more && trial.part.skipped.insert(top) { Step::Retry } else { Step::Drop }
+    }
+
+    /// The bytes to underline. MLIR points just past the last token that it could use.
+    fn culprit(&self, token: usize, is_after: bool) -> Range<usize> {
+        let outline = &self.fragment.outline;
+        let continues = |next: &usize| {
+            outline.owners.get(*next).is_some_and(|&owner| {
+                !outline.tokens[*next].starts_line || owner == outline.owners[token]
+            })
+        };
+        let token = Some(token + 1).filter(|next| is_after && continues(next)).unwrap_or(token);
+        outline.bytes(token..token + 1)
+    }
+
+    /// Goes on without the statement at `token`, so that the others are still checked.
+    fn leave_out(&mut self, trial: &mut Trial, token: usize, excuse: Blame) -> Step {
+        let fragment = self.fragment;
+        let owner = fragment.outline.owners[token];
+        let top = trial.part.top(fragment, owner).unwrap_or(owner);
+        let id = match excuse {
+            Blame::Unread(reason) => {
+                // Without its label a block would merge into the one before.
+                let id = match fragment.form(owner) {
+                    Form::Label => {
+                        fragment.outline.statements[owner].parent.unwrap_or(owner).max(top)
+                    }
+                    _ => owner,
+                };
+                self.findings.unread.push((id, reason));
+                id
+            }
+            Blame::Unverified(reason) => {
+                self.leave_unverified(Some(trial.written.restore_names(fragment, &reason)));
+                if trial.is_exhaustive {
+                    return Step::Settle;
+                }
+                top
+            }
+            Blame::Example => unreachable!("that is no excuse"),
+        };
+        if !trial.part.skipped.insert(id) {
+            return Step::Drop;
+        }
+        self.open_up(id);
+        Step::Retry
+    }
+}

@@ -1,0 +1,433 @@
+//! Writes a [`Part`] as a complete module, and remembers where each piece came from.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::fragment::Fragment;
+use super::frame::{ANY_TERMINATOR, Layer};
+use super::part::{Binding, Part};
+use super::stand_in::stand_in;
+use crate::outline::{Form, Kind, StatementId};
+
+/// The type of a free value until a judge has said what it should be.
+const UNKNOWN_TYPE: &str = "!opbook.unknown";
+
+const CAST: &str = "builtin.unrealized_conversion_cast";
+
+/// A module, with its map.
+#[derive(Clone, Default)]
+pub(crate) struct Written {
+    pub text: String,
+    /// Where each stretch of the text starts, in order.
+    marks: Vec<(usize, Origin)>,
+    pub(super) bindings: FxHashMap<usize, Binding>,
+    /// The names that were changed to keep values apart, and what the author wrote.
+    renamed: Vec<(String, usize)>,
+    /// For each argument of the function, a token that uses it.
+    pub arguments: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Token(usize),
+    /// The declaration of this one of [`Part::free`].
+    Free(usize),
+    /// Something supplied for the sake of this statement.
+    Supplied(StatementId),
+    Frame,
+    /// The terminator and the brackets after the last statement.
+    Tail,
+}
+
+/// Results to return from the function, so that no pass deletes them.
+#[derive(Clone, Default)]
+pub(crate) struct Returned {
+    /// For each statement, which of its results are unused, and the types of them all.
+    pub results: Vec<(StatementId, Vec<bool>, Vec<String>)>,
+}
+
+impl Written {
+    pub(super) fn new(
+        fragment: &Fragment,
+        part: &Part,
+        is_program: bool,
+        returned: &Returned,
+    ) -> Written {
+        let bindings = part.bind(fragment, is_program);
+        let written = Written { bindings, ..Written::default() };
+        let (spellings, taken, declared) = Default::default();
+        let mut writer = Writer { fragment, part, returned, written, spellings, taken, declared };
+        writer.module();
+        writer.written
+    }
+
+    /// What stands at `offset`, and how far into it that is.
+    pub(super) fn origin(&self, offset: usize) -> (Origin, usize) {
+        let after = self.marks.partition_point(|&(start, _)| start <= offset);
+        self.marks[..after].last().map_or((Origin::Frame, 0), |&(start, it)| (it, offset - start))
+    }
+
+    /// The example's token at `offset`.
+    pub(crate) fn token(&self, offset: usize) -> Option<usize> {
+        if let (Origin::Token(token), _) = self.origin(offset) { Some(token) } else { None }
+    }
+
+    /// The last of the example's tokens that stands before `offset`.
+    pub(super) fn token_before(&self, offset: usize) -> Option<usize> {
+        let before = self.marks.iter().rev().filter(|&&(start, _)| start < offset);
+        before.map(|&(start, _)| self.token(start)).find_map(|token| token)
+    }
+
+    /// A judge's message, with the names that the author knows.
+    pub(crate) fn restore_names(&self, fragment: &Fragment, message: &str) -> String {
+        self.renamed.iter().rev().fold(message.to_owned(), |message, (spelling, token)| {
+            message.replace(spelling, fragment.outline.word(*token))
+        })
+    }
+}
+
+struct Writer<'w> {
+    fragment: &'w Fragment<'w>,
+    part: &'w Part,
+    returned: &'w Returned,
+    written: Written,
+    spellings: FxHashMap<(&'w str, Binding), Cow<'w, str>>,
+    taken: FxHashSet<&'w str>,
+    /// The free values, each once, by the `{` after which they are declared; `None` is the frame.
+    declared: FxHashMap<Option<usize>, Vec<usize>>,
+}
+
+impl<'w> Writer<'w> {
+    fn module(&mut self) {
+        let (fragment, part) = (self.fragment, self.part);
+        self.place_free_values();
+        self.aliases_and_literals();
+        let shown = part.statements.iter().copied().filter(|&id| part.shows(fragment, id));
+        let code = |&id: &StatementId| {
+            matches!(fragment.form(id), Form::Op | Form::Label | Form::Declaration)
+        };
+        let (globals, body): (Vec<_>, Vec<_>) =
+            shown.filter(code).partition(|&id| part.is_global(fragment, id));
+        let frame = part.frame();
+        let layers = if body.is_empty() { &[][..] } else { &frame.layers };
+        for depth in 0..=layers.len() {
+            if depth == frame.symbol_depth().min(layers.len()) {
+                globals.iter().for_each(|&id| self.statement(id, true));
+                self.callees(&globals, &body, depth);
+            }
+            if let Some(layer) = layers.get(depth) {
+                self.push(Origin::Frame, &layer.opening());
+                let is_innermost = depth + 1 == layers.len();
+                if is_innermost && frame.takes_arguments() {
+                    self.arguments();
+                }
+                let results = if is_innermost { self.result_types(&body) } else { String::new() };
+                self.push(Origin::Frame, &layer.signature_end(&results));
+            }
+        }
+        self.declarations(None);
+        self.body(&body, layers.last());
+        for (depth, layer) in layers.iter().enumerate().rev() {
+            if depth + 1 < layers.len() {
+                self.push(Origin::Frame, &format!("{}\n", layer.terminator()));
+            }
+            self.push(Origin::Tail, &layer.closing());
+        }
+        for &id in &part.statements {
+            if fragment.form(id) == Form::Metadata && part.shows(fragment, id) {
+                self.statement(id, true);
+            }
+        }
+    }
+
+    fn aliases_and_literals(&mut self) {
+        let (fragment, part) = (self.fragment, self.part);
+        let outline = &fragment.outline;
+        let own = part.statements.iter().flat_map(|&id| outline.statements[id].tokens.clone());
+        let mut pending: Vec<usize> = own.collect();
+        let mut needed = std::collections::BTreeSet::new();
+        while let Some(token) = pending.pop().filter(|_| !fragment.aliases.is_empty()) {
+            if let Some(&id) = fragment.aliases.get(&token)
+                && !part.skipped.contains(&id)
+                && needed.insert(id)
+            {
+                pending.extend(outline.statements[id].tokens.clone());
+            }
+        }
+        needed.into_iter().for_each(|id| self.statement(id, true));
+        for &id in &part.statements {
+            if fragment.form(id) == Form::Literal && part.shows(fragment, id) {
+                self.push(Origin::Supplied(id), &format!("#opbook_literal{id} = "));
+                self.statement(id, true);
+            }
+        }
+    }
+
+    fn body(&mut self, body: &[StatementId], layer: Option<&Layer>) {
+        let fragment = self.fragment;
+        let mut is_ended = false;
+        for &id in body {
+            if fragment.form(id) == Form::Label && !is_ended {
+                self.push(Origin::Supplied(id), &format!("{ANY_TERMINATOR}\n"));
+            }
+            if let Some((.., types)) = self.returned.results.iter().find(|it| it.0 == id)
+                && fragment.outline.results(id).next().is_none()
+            {
+                self.push(Origin::Supplied(id), &format!("%opbook_result{id}:{} = ", types.len()));
+            }
+            self.statement(id, true);
+            is_ended = fragment.is_terminator(id);
+        }
+        if let Some(layer) = layer.filter(|_| !is_ended && !self.part.is_open_ended) {
+            let (values, types): (Vec<_>, Vec<_>) = self.returned().into_iter().unzip();
+            self.push(Origin::Tail, layer.terminator());
+            if !values.is_empty() {
+                self.push(Origin::Tail, &format!(" {} : {}", values.join(", "), types.join(", ")));
+            }
+            self.push(Origin::Tail, "\n");
+        }
+        self.missing_blocks(body);
+    }
+
+    fn returned(&mut self) -> Vec<(String, &'w str)> {
+        let outline = &self.fragment.outline;
+        let mut returned = Vec::new();
+        for (id, unused, types) in &self.returned.results {
+            let mut names = Vec::new();
+            for token in outline.results(*id) {
+                let name = self.value(token);
+                names.extend((0..outline.result_count(token)).map(|n| format!("{name}#{n}")));
+            }
+            names.extend((names.len()..types.len()).map(|n| format!("%opbook_result{id}#{n}")));
+            let all = names.into_iter().zip(types.iter().map(String::as_str)).zip(unused);
+            returned.extend(all.filter(|(_, unused)| **unused).map(|(value, _)| value));
+        }
+        returned
+    }
+
+    /// What the function returns: what the example's own `return` says, or its unused results.
+    fn result_types(&mut self, body: &[StatementId]) -> String {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let returns =
+            |&&id: &&StatementId| fragment.is_terminator(id) && !fragment.has(id, Kind::Block);
+        let Some(&id) = body.iter().find(returns) else {
+            return self.returned().into_iter().map(|(_, ty)| ty).collect::<Vec<_>>().join(", ");
+        };
+        let statement = &outline.statements[id];
+        let types = outline.after_colon(statement.head..statement.tokens.end);
+        match types.filter(|_| fragment.has_trait(id, "HasParent") && statement.regions.is_empty())
+        {
+            Some(types) if outline.kind(statement.head) == Some(Kind::String) => {
+                let close = outline.closing(types.start).unwrap_or(types.start);
+                self.spelt(types.start + 1..close)
+            }
+            Some(types) => self.spelt(types),
+            _ => String::new(),
+        }
+    }
+
+    /// Declares the functions that are called but not defined, as their calls describe them.
+    fn callees(&mut self, globals: &[StatementId], body: &[StatementId], depth: usize) {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let all = globals.iter().chain(body).flat_map(|&id| outline.family(id));
+        let mut known: FxHashSet<_> =
+            all.clone().filter_map(|id| fragment.defined_symbol(id)).collect();
+        for id in all.filter(|_| depth == 0) {
+            let statement = &outline.statements[id];
+            let callee = outline.word(statement.head + 1);
+            let names = |op: &std::sync::Arc<opbook_ods::Op>| {
+                op.name == "func.call" || op.name == "func.constant"
+            };
+            if fragment.definition(id).is_some_and(names)
+                && callee.starts_with('@')
+                && self.part.shows_token(fragment, statement.head)
+                && let Some(signature) = outline.after_colon(statement.head..statement.tokens.end)
+                && outline.is(signature.start, '(')
+                && known.insert(callee)
+            {
+                self.push(Origin::Supplied(id), &format!("func.func private {callee}"));
+                self.tokens(signature);
+                self.push(Origin::Supplied(id), "\n");
+            }
+        }
+    }
+
+    /// Supplies the blocks that `statements` branch to but do not define.
+    fn missing_blocks(&mut self, statements: &[StatementId]) {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let labels = statements.iter().filter(|&&id| fragment.form(id) == Form::Label);
+        let mut known: FxHashSet<_> =
+            labels.map(|&id| outline.word(outline.statements[id].head)).collect();
+        for &id in statements.iter().filter(|&&id| self.part.shows(fragment, id)) {
+            for token in outline.own_tokens(id) {
+                if outline.tokens[token].kind != Kind::Block || !known.insert(outline.word(token)) {
+                    continue;
+                }
+                let close =
+                    outline.is(token + 1, '(').then(|| outline.closing(token + 1)).flatten();
+                let types = close.and_then(|close| outline.after_colon(token + 2..close));
+                let types = types.map(|types| outline.items(types)).unwrap_or_default();
+                let argument =
+                    |ty: Range<usize>| format!("%opbook_{}: {}", ty.start, self.spelt(ty.clone()));
+                let arguments = types.into_iter().map(argument).collect::<Vec<_>>().join(", ");
+                let block = format!("{}({arguments}):\n{ANY_TERMINATOR}\n", outline.word(token));
+                self.push(Origin::Supplied(id), &block);
+            }
+        }
+    }
+
+    fn place_free_values(&mut self) {
+        let (fragment, part) = (self.fragment, self.part);
+        let outline = &fragment.outline;
+        let mut seen = FxHashSet::default();
+        for (index, free) in part.free.iter().enumerate() {
+            let region = part.barrier(fragment, free.token).and_then(|id| {
+                outline.statements[id].regions.iter().rfind(|region| region.open < free.token)
+            });
+            let place = region.map(|region| match region.statements.first() {
+                Some(&first) if fragment.form(first) == Form::Label => {
+                    outline.statements[first].tokens.end - 1
+                }
+                _ => region.open,
+            });
+            if part.shows_token(fragment, free.token)
+                && let Some(&binding) = self.written.bindings.get(&free.token)
+                && seen.insert((outline.word(free.token), binding, self.number(free.token), place))
+            {
+                self.declared.entry(place).or_default().push(index);
+            }
+        }
+    }
+
+    /// The `#1` after a value's token.
+    fn number(&self, token: usize) -> Option<&'w str> {
+        self.fragment.is_result_number(token + 1).then(|| self.fragment.outline.word(token + 1))
+    }
+
+    fn arguments(&mut self) {
+        for (position, index) in self.declared.remove(&None).into_iter().flatten().enumerate() {
+            let (name, ty) = self.free(index);
+            self.written.arguments.push(self.part.free[index].token);
+            let comma = if position == 0 { "" } else { ", " };
+            self.push(Origin::Free(index), &format!("{comma}{name}: {ty}"));
+        }
+    }
+
+    fn declarations(&mut self, place: Option<usize>) {
+        for index in self.declared.remove(&place).into_iter().flatten() {
+            let (name, ty) = self.free(index);
+            self.push(Origin::Free(index), &format!("\n{name} = {CAST} to {ty}\n"));
+        }
+    }
+
+    fn free(&mut self, index: usize) -> (String, &'w str) {
+        let free = &self.part.free[index];
+        (self.value(free.token), free.ty.as_deref().unwrap_or(UNKNOWN_TYPE))
+    }
+
+    fn statement(&mut self, id: StatementId, is_top: bool) {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let statement = &outline.statements[id];
+        let mut at = statement.tokens.start;
+        let is_unprefixed = outline.op_name(id).is_some_and(|name| !name.contains('.'));
+        let head = match fragment.definition(id) {
+            Some(op) if is_top && is_unprefixed => Some((op.name.clone(), 1)),
+            _ => fragment.declared_types(id).map(|_| (format!("{CAST} to"), 2)),
+        };
+        if let Some((head, length)) = head {
+            self.tokens(at..statement.head);
+            self.written.text.push(' ');
+            self.push(Origin::Token(statement.head), &head);
+            at = statement.head + length;
+        }
+        for region in &statement.regions {
+            self.tokens(at..region.open + 1);
+            let shown = |&&child: &&StatementId| {
+                self.part.shows(fragment, child) && fragment.form(child) != Form::Alias
+            };
+            let children: Vec<_> = region.statements.iter().filter(shown).copied().collect();
+            children.iter().for_each(|&child| self.statement(child, false));
+            if children.len() < region.statements.len() || fragment.is_abridged(region) {
+                self.missing_blocks(&children);
+            }
+            at = region.close.unwrap_or(statement.tokens.end);
+        }
+        self.tokens(at..statement.tokens.end);
+        self.written.text.push('\n');
+    }
+
+    fn tokens(&mut self, tokens: Range<usize>) {
+        let outline = &self.fragment.outline;
+        for token in tokens {
+            if outline.tokens[token].starts_line {
+                self.written.text.push('\n');
+            } else if !outline.is_joined(token) {
+                self.written.text.push(' ');
+            }
+            let spelling = self.spelling(token);
+            self.push(Origin::Token(token), &spelling);
+            if !self.declared.is_empty() {
+                self.declarations(Some(token));
+            }
+        }
+    }
+
+    /// Some tokens as text, for a place where they have no business with the map.
+    fn spelt(&mut self, tokens: Range<usize>) -> String {
+        let outline = &self.fragment.outline;
+        let space = |token| if outline.is_joined(token) { "" } else { " " };
+        tokens.map(|token| format!("{}{}", space(token), self.spelling(token))).collect()
+    }
+
+    fn spelling(&mut self, token: usize) -> Cow<'w, str> {
+        let (fragment, word) = (self.fragment, self.fragment.outline.word(token));
+        match fragment.outline.tokens[token].kind {
+            Kind::Value => self.value(token).into(),
+            Kind::Hash if fragment.is_result_number(token) && self.is_free(token - 1) => "".into(),
+            Kind::Hash | Kind::Bang if fragment.is_alias(token) => {
+                match fragment.aliases.get(&token).filter(|id| !self.part.skipped.contains(id)) {
+                    Some(&id) => self.distinct(token, Binding::Local(id)),
+                    None => stand_in(fragment, token).into(),
+                }
+            }
+            _ => word.into(),
+        }
+    }
+
+    /// Each result of a free `%pair#1` becomes a value of its own, since arguments come singly.
+    fn value(&mut self, token: usize) -> String {
+        let binding = self.written.bindings.get(&token).copied().unwrap_or(Binding::Shared);
+        let name = self.distinct(token, binding);
+        match self.number(token).filter(|_| self.is_free(token)) {
+            Some(number) => format!("%opbook_{}_{}", &name[1..], &number[1..]),
+            None => name.into_owned(),
+        }
+    }
+
+    fn is_free(&self, token: usize) -> bool {
+        let key = |token| (self.fragment.outline.word(token), self.written.bindings.get(&token));
+        self.part.free.iter().any(|free| key(free.token) == key(token))
+    }
+
+    /// The token's name, made to differ from that of any other binding.
+    fn distinct(&mut self, token: usize, binding: Binding) -> Cow<'w, str> {
+        let word = self.fragment.outline.word(token);
+        let serial = self.spellings.len();
+        let spell = || {
+            if self.taken.insert(word) {
+                return Cow::Borrowed(word);
+            }
+            let spelling = format!("{}opbook{serial}_{}", &word[..1], &word[1..]);
+            self.written.renamed.push((spelling.clone(), token));
+            Cow::Owned(spelling)
+        };
+        self.spellings.entry((word, binding)).or_insert_with(spell).clone()
+    }
+
+    fn push(&mut self, origin: Origin, text: &str) {
+        self.written.marks.push((self.written.text.len(), origin));
+        self.written.text.push_str(text);
+    }
+}
