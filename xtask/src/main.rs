@@ -4,14 +4,19 @@ mod bench;
 mod generate;
 mod measure;
 mod packages;
+mod score;
 
 use anyhow::{Result, bail};
 
 /// A chore's name, and the function that gets the words after it.
 type Chore = (&'static str, fn(&[String]) -> Result<()>);
 
-const CHORES: &[Chore] =
-    &[("bench", bench::run), ("generate", generate::run), ("packages", packages::run)];
+const CHORES: &[Chore] = &[
+    ("bench", bench::run),
+    ("generate", generate::run),
+    ("packages", packages::run),
+    ("score-examples", score::run),
+];
 
 fn main() -> Result<()> {
     dispatch(CHORES, &std::env::args().skip(1).collect::<Vec<_>>())

@@ -48,7 +48,7 @@ enum Format {
 
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     // Never dropped: the end of the process frees memory faster than destructors do.
-    let project = &*Box::leak(Box::new(shared.open_paths(&args.paths)?));
+    let project = &*Box::leak(Box::new(std::sync::Arc::new(shared.open_paths(&args.paths)?)));
     let loaded = project.load();
     terminal::report(project.sources(), &loaded.diagnostics);
     if loaded.has_errors() && !args.keep_going {

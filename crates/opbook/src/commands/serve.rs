@@ -51,7 +51,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let address = listener.local_addr().map_err(|error| cannot_listen(&error))?;
 
     let started = SystemTime::now();
-    let project = shared.open_paths(&args.paths)?;
+    let project = Arc::new(shared.open_paths(&args.paths)?);
     let first = build(&project, &args, Arc::default());
     let mut watched = Watched::new(&project, started);
     drop(project);
@@ -75,6 +75,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
         let (started, files) = (SystemTime::now(), current().files.clone());
         let next = match Project::open(shared.settings(Inputs::Paths(args.paths.paths.clone()))) {
             Ok(project) => {
+                let project = Arc::new(project);
                 let next = build(&project, &args, files);
                 watched = Watched::new(&project, started);
                 next
@@ -87,7 +88,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
 }
 
 /// The site of `project`. If it cannot be read, the `old` files stay.
-fn build(project: &Project, args: &Args, old: Arc<BTreeMap<String, Vec<u8>>>) -> Published {
+fn build(project: &Arc<Project>, args: &Args, old: Arc<BTreeMap<String, Vec<u8>>>) -> Published {
     let (sources, loaded) = (project.sources(), project.load());
     // With no earlier site to show, what could be read is better than nothing.
     if loaded.has_errors() && !old.is_empty() {

@@ -13,7 +13,7 @@ use crate::outcome::Failure;
 
 const DEFAULT_TIMEOUT: u64 = 10;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(crate) struct Choice {
     /// Have the project's own `*-opt` judge the examples; `embedded` lets opbook's passes judge
     /// lowerings too
@@ -43,6 +43,10 @@ impl Choice {
         settings.embedded_passes = self.program(project).is_some_and(|it| it == Embedded::NAME);
         settings.progress = Some(show_progress);
         Ok(())
+    }
+
+    pub(crate) fn is_explicit(&self) -> bool {
+        self.opt.is_some()
     }
 
     fn program<'a>(&'a self, project: &'a Project) -> Option<&'a Path> {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use opbook_ods::Model;
 use opbook_project::Project;
@@ -20,6 +21,9 @@ pub(crate) struct Options {
     /// The site's title [default: that of opbook.toml, or else one made of the dialects' names]
     #[arg(long)]
     title: Option<String>,
+
+    #[command(flatten)]
+    judge: check::judge::Choice,
 }
 
 pub(crate) struct Site {
@@ -47,7 +51,7 @@ pub(crate) fn has_pages(project: &Project) -> bool {
 }
 
 pub(crate) fn build(
-    project: &Project,
+    project: &Arc<Project>,
     documented: &Model,
     options: &Options,
 ) -> Result<Site, Failure> {
@@ -56,7 +60,7 @@ pub(crate) fn build(
         [only] => format!("The {} dialect", only.name),
         _ => "Dialect reference".into(),
     });
-    let (pages, evidence) = (pages(project)?, evidence(project)?);
+    let (pages, evidence) = (pages(project)?, evidence(project, options)?);
     let host = Files::new(project);
     let inputs = Inputs {
         title: &title,
@@ -88,8 +92,16 @@ fn pages(project: &Project) -> Result<Vec<FileId>, Failure> {
     Ok(pages)
 }
 
-fn evidence(project: &Project) -> Result<Evidence, Failure> {
-    let report = opbook_check::check(project, &check::settings(project)?);
+fn evidence(project: &Arc<Project>, options: &Options) -> Result<Evidence, Failure> {
+    let mut settings = check::settings(project)?;
+    match options.judge.apply(project, &mut settings) {
+        // A job that only publishes need not have built the tool that the configuration names.
+        Err(Failure::Usage(why)) if !options.judge.is_explicit() => {
+            terminal::note(format_args!("{why}; opbook judges the examples itself"));
+        }
+        outcome => outcome?,
+    }
+    let report = opbook_check::check(project, &settings);
     let mut evidence = Evidence::default();
     for example in report.examples {
         let judged = Judged { verdict: example.verdict, judge: judge_name(&example.judge) };
