@@ -103,6 +103,12 @@ pub(crate) fn is_identifier(text: &str) -> bool {
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
+/// Whether it is spelt as `pad_value` or `padValue` are.
+pub(crate) fn is_compound(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.bytes().any(|byte| byte == b'_' || byte.is_ascii_uppercase())
+}
+
 /// `name` without regard to case and separators: `pad_const`, `padConst` and `pad-const` are one.
 pub(crate) fn folded(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()

@@ -143,6 +143,16 @@ pub(crate) fn read_info(info: &str, offset: usize) -> (String, Vec<FenceWord>) {
     (language, words)
 }
 
+/// Whether what follows an opening fence is the block's first line rather than its language.
+pub(crate) fn is_content(info: &str) -> bool {
+    let (language, words) = read_info(info, 0);
+    let is_sentence = info.trim_start().starts_with(char::is_uppercase) && words.len() >= 3;
+    let is_label = language.is_empty()
+        || language.starts_with(|c: char| c.is_ascii_alphabetic() || c == '{' || c == '.');
+    language != "mlir"
+        && (!is_label || is_sentence || words.first().is_some_and(|word| word.key.is_empty()))
+}
+
 /// `body` without the `>` marks of block quotes.
 pub(crate) fn unquoted(body: &str) -> &str {
     body.trim_start_matches(['>', ' ', '\t'])
@@ -232,9 +242,11 @@ fn close(text: &str, lines: &[Line], fence: &mut RawFence) {
             break;
         } else if length >= 2 && after.is_empty() || matches!(body, "```" | "~~~" | "'''") {
             malformed = Some((index, start..line.body_end));
-        } else if mark == b'`' && body.ends_with("```") && length == 0 {
-            let code = body.trim_end_matches('`');
-            malformed = Some((index, start + code.len()..line.body_end));
+        } else if let Some(at) = body.find("```").filter(|&at| at > 0 && mark == b'`') {
+            let length = run_length(&body[at..], mark);
+            if matches!(&body[at + length..], "" | "." | ",") {
+                malformed.get_or_insert((index, start + at..start + at + length));
+            }
         }
         fence.last = index;
     }

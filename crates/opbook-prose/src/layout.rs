@@ -199,9 +199,20 @@ impl Writer<'_> {
             }
             Place::Alone | Place::Quoted => {}
         }
+        let info = raw[fence.marks.end..opening.end].trim_start();
+        let spills = fence.place != Place::Quoted && fence::is_content(info);
+        if spills {
+            opening.end = fence.marks.end;
+        }
         let start = self.text.len();
         self.line(fence.first, indent, opening.clone());
         let marks = self.placed[fence.first].body + fence.marks.start - opening.start;
+        if spills {
+            // CommonMark would drop it.
+            self.text.push_str(&" ".repeat(indent.max(base)));
+            self.text.push_slice(raw, first.body_end - info.len()..first.body_end);
+            self.text.push_str("\n");
+        }
         let info = &raw[fence.marks.end..opening.end];
         let (language, words) = fence::read_info(info, marks + fence.marks.len());
         let (content, closer) = match fence.place {

@@ -53,10 +53,17 @@ pub(crate) struct Outline {
     pub(crate) indented_code: Vec<Range<usize>>,
     pub(crate) fenced_code: Vec<Range<usize>>,
     pub(crate) html_blocks: Vec<Range<usize>>,
-    /// The body rows of tables, each with the number of columns of its table.
-    pub(crate) rows: Vec<(Range<usize>, usize)>,
+    pub(crate) tables: Vec<Table>,
     /// Where each depth of nesting is first reached.
     pub(crate) first_at_depth: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub(crate) start: usize,
+    pub(crate) columns: usize,
+    /// Without the header.
+    pub(crate) rows: Vec<Range<usize>>,
 }
 
 impl Outline {
@@ -80,7 +87,6 @@ struct Builder {
     kind: Option<RunKind>,
     lists: Vec<usize>,
     new_item_of: Option<usize>,
-    columns: usize,
 }
 
 impl Builder {
@@ -141,8 +147,16 @@ impl Builder {
             Tag::HtmlBlock => self.outline.html_blocks.push(range),
             Tag::Heading { .. } => self.kind = Some(RunKind::Heading),
             Tag::TableCell => self.kind = Some(RunKind::Cell),
-            Tag::Table(alignments) => self.columns = alignments.len(),
-            Tag::TableRow => self.outline.rows.push((range, self.columns)),
+            Tag::Table(alignments) => {
+                let table =
+                    Table { start: range.start, columns: alignments.len(), rows: Vec::new() };
+                self.outline.tables.push(table);
+            }
+            Tag::TableRow => {
+                if let Some(table) = self.outline.tables.last_mut() {
+                    table.rows.push(range);
+                }
+            }
             Tag::List(_) => self.lists.push(range.start),
             Tag::Item => self.new_item_of = self.lists.last().copied(),
             _ => {}

@@ -5,7 +5,7 @@ use opbook_source::{Diagnostic, Span, Text};
 
 use crate::names::passages;
 use crate::scope::{Context, Subject, finding};
-use crate::words::{TokenKind, folded, parts};
+use crate::words::{TokenKind, cased_like, folded, parts};
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -14,9 +14,9 @@ pub(crate) static RULE: Rule = Rule {
     level: Level::Warn,
     explanation: r#"
 New ops start as copies of old ones. This finds a description that opens by naming another op as
-its subject, and a summary or first sentence that another op of the dialect has too, and that uses
-the words of the other's name where the two names differ. In the example, `farm.reap` has the same
-summary.
+its subject; a summary or first sentence that another op of the dialect has too, and that uses the
+words of the other's name where the two names differ; and a summary that says the opposite of the
+op's name, as "minimum" does for `max`. In the example, `farm.reap` has the same summary.
 "#,
     bad: r#"
 let summary = "Reaps a whole field";
@@ -32,9 +32,31 @@ let summary = "Sows a whole field";
 const SPELT_OUT: &[(&str, &str)] =
     &[("recv", "receive"), ("lt", "less"), ("gt", "greater"), ("shl", "left"), ("shr", "right")];
 
+/// Parts of names that exclude each other.
+const OPPOSITES: &[[&str; 2]] = &[
+    ["min", "max"],
+    ["read", "write"],
+    ["load", "store"],
+    ["send", "recv"],
+    ["get", "set"],
+    ["push", "pop"],
+    ["ceil", "floor"],
+    ["left", "right"],
+    ["shl", "shr"],
+    ["lt", "gt"],
+    ["encode", "decode"],
+    ["encrypt", "decrypt"],
+    ["insert", "extract"],
+    ["gather", "scatter"],
+    ["leading", "trailing"],
+    ["sin", "cos"],
+];
+
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let Some(op) = subject.op() else { return };
-    let finding = other_subject(cx, subject, op).or_else(|| shared_passage(cx, op));
+    let finding = other_subject(cx, subject, op)
+        .or_else(|| shared_passage(cx, op))
+        .or_else(|| opposite(cx, op));
     found.extend(finding);
 }
 
@@ -66,7 +88,20 @@ fn other_subject(cx: &Context<'_>, subject: &Subject<'_>, op: &Op) -> Option<Dia
         |other: &Op| other.dialect.name == op.dialect.name || other.mnemonic() == op.mnemonic();
     let has_own_prefix =
         name.text.strip_prefix(&op.dialect.name).is_some_and(|rest| rest.starts_with('.'));
-    let is_other = named.map_or(has_own_prefix, |other| is_near(other));
+    let mut tails =
+        op.name.match_indices('.').map(|(at, _)| &op.name[at + 1..]).chain([op.name.as_str()]);
+    let is_slip = name.text.len() < 200
+        && tails.any(|tail| {
+            tail.len() > 8
+                && strsim::normalized_levenshtein(tail, name.text) >= 0.55
+                && tail.ends_with(
+                    &name.text[name.text.floor_char_boundary(name.text.len().saturating_sub(4))..],
+                )
+        });
+    let is_other = named
+        .map_or(has_own_prefix || is_slip && !name.text.starts_with("llvm."), |other| {
+            is_near(other)
+        });
     (is_other && !is_own(name.text) && !goes_on_to_own && folded(name.text) != folded(&op.name))
         .then(|| {
             let finding = doc.finding(
@@ -82,7 +117,7 @@ fn shared_passage<'m>(cx: &Context<'m>, op: &Op) -> Option<Diagnostic> {
     let op = cx.known.op(&op.name)?;
     for (passage, text) in passages(op).into_iter().zip([&op.summary, &op.description]) {
         let place = locate(text, passage);
-        let words = parts(passage);
+        let words = if passage.contains("://") { Vec::new() } else { parts(passage) };
         for other in cx.names().sharing(op, passage).iter().take(MOST_SIBLINGS) {
             let mut theirs = passages(other).into_iter().zip([&other.summary, &other.description]);
             let Some((twin, text)) = theirs.find(|(twin, _)| folded(twin) == folded(passage))
@@ -103,6 +138,49 @@ fn shared_passage<'m>(cx: &Context<'m>, op: &Op) -> Option<Diagnostic> {
     None
 }
 
+/// A summary that has the opposite of a word of the op's name, and not that word.
+fn opposite(cx: &Context<'_>, op: &Op) -> Option<Diagnostic> {
+    let [summary, sentence] = passages(op);
+    let (own, words) = (parts(op.mnemonic()), parts(summary));
+    let mut pairs = OPPOSITES.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+    pairs.find_map(|(part, other_part)| {
+        own.iter().find(|own| *own == part).filter(|_| !own.iter().any(|own| own == other_part))?;
+        let mnemonic = op
+            .mnemonic()
+            .replace(part, other_part)
+            .replace(&cased_like("A", part), &cased_like("A", other_part));
+        let other = cx
+            .known
+            .op(&format!("{}.{mnemonic}", op.dialect.name))
+            .filter(|it| it.name != op.name)?;
+        // As a noun, "set" or "store" says nothing of what the op does.
+        let is_verb = matches!(other_part, "set" | "get" | "store" | "load" | "read" | "write");
+        let said =
+            spelling(other_part, &words[..if is_verb { words.len().min(1) } else { words.len() }]);
+        if let Some(word) = said.filter(|_| spelling(part, &words).is_none()) {
+            let message = format!("this text of `{}` describes `{}`", op.name, other.name);
+            return Some(
+                finding(locate(&op.summary, summary), message)
+                    .with_label(format!("it says \"{word}\"")),
+            );
+        }
+        // One comparison cannot define both. The later op is the likelier copy.
+        let twin = passages(other)[1];
+        let (place, origin) =
+            (locate(&op.description, sentence)?, locate(&other.description, twin)?);
+        let compares = sentence.contains(" < ") || sentence.contains(" > ");
+        (compares
+            && matches!(part, "min" | "max")
+            && origin < place
+            && sentence.split_whitespace().eq(twin.split_whitespace()))
+        .then(|| {
+            let message =
+                format!("`{}` is defined by the same comparison as `{}`", op.name, other.name);
+            finding(Some(place), message).with_related(origin, "one of the two is wrong")
+        })
+    })
+}
+
 fn locate(text: &Text, part: &str) -> Option<Span> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     text.locate(start..start + part.len())
@@ -116,14 +194,19 @@ fn word_of_other(op: &Op, other: &Op, words: &[String]) -> Option<String> {
     };
     let (only_own, only_theirs) = (only(&own, &theirs), only(&theirs, &own));
     let is_telling = |part: &&String| {
-        !matches!(part.as_str(), "to" | "of" | "and" | "or" | "in" | "op" | "with")
+        !matches!(part.as_str(), "to" | "of" | "and" | "or" | "in" | "op" | "with" | "all" | "from")
     };
+    let is_parallel = only_own.len() == only_theirs.len() || own.len() - only_own.len() >= 2;
     if only_own.is_empty()
+        || !is_parallel
         || only_own.iter().filter(is_telling).any(|part| spelling(part, words).is_some())
     {
         return None;
     }
-    only_theirs.iter().filter(is_telling).find_map(|part| spelling(part, words))
+    // `castui` is a `cast`, and may be described as one.
+    let is_foreign = |part: &&String| !only_own.iter().any(|own| own.contains(*part));
+    let words: Vec<String> = words.iter().filter(|word| !own.contains(word)).cloned().collect();
+    only_theirs.iter().filter(is_telling).filter(is_foreign).find_map(|part| spelling(part, &words))
 }
 
 /// The words that a part of a name stands for: "maximum" for `max`, "matrix vector" for `matvec`.

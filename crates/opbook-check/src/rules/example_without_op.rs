@@ -1,9 +1,11 @@
 //! The rule `example-without-op`.
 
+use std::sync::Arc;
+
 use opbook_ods::Op;
 use opbook_source::Diagnostic;
 
-use crate::scope::{Context, Subject};
+use crate::scope::{Context, Subject, finding};
 use crate::words::code_names;
 use crate::{Level, Rule};
 
@@ -34,7 +36,7 @@ let description = [{
     check: Some(check),
 };
 
-fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
+fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let Some(op) = subject.op() else { return };
     let doc = subject.description();
     let fences = doc.prose.fences();
@@ -55,14 +57,24 @@ fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     else {
         return;
     };
-    if acts_on_ir(op) && likeness < 0.85 {
+    // A class may give a whole family one example.
+    let place = fence.content.locate(at..at + name.len());
+    let has_it_too = |other: &Arc<Op>| {
+        other
+            .description
+            .pieces()
+            .iter()
+            .any(|piece| place.is_some_and(|place| piece.span.contains(place)))
+    };
+    let is_family =
+        code_names(&fence.content).filter_map(|(_, name)| cx.known.op(name)).any(has_it_too);
+    if is_family || acts_on_ir(op) && likeness < 0.85 {
         return;
     }
     let message = format!("the examples of `{}` never show it", op.name);
     let is_sibling = name.split('.').next() == op.name.split('.').next();
     found.push(if is_sibling || likeness > 0.5 {
-        let span = fence.content.locate(at..at + name.len());
-        crate::scope::finding(span, message).with_label(format!("this is `{name}`"))
+        finding(place, message).with_label(format!("this is `{name}`"))
     } else {
         doc.finding(fence.opening.clone(), message)
     });

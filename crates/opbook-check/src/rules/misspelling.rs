@@ -35,7 +35,7 @@ let description = [{
 const REPEATABLE: &[&str] = &["that", "had", "long", "very", "many", "is", "do", "bar", "foo"];
 
 /// On the list of misspellings, but terms of this field.
-const JARGON: &[&str] = &["inout", "inouts", "numer", "statics", "unknwn"];
+const JARGON: &[&str] = &["inout", "inouts", "statics"];
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     for doc in &subject.docs {
@@ -74,6 +74,7 @@ fn typo(
     if is_name
         || is_short
         || is_fragment
+        || lower.ends_with("tions") && corrections == [&lower[..lower.len() - 1]]
         || JARGON.contains(&lower.as_str())
         || cx.project.config().words.iter().any(|accepted| accepted.eq_ignore_ascii_case(word))
         || cx.names().is_thing(&folded(word))

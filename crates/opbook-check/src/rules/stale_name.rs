@@ -1,12 +1,14 @@
 //! The rule `stale-name`.
 
-use opbook_ods::Definition;
-use opbook_source::Diagnostic;
-use rustc_hash::FxHashSet;
+mod signature;
 
+use opbook_source::Diagnostic;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::signature::{Signature, Vocabulary};
 use crate::scope::{Context, Doc, Role, Subject};
 use crate::words::{
-    self, Token, TokenKind, code_names, folded, is_identifier, listed, parts, singular,
+    self, Token, TokenKind, folded, is_compound, is_identifier, listed, parts, singular,
 };
 use crate::{Level, Rule};
 
@@ -16,10 +18,10 @@ pub(crate) static RULE: Rule = Rule {
     level: Level::Warn,
     explanation: r#"
 Arguments get renamed, and their descriptions stay behind. A name reads as an argument if it is
-written `$name`, if it is in backticks and called an operand or attribute, or if it is a compound
-such as `pad_value` that resembles an argument which the text never names. Keywords of the op's
-syntax, enum cases, and the names of other definitions pass. The parameters of types and
-attributes, and the options of passes, are treated alike.
+written `$name`, if it is called an operand or attribute, if it heads an item in a list of the
+arguments, or if it is a compound such as `pad_value` that resembles an argument which the text
+never names. Keywords of the op's syntax, enum cases, and the names of other definitions pass. The
+parameters of types and attributes, and the options of passes, are treated alike.
 "#,
     bad: r#"
 let arguments = (ins AnyType:$seed, I32Attr:$row_count);
@@ -37,29 +39,60 @@ let description = [{
     check: Some(check),
 };
 
-/// Parts too common to make two names alike.
-const VAGUE: &[&str] =
-    &["op", "type", "attr", "is", "has", "num", "id", "in", "out", "to", "of", "a", "b", "c"];
+/// Words after a name that say it is no argument.
+const OTHER_NOUNS: &[&str] = &[
+    "clause",
+    "op",
+    "operation",
+    "function",
+    "method",
+    "helper",
+    "intrinsic",
+    "instruction",
+    "transformation",
+    "pass",
+    "type",
+    "template",
+    "task",
+    "system",
+    "symbol",
+    "keyword",
+    "directive",
+    "construct",
+    "trait",
+    "interface",
+];
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let Some(signature) = Signature::of(subject) else { return };
     let mut vocabulary = None;
-    let mut reported = FxHashSet::default();
+    let mut seen = FxHashSet::default();
     for doc in subject.docs.iter().filter(|doc| doc.role != Role::Group) {
-        for tokens in doc.tokens() {
+        let argument_lists = argument_lists(doc, &signature);
+        for (run, tokens) in doc.prose.runs().iter().zip(doc.tokens()) {
+            let term = term(&tokens)
+                .filter(|_| run.list.is_some_and(|list| argument_lists.contains(&list)));
             for sentence in words::sentences(&tokens) {
                 for index in 0..sentence.len() {
-                    let Some((name, cue)) = mention(doc, sentence, index, &signature) else {
+                    let listed_here = term
+                        .filter(|_| sentence[index].range == tokens[0].range)
+                        .map(|name| (name, Cue::Item));
+                    let Some((name, cue)) =
+                        listed_here.or_else(|| mention(doc, sentence, index, &signature))
+                    else {
                         continue;
                     };
-                    if signature.has(name, cue) || reported.contains(name) {
+                    if signature.has(name, cue != Cue::Dollar) || !seen.insert((name, cue)) {
                         continue;
                     }
-                    let vocabulary =
-                        vocabulary.get_or_insert_with(|| Vocabulary::of(subject, &signature));
+                    let vocabulary = vocabulary.get_or_insert_with(|| Vocabulary::of(subject));
                     let likely = signature.likely(name, vocabulary);
-                    if is_stale(cx, subject, (name, cue), sentence, likely, vocabulary) {
-                        reported.insert(name);
+                    let suspect = Suspect { name, cue, likely, sentence };
+                    if suspect.is_stale(cx, subject, &signature, vocabulary) {
+                        seen.extend(
+                            [Cue::Dollar, Cue::Item, Cue::Noun, Cue::Spelling]
+                                .map(|cue| (name, cue)),
+                        );
                         let message =
                             format!("`{}` has no {} `{name}`", subject.name, signature.noun);
                         found.push(doc.finding(sentence[index].range.clone(), message).with_help(
@@ -79,153 +112,44 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
 }
 
 /// Why a name reads as an argument.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Cue {
     /// It is written `$name`.
     Dollar,
+    /// It heads an item in a list of the arguments.
+    Item,
     /// It is called an operand, an attribute or the like.
     Noun,
     /// It is spelt like an identifier rather than a word.
     Spelling,
 }
 
-/// The names that a definition declares.
-struct Signature<'m> {
-    names: Vec<&'m str>,
-    noun: &'static str,
-    /// What prose calls them, in the singular.
-    nouns: &'static [&'static str],
+/// The name that an item such as "`seed`: what to sow" is about.
+fn term<'t>(tokens: &[Token<'t>]) -> Option<&'t str> {
+    let [name, sign, ..] = tokens else { return None };
+    let text = name.text.trim_start_matches('$');
+    (name.kind == TokenKind::Code
+        && sign.is_any(&[":", "-", "(", "is"])
+        && text.len() <= 60
+        && is_identifier(text))
+    .then_some(text)
 }
 
-/// What else the names in one definition's text may stand for, all folded.
-struct Vocabulary {
-    /// Keywords of its syntax and examples, enum cases, and the parameters of its types.
-    keywords: FxHashSet<String>,
-    /// Whatever its prose names.
-    mentioned: FxHashSet<String>,
-    /// Whatever its code blocks and formulas name.
-    variables: FxHashSet<String>,
-}
-
-impl<'m> Signature<'m> {
-    fn of(subject: &Subject<'m>) -> Option<Signature<'m>> {
-        let (mut names, noun, nouns): (Vec<&str>, _, &[&str]) = match subject.definition? {
-            Definition::Op(op) => (
-                op.slots().chain(&op.derived_attributes).map(|slot| slot.name.as_str()).collect(),
-                "argument",
-                &["operand", "attribute", "argument", "parameter", "property"],
-            ),
-            Definition::Type(it) | Definition::Attribute(it) if it.enumeration.is_none() => (
-                it.parameters.iter().map(|it| it.name.as_str()).collect(),
-                "parameter",
-                &["parameter"],
-            ),
-            Definition::Pass(it) => {
-                (it.options.iter().map(|it| it.argument.as_str()).collect(), "option", &["option"])
-            }
-            _ => return None,
-        };
-        names.retain(|name| !name.is_empty());
-        (!names.is_empty()).then_some(Signature { names, noun, nouns })
-    }
-
-    fn has(&self, name: &str, cue: Cue) -> bool {
-        let name = folded(name);
-        let stem = |name: &str| singular(name.strip_prefix("get").unwrap_or(name)).to_owned();
-        let same = |own: String| own == name || cue != Cue::Dollar && stem(&own) == stem(&name);
-        self.names.iter().map(|own| folded(own)).any(same)
-    }
-
-    /// The declared name that is most like `name`, among those that the text never uses.
-    fn likely(&self, name: &str, vocabulary: &Vocabulary) -> Option<&'m str> {
-        let telling = |name: &str| -> Vec<String> {
-            let all = parts(name).into_iter().map(|part| singular(&part).to_owned());
-            all.filter(|part| !VAGUE.contains(&part.as_str())).collect()
-        };
-        let wanted = telling(name);
-        let score = |own: &str| {
-            let shared = telling(own).iter().filter(|part| wanted.contains(part)).count();
-            let likeness = strsim::normalized_damerau_levenshtein(&folded(own), &folded(name));
-            if shared > 0 || likeness >= 0.7 { shared as f64 + likeness } else { 0.0 }
-        };
-        let unused = self.names.iter().filter(|own| !vocabulary.mentioned.contains(&folded(own)));
-        let scored = unused.map(|&own| (score(own), own)).filter(|(score, _)| *score > 0.0);
-        scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, own)| own)
-    }
-}
-
-impl Vocabulary {
-    fn of(subject: &Subject<'_>, signature: &Signature<'_>) -> Vocabulary {
-        let mut it = Vocabulary {
-            keywords: FxHashSet::default(),
-            mentioned: FxHashSet::default(),
-            variables: FxHashSet::default(),
-        };
-        let mut code: Vec<&str> = Vec::new();
-        match subject.definition {
-            Some(Definition::Op(op)) => {
-                code.extend(op.assembly_format.as_deref());
-                for constraint in op.slots().map(|slot| &slot.constraint) {
-                    let inner = constraint.innermost().element.iter().chain([constraint]);
-                    for constraint in inner {
-                        let parameters = constraint.definition.iter().flat_map(|it| &it.parameters);
-                        code.extend(parameters.clone().map(|it| it.name.as_str()));
-                        let enums = parameters
-                            .filter_map(|it| it.enumeration.as_ref())
-                            .chain(&constraint.enumeration);
-                        code.extend(
-                            enums
-                                .flat_map(|it| &it.cases)
-                                .flat_map(|case| [&case.keyword, &case.symbol])
-                                .map(String::as_str),
-                        );
-                    }
-                }
-            }
-            Some(Definition::Type(it) | Definition::Attribute(it)) => {
-                code.extend(it.assembly_format.as_deref());
-                let enums = it.parameters.iter().filter_map(|it| it.enumeration.as_ref());
-                code.extend(enums.flat_map(|it| &it.cases).map(|case| case.keyword.as_str()));
-            }
-            Some(Definition::Pass(it)) => {
-                code.extend(it.options.iter().map(|it| it.extra_flags.as_str()))
-            }
-            _ => {}
+/// The starts of the lists in which at least two thirds of the items are about arguments.
+fn argument_lists(doc: &Doc, signature: &Signature<'_>) -> FxHashSet<usize> {
+    let mut counts: FxHashMap<usize, (usize, usize)> = FxHashMap::default();
+    for (list, run) in doc.prose.runs().iter().filter_map(|run| Some((run.list?, run))) {
+        if let Some(name) = term(&words::tokens(doc.text(), run)) {
+            let (declared, all) = counts.entry(list).or_default();
+            *declared += usize::from(signature.has(name, true));
+            *all += 1;
         }
-        it.keywords.extend(code.into_iter().flat_map(code_names).map(|(_, name)| folded(name)));
-        for doc in &subject.docs {
-            for fence in doc.prose.fences() {
-                for (at, name) in code_names(&fence.content) {
-                    let is_value = fence.content[..at].ends_with(['%', '$', '@', '^'])
-                        || !fence.looks_like_mlir();
-                    if is_value { &mut it.variables } else { &mut it.keywords }
-                        .insert(folded(name));
-                }
-            }
-            for tokens in doc.tokens() {
-                for (index, token) in tokens.iter().enumerate() {
-                    let is_assigned = tokens.get(index + 1).is_some_and(|next| next.is("="));
-                    let is_formula =
-                        token.kind == TokenKind::Code && token.text.contains([' ', '(', '[']);
-                    let names = code_names(token.text).map(|(_, name)| folded(name));
-                    if is_assigned || is_formula {
-                        it.variables.extend(names.clone());
-                    }
-                    // As a mere word, "padding" does not show that the text knows `padding`.
-                    if token.kind == TokenKind::Code || is_compound(token.text) {
-                        it.mentioned.extend(names.chain([folded(token.text)]));
-                    }
-                }
-            }
-        }
-        it.keywords.retain(|keyword| !signature.names.iter().any(|own| folded(own) == *keyword));
-        it
     }
-}
-
-fn is_compound(name: &str) -> bool {
-    let has_inner_capital = name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
-    name.starts_with(|c: char| c.is_ascii_lowercase()) && (name.contains('_') || has_inner_capital)
+    counts
+        .into_iter()
+        .filter(|(_, (declared, all))| declared * 3 >= all * 2)
+        .map(|(list, _)| list)
+        .collect()
 }
 
 /// The name at `index`, if it reads as an argument.
@@ -239,83 +163,166 @@ fn mention<'t>(
     let (before, after) = (&doc.text()[..token.range.start], &doc.text()[token.range.end..]);
     let is_code = token.kind == TokenKind::Code;
     let name = token.text.trim_start_matches('$');
-    let is_option = signature.noun == "option" && is_code && is_identifier(&name.replace('-', "_"));
-    if token.kind == TokenKind::Sign
-        || name.len() < 3
-        || name.len() > 60
-        || !(is_identifier(name) || is_option)
-    {
+    let has_dollar = name.len() < token.text.len() || !is_code && before.ends_with('$');
+    if !(3..=60).contains(&name.len()) || !(is_code || has_dollar || is_compound(name)) {
         return None;
     }
-    if name.len() < token.text.len() || !is_code && before.ends_with('$') {
-        let is_formula = !is_code
-            && (after.starts_with('$')
-                || sentence[index..].iter().any(|it| {
-                    it.is("$") && !doc.text()[it.range.end..].starts_with(char::is_alphabetic)
-                }));
-        return (!is_formula).then_some((name, Cue::Dollar));
-    }
-    if !is_code
+    let is_option = signature.noun == "option" && is_identifier(&name.replace('-', "_"));
+    let next = sentence.get(index + 1).map_or(String::new(), |next| next.text.to_ascii_lowercase());
+    let is_part = !is_code
         && (before.ends_with(['%', '@', '#', '!', ':', '.', '/', '^', '-', '<'])
-            || after.starts_with(['(', '<', '[', '/'])
-            || after.starts_with("::"))
+            || after.starts_with(['(', '<', '[', '{', '/', '_', '$', '-'])
+            || after.starts_with("::"));
+    if !(is_identifier(name) || is_option)
+        || is_part
+        || name.ends_with('_')
+        || OTHER_NOUNS.contains(&singular(&next))
     {
         return None;
     }
-    // "`a`, `b` and `c` attributes" calls each of them one.
-    let in_series =
-        |token: &&Token<'_>| token.kind == TokenKind::Code || token.is_any(&[",", "and", "or"]);
-    let is_noun = |token: &Token<'_>, plural: bool| {
-        let word = token.text.to_ascii_lowercase();
-        token.kind == TokenKind::Word
-            && signature.nouns.contains(&singular(&word))
-            && (!plural || word.ends_with('s'))
-    };
-    let series = sentence[index + 1..].iter().take(12).take_while(in_series).count();
-    let ends_series = sentence[index + series].kind == TokenKind::Code || series == 0;
-    let noun_after =
-        sentence.get(index + 1 + series).is_some_and(|it| ends_series && is_noun(it, series > 0));
-    let noun_before = index.checked_sub(1).is_some_and(|at| {
-        is_noun(&sentence[at], false) && !(at > 0 && sentence[at - 1].is("block"))
-    });
-    if (noun_after || noun_before) && (is_code || is_compound(name)) {
-        return Some((name, Cue::Noun));
+    if is_called_argument(sentence, index, signature) {
+        Some((name, if has_dollar { Cue::Dollar } else { Cue::Noun }))
+    } else if has_dollar {
+        // A formula has a `$` that starts no name.
+        let ends_formula = |it: &Token<'_>| {
+            it.is("$") && !doc.text()[it.range.end..].starts_with(char::is_alphabetic)
+        };
+        (is_code || !sentence[index..].iter().take(100).any(ends_formula))
+            .then_some((name, Cue::Dollar))
+    } else {
+        (is_compound(name) && signature.noun != "option").then_some((name, Cue::Spelling))
     }
-    (is_compound(name) && signature.noun != "option").then_some((name, Cue::Spelling))
 }
 
-fn is_stale(
-    cx: &Context<'_>,
-    subject: &Subject<'_>,
-    (name, cue): (&str, Cue),
-    sentence: &[Token<'_>],
-    likely: Option<&str>,
-    vocabulary: &Vocabulary,
-) -> bool {
-    let key = folded(name);
-    if cue == Cue::Dollar {
-        return !vocabulary.variables.contains(&key);
+/// "the `a` operand", "operand `a`", or "the `a`, `b` and `c` attributes" if one of them is one.
+fn is_called_argument(sentence: &[Token<'_>], index: usize, signature: &Signature<'_>) -> bool {
+    const LONGEST_SERIES: usize = 16;
+    let is_noun = |at: usize| {
+        sentence.get(at).is_some_and(|it| {
+            it.kind == TokenKind::Word
+                && signature.nouns.contains(&singular(&it.text.to_ascii_lowercase()))
+        })
+    };
+    let in_series =
+        |token: &&Token<'_>| token.kind == TokenKind::Code || token.is_any(&[",", "and", "or"]);
+    let last =
+        index + sentence[index + 1..].iter().take(LONGEST_SERIES).take_while(in_series).count();
+    let first =
+        index - sentence[..index].iter().rev().take(LONGEST_SERIES).take_while(in_series).count();
+    let others =
+        || (first..=last).filter(|&at| at != index && sentence[at].kind == TokenKind::Code);
+    let fits_series =
+        others().nth(1).is_none() || others().any(|at| signature.has(sentence[at].text, true));
+    let is_last = last == index
+        || sentence[last].kind == TokenKind::Code
+            && sentence.get(last + 1).is_some_and(|it| it.text.ends_with('s'));
+    // "the `width` parameter of the element type"
+    let has_other_owner = sentence.get(last + 2).is_some_and(|it| it.is("of"))
+        && !sentence[last + 2..]
+            .iter()
+            .take(3)
+            .any(|it| it.is_any(&["this", "op", "operation", "pass"]));
+    let follows_noun = index > 0
+        && is_noun(index - 1)
+        && !(index > 1 && sentence[index - 2].is_any(&["block", "region", "function"]));
+    follows_noun || is_noun(last + 1) && is_last && fits_series && !has_other_owner
+}
+
+/// A name that reads as an argument, and is not declared.
+struct Suspect<'a> {
+    name: &'a str,
+    cue: Cue,
+    likely: Option<&'a str>,
+    sentence: &'a [Token<'a>],
+}
+
+impl Suspect<'_> {
+    fn is_stale(
+        &self,
+        cx: &Context<'_>,
+        subject: &Subject<'_>,
+        signature: &Signature<'_>,
+        vocabulary: &Vocabulary,
+    ) -> bool {
+        let (key, own_name) = (folded(self.name), parts(&subject.name));
+        // `$dgroup` stands for `dgroup0` and `dgroup1`.
+        let is_family = signature
+            .names
+            .iter()
+            .any(|own| own.trim_end_matches(|c: char| c.is_ascii_digit()) == self.name);
+        let name_parts = parts(self.name);
+        let is_own_name = name_parts.iter().all(|part| own_name.contains(part))
+            && (self.cue != Cue::Dollar || name_parts.len() == 1);
+        // `lowerBound` stands for `staticLowerBound` and `dynamicLowerBound`.
+        let is_shorthand =
+            signature.names.iter().filter(|own| folded(own).ends_with(&key)).count() > 1;
+        if is_family || is_shorthand || is_own_name {
+            return false;
+        }
+        if self.cue == Cue::Dollar {
+            // Verilog, Tcl and the shell have such names of their own.
+            let is_ods = vocabulary.uses_dollars || is_compound(self.name) || self.likely.is_some();
+            return is_ods && !vocabulary.variables.contains(&key);
+        }
+        let is_known = |key: &str| vocabulary.keywords.contains(key) || cx.names().is_thing(key);
+        if is_known(&key)
+            || is_known(singular(&key))
+            || is_known(&format!("{key}s"))
+            || self.name.starts_with(char::is_uppercase)
+            || self.is_elsewhere(cx, subject, &key)
+        {
+            return false;
+        }
+        match (self.cue, self.likely) {
+            (Cue::Item, _) | (Cue::Noun, Some(_)) => true,
+            // An op with a parser of its own may split one variadic operand into many.
+            (Cue::Noun, None) => {
+                (is_compound(self.name) || self.name.contains('-'))
+                    && signature.names != ["operands"]
+                    && !vocabulary.variables.contains(&key)
+            }
+            (_, Some(likely)) => {
+                let starts_keyword =
+                    vocabulary.keywords.iter().any(|keyword| keyword.starts_with(&key));
+                is_renaming(self.name, likely)
+                    && !vocabulary.variables.contains(&key)
+                    && !starts_keyword
+            }
+            (_, None) => false,
+        }
     }
-    if vocabulary.keywords.contains(&key)
-        || cx.names().is_thing(&key)
-        || cx.names().is_thing(singular(&key))
-        || name.starts_with(char::is_uppercase)
-    {
-        return false;
-    }
-    // The sentence may be about the arguments of another op or type that it names.
-    let is_elsewhere = sentence
-        .iter()
-        .take(200)
-        .filter(|token| token.text.contains('.') && token.text != subject.name)
-        .any(|token| {
+
+    /// Whether the sentence is about the arguments of another op or type that it names.
+    fn is_elsewhere(&self, cx: &Context<'_>, subject: &Subject<'_>, key: &str) -> bool {
+        let dotted = self
+            .sentence
+            .iter()
+            .take(200)
+            .filter(|token| token.text.contains('.') && token.text != subject.name);
+        dotted.into_iter().any(|token| {
             let of_op =
                 cx.known.op(token.text).map(|op| op.slots().any(|slot| folded(&slot.name) == key));
             of_op.unwrap_or(token.text.starts_with(['!', '#']))
-        });
-    match cue {
-        _ if is_elsewhere => false,
-        Cue::Noun => likely.is_some() || is_compound(name) || name.contains('-'),
-        _ => likely.is_some() && !vocabulary.variables.contains(&key),
+        })
     }
+}
+
+/// Whether `old` is a slip for `new`, or starts alike and goes on otherwise. A name that only adds
+/// to another, as `scale_x` does to `scale`, is a part of it or a short form.
+fn is_renaming(old: &str, new: &str) -> bool {
+    let stems = |name| -> Vec<String> {
+        parts(name).iter().map(|part| singular(part).to_owned()).collect()
+    };
+    let (old_parts, new_parts) = (stems(old), stems(new));
+    let within = |these: &[String], those: &[String]| these.iter().all(|part| those.contains(part));
+    let is_irregular =
+        new_parts.len() == 1 && !folded(old).starts_with(folded(new).trim_end_matches('s'));
+    let is_slip =
+        old_parts.len() == new_parts.len() && strsim::osa_distance(&folded(old), &folded(new)) <= 1;
+    let starts_alike =
+        old_parts.first() == new_parts.first() && old_parts.len() <= new_parts.len().max(2);
+    is_slip
+        || starts_alike
+            && !within(&old_parts, &new_parts)
+            && (is_irregular || !within(&new_parts, &old_parts))
 }

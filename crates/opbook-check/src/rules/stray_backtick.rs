@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use opbook_prose::{Inline, InlineKind, Run};
+use opbook_prose::{Closing, Inline, InlineKind, Run};
 use opbook_source::Diagnostic;
 
-use crate::scope::{Context, Subject};
+use crate::scope::{Context, Role, Subject};
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -31,7 +31,15 @@ let description = [{
 };
 
 fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
-    for doc in subject.docs.iter().filter(|doc| doc.text().contains('`')) {
+    // A summary with just one may well mean it, as in Verilog's `include.
+    for doc in subject
+        .docs
+        .iter()
+        .filter(|doc| doc.text().matches('`').nth(usize::from(doc.role == Role::Summary)).is_some())
+    {
+        if doc.prose.fences().iter().any(|fence| fence.closing != Closing::Closed) {
+            continue;
+        }
         for range in doc.prose.runs().iter().filter_map(|run| stray(doc.text(), run)) {
             let finding = doc.finding(range, "this backtick has no partner");
             found.push(finding.with_help("close the code span, or write `\\`` to show a backtick"));

@@ -39,13 +39,9 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         Some(Definition::Op(op)) => (
             op.slots()
                 .filter_map(|slot| {
-                    slot.constraint.enumeration.as_deref().or(slot
-                        .constraint
-                        .innermost()
-                        .element
-                        .as_ref()?
-                        .enumeration
-                        .as_deref())
+                    slot.constraint.enumeration.as_deref().or_else(|| {
+                        slot.constraint.innermost().element.as_ref()?.enumeration.as_deref()
+                    })
                 })
                 .collect(),
             op.slots().map(|slot| folded(&slot.name)).collect(),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::aligned::{table, table_in_place};
 use super::{Flaw, FlawKind};
 use crate::lines::{self, Line};
+use crate::outline::Table;
 use crate::{Change, Prose, Run, RunKind};
 
 pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
@@ -12,9 +13,16 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
     if !text.contains('|') {
         return;
     }
-    flaws.extend(
-        prose.outline().rows.iter().filter_map(|(row, header)| surplus(text, row, *header)),
-    );
+    for table in &prose.outline().tables {
+        let found = table.rows.iter().filter_map(|row| surplus(text, row, table.columns));
+        let (safe, mut others): (Vec<_>, Vec<_>) = found.partition(|flaw| flaw.safe);
+        if others.len() > 1 {
+            // With several such rows it is the header that is wrong.
+            others[0].changes = widened(text, table);
+            others.truncate(1);
+        }
+        flaws.extend(safe.into_iter().chain(others));
+    }
     for run in prose.runs().iter().filter(|run| run.kind == RunKind::Paragraph) {
         let lines: Vec<Line> = lines::split(text, run.range.clone()).collect();
         let is_row = |line: &Line| is_border(line.of(text)) || cells(text, line.range()).len() >= 2;
@@ -69,6 +77,16 @@ fn surplus(text: &str, row: &Range<usize>, header: usize) -> Option<Flaw> {
         changes: pipes.into_iter().map(|at| Change::insert(at, "\\")).collect(),
         safe,
     })
+}
+
+/// Gives the header as many cells as the longest row has.
+fn widened(text: &str, table: &Table) -> Vec<Change> {
+    let widest = table.rows.iter().map(|row| cells(text, row.clone()).len()).max().unwrap_or(0);
+    let widen = |(line, cell): (Line, &str)| {
+        let border = if line.of(text).ends_with('|') { "" } else { "|" };
+        Change::insert(line.body_end, border.to_owned() + &cell.repeat(widest - table.columns))
+    };
+    lines::split(text, table.start..text.len()).zip([" |", "-|"]).map(widen).collect()
 }
 
 /// Rows that stand in a paragraph, if they were plainly meant as a table.

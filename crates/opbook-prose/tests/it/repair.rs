@@ -19,6 +19,8 @@ fn broken_markup_is_mended() {
         ("| Crop | Season |\n|---|\n| rye | autumn |\n| oats | spring |", table.into()),
         ("| a | b |\n|-|-|\n| `x|y` | z |", "| a | b |\n|-|-|\n| `x\\|y` | z |\n".into()),
         ("A memref<f32> of <some size>.", "A `memref<f32>` of \\<some size>.\n".into()),
+        ("```x = (a +\n b)```.\n\nMore.", "```\nx = (a +\n b)\n```\n.\n\nMore.\n".into()),
+        ("| a |\n|-|\n| 1 | 2 |\n| 3 | 4 |", "| a | |\n|-|-|\n| 1 | 2 |\n| 3 | 4 |\n".into()),
         ("<!-- open\n\ntext", "\\<!-- open\n\ntext\n".into()),
         ("<script>\n\ntext", "&lt;script>\n\ntext\n".into()),
         (
