@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use opbook_project::Statements;
 use opbook_source::{Diagnostic, FileId, SourceFile, Span};
 use rustc_hash::FxHashMap;
 
@@ -82,7 +83,7 @@ fn allowed(text: &str, comment: Range<usize>) -> Vec<(&str, Range<usize>)> {
     names.filter(|name| !name.is_empty()).map(|name| (name, place(name))).collect()
 }
 
-/// Each comment that speaks to opbook, with the stretch of the file that it is about.
+/// Each comment, with the stretch of the file that it is about.
 fn comments(file: &SourceFile) -> Vec<(Range<usize>, Range<usize>)> {
     let text = file.text();
     if file.path().extension().is_some_and(|extension| extension == "md" || extension == "markdown")
@@ -93,63 +94,12 @@ fn comments(file: &SourceFile) -> Vec<(Range<usize>, Range<usize>)> {
             .map(|line| (line, 0..text.len()))
             .collect();
     }
-    let (comments, statements) = scan(text);
+    let Statements { definitions, comments, .. } = Statements::of(text);
     let about = |comment: &Range<usize>| {
-        let next = statements.partition_point(|statement| statement.start < comment.start);
+        let next = definitions.partition_point(|it| it.range.start < comment.start);
         let line_start = file.line_range(file.line(comment.start as u32)).start;
-        let holder = statements[..next].last().filter(|statement| statement.end > line_start);
-        holder.or(statements.get(next)).cloned()
+        let holder = definitions[..next].last().filter(|it| it.range.end > line_start);
+        Some(holder.or(definitions.get(next))?.range.clone())
     };
     comments.into_iter().filter_map(|comment| Some((comment.clone(), about(&comment)?))).collect()
-}
-
-/// The comments that mention opbook, and the `def`, `defm` and `class` statements, in order.
-fn scan(text: &str) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
-    let (mut comments, mut statements) = (Vec::new(), Vec::new());
-    let (mut at, mut depth, mut open) = (0, 0_usize, None);
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    while let Some(c) = text[at..].chars().next() {
-        let rest = &text[at..];
-        let through =
-            |end: &str| rest[2..].find(end).map_or(rest.len(), |length| 2 + length + end.len());
-        let length = match c {
-            '/' if rest.starts_with("//") || rest.starts_with("/*") => {
-                let length = through(if rest.starts_with("//") { "\n" } else { "*/" });
-                comments.extend(rest[..length].contains("opbook:").then_some(at..at + length));
-                length
-            }
-            '[' if rest.starts_with("[{") => through("}]"),
-            '"' => {
-                let mut escaped = true;
-                let closes = |c: char| {
-                    let closes = c == '\n' || c == '"' && !escaped;
-                    escaped = c == '\\' && !escaped;
-                    closes
-                };
-                rest.find(closes).map_or(rest.len(), |end| end + 1)
-            }
-            '<' | '[' | '(' | '{' => {
-                depth += 1;
-                1
-            }
-            '>' | ']' | ')' | '}' | ';' => {
-                depth = depth.saturating_sub(usize::from(c != ';'));
-                if depth == 0 && matches!(c, '}' | ';') {
-                    statements.extend(open.take().map(|start| start..at + 1));
-                }
-                1
-            }
-            _ if is_word(c) => {
-                let word = &rest[..rest.find(|c| !is_word(c)).unwrap_or(rest.len())];
-                if open.is_none() && matches!(word, "def" | "defm" | "class") {
-                    (open, depth) = (Some(at), 0);
-                }
-                word.len()
-            }
-            _ => c.len_utf8(),
-        };
-        at += length;
-    }
-    statements.extend(open.map(|start| start..text.len()));
-    (comments, statements)
 }

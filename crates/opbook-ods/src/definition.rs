@@ -120,6 +120,14 @@ impl<'m> Definition<'m> {
     }
 }
 
+/// Whether a TableGen field holds documentation: `summary`, `description`, or one that a dialect
+/// builds those from, such as `clausesDescription` or `extraDoc`.
+pub fn is_documentation(field: &str) -> bool {
+    let field = field.to_ascii_lowercase();
+    ["summary", "description"].iter().any(|word| field.contains(word))
+        || ["desc", "doc", "docs", "example", "examples"].iter().any(|word| field.ends_with(word))
+}
+
 /// `name` inside `namespace`, which may be empty.
 pub(crate) fn qualify(namespace: &str, name: &str) -> String {
     if namespace.is_empty() { name.to_owned() } else { format!("{namespace}::{name}") }

@@ -21,7 +21,7 @@ mod traits;
 mod type_or_attr;
 
 pub use constraint::{Classes, Constraint, ConstraintKind};
-pub use definition::{Definition, DefinitionKind, Origin};
+pub use definition::{Definition, DefinitionKind, Origin, is_documentation};
 pub use dialect::Dialect;
 pub use enums::{BitEnum, Enum, EnumCase};
 pub use interface::{Interface, InterfaceKind, Method, MethodArgument};

@@ -25,6 +25,8 @@ mod project;
 mod provider;
 mod release;
 mod roots;
+mod statements;
+mod substance;
 mod vendor;
 mod walk;
 
@@ -34,4 +36,6 @@ pub use library::LoadedDialect;
 pub use load::{Loaded, Root};
 pub use project::{Error, Inputs, Project, Settings};
 pub use release::Provenance;
+pub use statements::{Statement, Statements};
+pub use substance::Substance;
 pub use vendor::Manifest;

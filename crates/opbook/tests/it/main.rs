@@ -1,4 +1,8 @@
 //! The two binaries, run as a user runs them.
 
+mod baseline;
+mod check;
+mod fix;
+mod formats;
 mod frame;
 mod sandbox;

@@ -35,8 +35,17 @@ pub(super) fn settle<'p>(
     for _ in 0..MOST_ROUNDS {
         let Checked { project, report } = latest.as_ref().unwrap_or(first);
         let findings = report.diagnostics.iter().filter(|finding| wanted(finding));
+        let fixes: Vec<&Fix> = findings.filter_map(|finding| finding.fix.as_ref()).collect();
+        let files: BTreeSet<FileId> =
+            fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span.file).collect();
+        let files: Vec<FileId> =
+            files.into_iter().filter(|&file| is_within_paths(project, file)).collect();
+        let substance = project.substance(&files);
+        let is_allowed = |edit: &Edit| {
+            files.binary_search(&edit.span.file).is_ok() && !substance.is_touched_by(edit.span)
+        };
         let (fixes, edits) =
-            choose(project, findings.filter_map(|finding| finding.fix.as_ref()).collect());
+            choose(fixes.into_iter().filter(|fix| fix.edits.iter().all(is_allowed)));
         if fixes == 0 {
             break;
         }
@@ -50,8 +59,12 @@ pub(super) fn settle<'p>(
         }
         changes.fixes += fixes;
         let next = reopen(overlay(changes.files.iter().map(|(path, (_, text))| (path, text))))?;
-        if errors(&next.project) > errors(&first.project) {
-            return Err(Failure::Input("the fixes would leave a file unreadable, so none was made; this is a bug in opbook".into()));
+        let same_files =
+            files.iter().map(|&id| next.project.sources().load(project.sources().file(id).path()));
+        let after = next.project.substance(&same_files.collect::<Result<Vec<_>, _>>()?);
+        if errors(&next.project) > errors(project) || !after.equals(&substance) {
+            let message = "the fixes would change more than documentation, so none was made; mend the findings by hand";
+            return Err(Failure::Input(message.into()));
         }
         latest = Some(next);
     }
@@ -68,15 +81,10 @@ fn overlay<'a>(files: impl Iterator<Item = (&'a PathBuf, &'a String)>) -> Overla
     overlay
 }
 
-/// As many of `fixes` as may be made and do not touch each other: their number, and their edits.
+/// As many of `fixes` as do not touch each other: their number, and their edits.
 fn choose<'f>(
-    project: &Project,
-    fixes: Vec<&'f Fix>,
+    fixes: impl Iterator<Item = &'f Fix>,
 ) -> (usize, BTreeMap<FileId, BTreeSet<&'f Edit>>) {
-    let files: BTreeSet<FileId> =
-        fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span.file).collect();
-    let writable: BTreeSet<FileId> =
-        files.into_iter().filter(|&file| is_within_paths(project, file)).collect();
     let mut chosen: BTreeMap<FileId, BTreeSet<&Edit>> = BTreeMap::new();
     let mut number = 0;
     for fix in fixes {
@@ -91,7 +99,7 @@ fn choose<'f>(
                     .next()
                     .is_none_or(|after| edit.span.end < after.span.start)
         };
-        if fix.edits.iter().all(|edit| writable.contains(&edit.span.file) && is_free(edit)) {
+        if fix.edits.iter().all(is_free) {
             for edit in &fix.edits {
                 chosen.entry(edit.span.file).or_default().insert(edit);
             }

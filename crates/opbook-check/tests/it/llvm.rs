@@ -1,0 +1,78 @@
+//! Faults that LLVM's own releases are known to have.
+
+use std::path::PathBuf;
+
+use opbook_check::{Level, Rule, Settings};
+use opbook_project::{Inputs, Project};
+use opbook_source::Severity;
+
+/// For each finding: its first item, its rule, the text pointed at, and its severity.
+fn findings(
+    include: Option<PathBuf>,
+    file: PathBuf,
+) -> Vec<(String, &'static str, String, Severity)> {
+    let (inputs, include_dirs) = (Inputs::Paths(vec![file]), include.into_iter().collect());
+    let project =
+        Project::open(opbook_project::Settings { inputs, include_dirs, ..Default::default() })
+            .unwrap();
+    let mut settings = Settings::default();
+    let of_examples = Rule::named("broken-example").into_iter();
+    of_examples.for_each(|rule| settings.set_level(rule, Level::Allow));
+    let found = opbook_check::check(&project, &settings).diagnostics.into_iter();
+    found
+        .map(|it| {
+            (
+                it.items[0].clone(),
+                it.rule,
+                project.sources().slice(it.span.unwrap()).into(),
+                it.severity,
+            )
+        })
+        .collect()
+}
+
+fn in_tosa(release: u32, op: &str) -> Option<Vec<(&'static str, String)>> {
+    let include = opbook_testkit::llvm(release)?.include();
+    let found = findings(Some(include.clone()), include.join("mlir/Dialect/Tosa/IR/TosaOps.td"));
+    Some(
+        found
+            .into_iter()
+            .filter(|it| it.0 == op)
+            .map(|it| (it.1, it.2.trim_start_matches('$').into()))
+            .collect(),
+    )
+}
+
+#[test]
+fn pad_in_release_16_names_an_argument_that_it_lacks() {
+    let Some(found) = in_tosa(16, "tosa.pad") else { return };
+    for (rule, text) in [
+        ("stale-name", "pad_value"),
+        ("undocumented-argument", "padding"),
+        ("undocumented-argument", "pad_const"),
+    ] {
+        assert!(found.contains(&(rule, text.into())), "{found:?}");
+    }
+}
+
+#[test]
+fn the_table_of_rescale_collapses_in_release_19_and_not_in_22() {
+    for (release, expected) in [(19, 1), (22, 0)] {
+        let Some(found) = in_tosa(release, "tosa.rescale") else { continue };
+        assert_eq!(found.iter().filter(|it| it.0 == "collapsed-table").count(), expected);
+    }
+}
+
+#[test]
+fn the_faults_that_reviewers_caught_are_found_and_no_others() {
+    let file = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/it/review.td");
+    let text = std::fs::read_to_string(&file).unwrap();
+    let mut expected = Vec::new();
+    for case in text.split("// expect: ").skip(1) {
+        let op = format!("cell.{}", case.split('"').nth(1).unwrap());
+        let rules = case.lines().next().unwrap().split(' ').filter(|rule| *rule != "nothing");
+        expected.extend(rules.map(|rule| (op.clone(), rule)));
+    }
+    let found = findings(None, file).into_iter().filter(|it| it.3 > Severity::Note);
+    assert_eq!(found.map(|it| (it.0, it.1)).collect::<Vec<_>>(), expected);
+}
