@@ -119,9 +119,9 @@ fn margin(indents: &[usize]) -> Option<usize> {
 
 /// Two blanks at a line's end are a line break, unless blanks trail where they can mean nothing.
 fn has_deliberate_breaks(lines: &[Line]) -> bool {
-    lines.windows(2).all(|pair| {
-        let trailing = pair[0].end - pair[0].body_end;
-        trailing == 0 || trailing == 2 && !pair[1].is_blank()
+    lines.iter().enumerate().all(|(index, line)| {
+        let trailing = line.end - line.body_end;
+        trailing == 0 || trailing == 2 && lines.get(index + 1).is_some_and(|next| !next.is_blank())
     })
 }
 

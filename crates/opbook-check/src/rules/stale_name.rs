@@ -26,7 +26,7 @@ parameters of types and attributes, and the options of passes, are treated alike
     bad: r#"
 let arguments = (ins AnyType:$seed, I32Attr:$row_count);
 let description = [{
-  Sows `seed` in `num_rows` rows.
+  Sows `seed` in `row_total` rows.
 }];
 "#,
     good: r#"

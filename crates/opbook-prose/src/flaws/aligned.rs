@@ -19,7 +19,7 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
             .collect();
         let mut first = 0;
         while first < rows.len() {
-            let (count, columns) = aligned_from(&rows[first..]);
+            let (count, columns) = aligned_from(text, &rows[first..]);
             let table = &rows[first..first + count];
             if is_table(table, &columns) {
                 flaws.push(flaw(text, table, &columns, run));
@@ -107,27 +107,35 @@ impl Row {
 }
 
 /// How many of `rows` share columns with the first, and those columns.
-fn aligned_from(rows: &[Row]) -> (usize, Vec<Column>) {
-    let Some(second) = rows.get(1) else { return (1, Vec::new()) };
+fn aligned_from(text: &str, rows: &[Row]) -> (usize, Vec<Column>) {
+    let columns = shared_columns(rows);
+    // A sentence next to a table may have a word in the right place by chance.
+    let is_padded =
+        |row: &Row| columns.iter().any(|&at| row.word_at(at).is_some_and(|it| it.gap >= 2));
+    let is_sentence = |row: &Row| !is_padded(row) && row.line.of(text).ends_with([':', '.']);
+    if columns.is_empty()
+        || is_sentence(&rows[0])
+        || !is_padded(&rows[0]) && shared_columns(&rows[1..]).len() > columns.len()
+    {
+        return (1, Vec::new());
+    }
+    let fits = |row: &&Row| columns.iter().all(|&column| row.word_at(column).is_some());
+    let count = rows.iter().take_while(fits).count();
+    let last = &rows[count - 1];
+    let is_odd = is_sentence(last) || columns.len() == 1 && !is_padded(last) && count < rows.len();
+    (count - usize::from(count > 2 && is_odd), columns)
+}
+
+/// The columns of the first two of `rows`.
+fn shared_columns(rows: &[Row]) -> Vec<Column> {
+    let [upper, lower, ..] = rows else { return Vec::new() };
     let shared = |word: &Word| {
         [Column::Left(word.column), Column::Right(word.end_column)].into_iter().find(|&column| {
-            let pair = rows[0].word_at(column).zip(second.word_at(column));
+            let pair = upper.word_at(column).zip(lower.word_at(column));
             pair.is_some_and(|(upper, lower)| upper.gap.max(lower.gap) >= 2)
         })
     };
-    let columns: Vec<Column> = rows[0].words.iter().filter_map(shared).collect();
-    if columns.is_empty() {
-        return (1, columns);
-    }
-    let fits = |row: &&Row| columns.iter().all(|&column| row.word_at(column).is_some());
-    let is_padded =
-        |row: &Row| columns.iter().any(|&at| row.word_at(at).is_some_and(|w| w.gap >= 2));
-    let mut count = rows.iter().take_while(fits).count();
-    // A sentence next to a table may have a word in the right place by chance.
-    if count > 2 && columns.len() == 1 && !is_padded(&rows[count - 1]) && count < rows.len() {
-        count -= 1;
-    }
-    (count, columns)
+    upper.words.iter().filter_map(shared).collect()
 }
 
 fn is_table(rows: &[Row], columns: &[Column]) -> bool {

@@ -21,6 +21,10 @@ fn broken_markup_is_mended() {
         ("A memref<f32> of <some size>.", "A `memref<f32>` of \\<some size>.\n".into()),
         ("```x = (a +\n b)```.\n\nMore.", "```\nx = (a +\n b)\n```\n.\n\nMore.\n".into()),
         ("| a |\n|-|\n| 1 | 2 |\n| 3 | 4 |", "| a | |\n|-|-|\n| 1 | 2 |\n| 3 | 4 |\n".into()),
+        (
+            "Sowing times:\nCrop   Season\nrye    autumn\noats   spring",
+            format!("Sowing times:\n\n{table}"),
+        ),
         ("<!-- open\n\ntext", "\\<!-- open\n\ntext\n".into()),
         ("<script>\n\ntext", "&lt;script>\n\ntext\n".into()),
         (
