@@ -5,13 +5,14 @@ use std::hash::Hash;
 use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use opbook_ods::format::Element;
-use opbook_ods::{self as ods, Model, TypeOrAttr};
+use opbook_ods::{self as ods, Model, Predicate, TypeOrAttr};
 use opbook_source::Limits;
 use rustc_hash::FxHashMap;
 
+use crate::cpp::syntax::{self, Expr};
 use crate::native::{NativeDirective, NativeOp, NativeValue};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
-use crate::{Error, InferTypes, Natives, OpRef, ParseOp, PrintOp, VerifyOp, builtin};
+use crate::{Attribute, Error, InferTypes, Natives, OpRef, ParseOp, PrintOp, VerifyOp, builtin};
 
 /// Where the definitions of dialects come from.
 pub trait Dialects: Send + Sync {
@@ -47,6 +48,9 @@ pub struct Context {
     ops: Table<String, Option<OpInfo>>,
     /// Formats of types and attributes, by their text.
     formats: Table<String, Option<Vec<Element>>>,
+    snippets: Table<String, Expr>,
+    /// By address. Holding the predicate keeps its address from being used again.
+    predicates: Table<usize, (Arc<Predicate>, Expr)>,
 }
 
 /// A cache that hands out references which last as long as it does.
@@ -69,6 +73,7 @@ pub(crate) struct OpInfo {
     /// Whether there is native code for the name, but for another definition.
     pub(crate) stood_down: bool,
     format: OnceLock<Option<Vec<Element>>>,
+    defaults: OnceLock<Vec<(String, Attribute)>>,
 }
 
 /// A piece of native code, and how far its refusals can be believed.
@@ -96,6 +101,8 @@ impl Context {
             found: Table::default(),
             ops: Table::default(),
             formats: Table::default(),
+            snippets: Table::default(),
+            predicates: Table::default(),
         }
     }
 
@@ -206,6 +213,15 @@ impl Context {
         self.formats.get(text, || ods::format::parse(text).ok()).as_deref()
     }
 
+    pub(crate) fn snippet(&self, code: &str) -> &Expr {
+        self.snippets.get(code, || syntax::parse(code))
+    }
+
+    pub(crate) fn predicate(&self, predicate: &Arc<Predicate>) -> &Expr {
+        let compile = || (predicate.clone(), syntax::parse(&predicate.to_cpp()));
+        &self.predicates.get(&Arc::as_ptr(predicate).addr(), compile).1
+    }
+
     fn describe(&self, name: &str) -> Option<OpInfo> {
         let dialect = self.dialect(name.split_once('.')?.0)?.clone();
         let definition = dialect.model.op(name).cloned();
@@ -241,6 +257,7 @@ impl Context {
             default_dialect: native_default.map(str::to_owned).or(declared),
             stood_down: natives.is_empty() && !candidates.is_empty(),
             format: OnceLock::new(),
+            defaults: OnceLock::new(),
             definition,
             dialect,
         })
@@ -278,6 +295,15 @@ impl OpInfo {
     pub(crate) fn format(&self) -> Option<&[Element]> {
         let text = self.definition.as_ref()?.assembly_format.as_ref()?;
         self.format.get_or_init(|| ods::format::parse(text.as_str()).ok()).as_deref()
+    }
+
+    pub(crate) fn defaults(&self, context: &Context) -> &[(String, Attribute)] {
+        if self.defaults.get().is_none() {
+            // Not within the cell: working them out may load a dialect, and so wait for a thread.
+            let defaults = self.definition.as_ref().map(|op| crate::format::defaults(context, op));
+            self.defaults.get_or_init(|| defaults.unwrap_or_default());
+        }
+        self.defaults.get().map_or(&[], Vec::as_slice)
     }
 
     /// Whether ODS declares the attribute, as opposed to a user's attaching it.

@@ -113,18 +113,18 @@ impl DialectValue {
         self.params.iter().find(|(key, _)| **key == *name).map(|(_, value)| value)
     }
 
+    /// The parameters that are known, with their ODS names.
+    pub fn params(&self) -> impl Iterator<Item = (&str, &Param)> {
+        self.params.iter().map(|(name, value)| (&**name, value))
+    }
+
     /// Whether the text was only skipped, because C++ or an unknown dialect defines it.
     pub fn is_opaque(&self) -> bool {
         self.opaque
     }
 
     pub(crate) fn is_exact(&self) -> bool {
-        !self.opaque
-            && self.embedded.iter().all(|(_, param)| match param {
-                Param::Type(ty) => ty.is_exact(),
-                Param::Attr(attribute) => attribute.is_exact(),
-                _ => true,
-            })
+        !self.opaque && self.embedded.iter().all(|(_, param)| param.is_exact())
     }
 
     fn significant_text(&self) -> impl Iterator<Item = u8> {
@@ -160,6 +160,15 @@ impl Param {
     /// The items of an array.
     pub fn as_list(&self) -> Option<&[Param]> {
         if let Param::List(items) = self { Some(items) } else { None }
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
+        match self {
+            Param::Type(ty) => ty.is_exact(),
+            Param::Attr(attribute) => attribute.is_exact(),
+            Param::List(items) => items.iter().all(Param::is_exact),
+            _ => true,
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The arena of ops, regions, blocks and values.
 
 use std::ops::{Index, Range};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use crate::{Attribute, Dictionary, InsertPoint, OpState, Type};
 
@@ -44,6 +46,8 @@ pub struct Ir {
     regions: Vec<RegionData>,
     blocks: Vec<BlockData>,
     values: Vec<ValueData>,
+    /// The named ops within each op. Built on demand, and dropped by any change that could stale it.
+    symbols: OnceLock<FxHashMap<OpId, FxHashMap<String, OpId>>>,
 }
 
 /// An op. The fields are there to be read; changes go through [`Ir`], which tracks uses.
@@ -224,11 +228,22 @@ impl Ir {
         order
     }
 
-    /// The op directly within `table` whose `sym_name` is `name`. Linear in those ops.
+    /// The first op directly within `table` whose `sym_name` is `name`.
+    ///
+    /// The first call after a change indexes the whole arena.
     pub fn symbol(&self, table: OpId, name: &str) -> Option<OpId> {
-        let named =
-            |op: &OpId| self[*op].attr("sym_name").and_then(Attribute::as_str) == Some(name);
-        self.children(table).find(named)
+        let index = self.symbols.get_or_init(|| {
+            let mut index: FxHashMap<OpId, FxHashMap<String, OpId>> = FxHashMap::default();
+            for table in (0..self.ops.len() as u32).map(OpId) {
+                for op in self.children(table) {
+                    if let Some(name) = self[op].attr("sym_name").and_then(Attribute::as_str) {
+                        index.entry(table).or_default().entry(name.to_owned()).or_insert(op);
+                    }
+                }
+            }
+            index
+        });
+        index.get(&table)?.get(name).copied()
     }
 }
 
@@ -236,6 +251,9 @@ impl Ir {
 impl Ir {
     /// Creates an op that is in no block yet.
     pub fn create(&mut self, state: OpState) -> OpId {
+        if !state.regions.is_empty() {
+            self.symbols.take();
+        }
         let op = OpId(self.ops.len() as u32);
         let results = (state.result_types.into_iter().enumerate())
             .map(|(position, ty)| self.new_value(ty, ValueOwner::Result(op, position)))
@@ -280,6 +298,7 @@ impl Ir {
     /// Moves a block to the end of a region.
     pub fn append_block(&mut self, region: RegionId, block: BlockId) {
         if let Some(old) = self.blocks[block.index()].parent.replace(region) {
+            self.symbols.take();
             self.regions[old.index()].blocks.retain(|&other| other != block);
         }
         self.regions[region.index()].blocks.push(block);
@@ -374,6 +393,7 @@ impl Ir {
 
     /// An op's attributes, to change.
     pub fn attributes_mut(&mut self, op: OpId) -> &mut Dictionary {
+        self.symbols.take();
         &mut self.ops[op.index()].attributes
     }
 
@@ -388,6 +408,9 @@ impl Ir {
     }
 
     pub(crate) fn detach(&mut self, op: OpId) {
+        if self[op].attr("sym_name").is_some() {
+            self.symbols.take();
+        }
         let data = &mut self.ops[op.index()];
         let (previous, next) = (data.previous.take(), data.next.take());
         if let Some(block) = data.parent.take() {

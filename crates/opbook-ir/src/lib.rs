@@ -12,6 +12,7 @@ mod attribute;
 mod builder;
 mod builtin;
 mod context;
+mod cpp;
 mod dense;
 mod dialect_value;
 mod error;

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The release that native code is tested against unless it says otherwise.
-const CURRENT: &[u32] = &[22];
+pub(crate) const CURRENT: &[u32] = &[22];
 
 /// Reads what follows an op's name.
 pub type ParseOp = fn(&mut Parser<'_>, &mut OpState) -> Result<()>;
@@ -290,7 +290,7 @@ impl NativeValue {
     }
 
     /// For one that ODS does not define: every C++ class and interface that `isa` finds it to be,
-    /// without `::mlir::`.
+    /// its own class first, without `::mlir::`.
     #[must_use]
     pub const fn classes(self, classes: &'static [&'static str]) -> Self {
         Self { classes, ..self }

@@ -1,27 +1,106 @@
 //! Interpreting `assemblyFormat`, to parse and to print.
-use crate::{context::OpInfo, *};
-use opbook_ods::{self as ods, format::Element};
-pub(crate) fn complete(_: &Context, _: &OpInfo, _: &mut OpState) {}
-pub(crate) fn synopsis(op: &ods::Op, _: &[Element]) -> String {
-    op.name.clone()
+
+mod attribute;
+pub(crate) mod enums;
+mod infer;
+mod op_parse;
+mod op_print;
+mod parameter;
+mod property;
+mod spacing;
+mod synopsis;
+mod value_parse;
+mod value_print;
+
+use opbook_ods::format::{Element, ElementKind};
+use opbook_ods::{self as ods, Slot};
+
+pub(crate) use self::attribute::{complete, defaults};
+pub(crate) use self::op_parse::parse_op;
+pub(crate) use self::op_print::{can_print, print_op};
+pub(crate) use self::property::accepts as property_accepts;
+pub(crate) use self::synopsis::synopsis;
+pub(crate) use self::value_parse::parse_value;
+pub(crate) use self::value_print::build_value;
+use crate::{Context, NativeDirective};
+
+/// The part of an op that an element of its format stands for.
+#[derive(Clone, Copy)]
+enum Part<'a> {
+    Operands(Group),
+    Results(Group),
+    Regions(Group),
+    Successors(Group),
+    /// An attribute or a property.
+    Attribute(&'a Slot),
 }
-pub(crate) fn parse_op(
-    parser: &mut Parser<'_>,
-    _: &OpInfo,
-    _: &ods::Op,
-    _: &[Element],
-    _: &mut OpState,
-) -> Result<()> {
-    Err(parser.unreadable("assembly formats are not read yet"))
+
+/// One ODS slot by its position, or all of them at once.
+type Group = Option<usize>;
+
+/// What a variable, or a directive such as `operands`, stands for.
+fn part<'a>(op: &'a ods::Op, element: &Element) -> Option<Part<'a>> {
+    let name = match &unwrapped(element).kind {
+        ElementKind::Operands => return Some(Part::Operands(None)),
+        ElementKind::Results => return Some(Part::Results(None)),
+        ElementKind::Regions => return Some(Part::Regions(None)),
+        ElementKind::Successors => return Some(Part::Successors(None)),
+        ElementKind::Variable(name) => name,
+        _ => return None,
+    };
+    let find = |slots: &[Slot]| slots.iter().position(|slot| slot.name == *name).map(Some);
+    let attribute = op.attributes.iter().chain(&op.properties).find(|slot| slot.name == *name);
+    (attribute.map(Part::Attribute))
+        .or_else(|| find(&op.operands).map(Part::Operands))
+        .or_else(|| find(&op.results).map(Part::Results))
+        .or_else(|| find(&op.regions).map(Part::Regions))
+        .or_else(|| find(&op.successors).map(Part::Successors))
 }
-pub(crate) fn parse_value(
-    parser: &mut Parser<'_>,
-    _: &ods::TypeOrAttr,
-    _: &[Element],
-) -> Result<DialectValue> {
-    Err(parser.unreadable("assembly formats are not read yet"))
+
+/// What stands inside any `ref(…)` and `qualified(…)`.
+fn unwrapped(element: &Element) -> &Element {
+    match &element.kind {
+        ElementKind::Ref(inner) | ElementKind::Qualified(inner) => unwrapped(inner),
+        _ => element,
+    }
 }
-pub(crate) fn can_print(_: OpRef<'_>, info: &OpInfo) -> bool {
-    info.print.is_some()
+
+fn is_qualified(element: &Element) -> bool {
+    matches!(element.kind, ElementKind::Qualified(_))
 }
-pub(crate) fn print_op(_: &mut Printer<'_>, _: OpRef<'_>, _: &ods::Op, _: &[Element]) {}
+
+fn is_whitespace(element: &Element) -> bool {
+    matches!(element.kind, ElementKind::Newline | ElementKind::Space | ElementKind::NoSpace)
+}
+
+fn is_anchor(element: &Element) -> bool {
+    element.is_anchor || unwrapped(element).is_anchor
+}
+
+/// The flag that an element stands for, if it is one: it has no text, only a presence.
+fn flag<'a>(op: &'a ods::Op, element: &Element) -> Option<&'a Slot> {
+    let Part::Attribute(slot) = part(op, element)? else { return None };
+    ["UnitAttr", "UnitProp", "UnitProperty"]
+        .iter()
+        .any(|name| slot.constraint.is(name))
+        .then_some(slot)
+}
+
+/// The native code for `custom<name>(arguments)` in an op's format.
+fn directive(
+    context: &Context,
+    op: &ods::Op,
+    name: &str,
+    arguments: &[Element],
+) -> Option<&'static NativeDirective> {
+    let letter = |argument: &Element| match (&unwrapped(argument).kind, part(op, argument)) {
+        (ElementKind::Type(_), _) => 'T',
+        (ElementKind::AttrDict | ElementKind::PropDict, _) => 'D',
+        (_, Some(Part::Operands(_))) => 'O',
+        (_, Some(Part::Regions(_))) => 'R',
+        (_, Some(Part::Successors(_))) => 'S',
+        (_, Some(Part::Attribute(_))) => 'A',
+        _ => 'C',
+    };
+    context.directive(&op.dialect.name, name, &arguments.iter().map(letter).collect::<String>())
+}

@@ -17,6 +17,7 @@ use opbook_source::{Limit, with_stack};
 
 pub use self::file::{ParseOptions, parse, parse_attribute, parse_type};
 use self::lexer::{Kind, Token, lex, lookalike, unquote};
+pub(crate) use self::values::counted;
 pub use self::values::{Argument, Operand};
 use crate::{Context, Error, ErrorKind, Ir, Result};
 

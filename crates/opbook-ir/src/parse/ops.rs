@@ -20,12 +20,21 @@ pub(crate) struct Current<'a> {
     default_dialect: Option<&'a str>,
     /// Whether the error on its way up comes from an op within this one.
     pub(crate) failed_within: bool,
+    /// Whether native code that is untested on this release has read part of it.
+    pub(crate) untested: bool,
 }
 
 impl Current<'_> {
     pub(super) fn top_level() -> Self {
         let default_dialect = Some("builtin");
-        Self { info: None, range: 0..0, named_results: 0, default_dialect, failed_within: false }
+        Self {
+            info: None,
+            range: 0..0,
+            named_results: 0,
+            default_dialect,
+            failed_within: false,
+            untested: false,
+        }
     }
 }
 
@@ -183,6 +192,7 @@ impl<'a> Parser<'a> {
             named_results,
             default_dialect,
             failed_within: false,
+            untested: false,
         };
         let outer = std::mem::replace(&mut self.current, own);
         let outcome = self.custom_body(info, &mut state);
@@ -194,6 +204,7 @@ impl<'a> Parser<'a> {
         let (name, range) = (state.name.clone(), state.range.clone());
         if let Some((definition, elements)) = info.definition.as_deref().zip(info.format()) {
             return format::parse_op(self, info, definition, elements, state).map_err(|error| {
+                let error = guard(error, !self.current.untested || self.current.failed_within);
                 let own = error.kind == ErrorKind::Syntax && !self.current.failed_within;
                 match own && error.note.is_none() {
                     true => error.with_note(format!(

@@ -1,18 +1,155 @@
-//! Checking IR against its definitions.
-use crate::{Context, Error, Module};
+//! Checking IR against its definitions, with "unknown" for whatever only C++ could decide.
+
+mod constraints;
+mod dominance;
+mod shapes;
+mod structure;
+mod traits;
+
+use rustc_hash::FxHashSet;
+
+use crate::context::{Hook, guard};
+use crate::{Context, Error, ErrorKind, Module, OpId, OpRef, VerifyOp};
 
 /// What [`verify`] found. The module is valid if both lists are empty.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    /// Every failure, outer ops first. Some may not be [certain](Error::certain).
+    /// Every failure, in the order of the ops. Some may not be [certain](Error::certain).
     pub errors: Vec<Error>,
     /// What was left undecided, each with its reason.
     pub unknowns: Vec<Error>,
 }
 
 /// Checks every op of a module.
-pub fn verify(_: &Context, module: &Module) -> Report {
-    let mut unknowns = module.unknowns.clone();
-    unknowns.push(Error::new(crate::ErrorKind::Unchecked, 0..0, "ops are not verified yet"));
-    Report { errors: Vec::new(), unknowns }
+pub fn verify(context: &Context, module: &Module) -> Report {
+    let ir = &module.ir;
+    let ops = ir.walk(module.root);
+    let mut found: Vec<Vec<Error>> = Vec::with_capacity(ops.len());
+    // Native code may rely on the ODS constraints of its op, and of the ops in and around it.
+    let (mut malformed, mut holds_malformed) = (FxHashSet::default(), FxHashSet::default());
+    let mut dominance = dominance::Dominance::new(ir, &ops);
+    for &id in &ops {
+        let op = module.op(context, id);
+        let mut findings = Findings { op, found: Vec::new() };
+        if constraints::check(&mut findings) {
+            traits::check(&mut findings);
+        }
+        structure::check(&mut findings);
+        let breaks = |error: &Error| {
+            matches!(error.kind, ErrorKind::Constraint | ErrorKind::Terminator | ErrorKind::Parent)
+        };
+        if findings.found.iter().any(breaks) {
+            holds_malformed.insert(id);
+            holds_malformed.extend(ir.ancestors(id));
+        }
+        let inherited = ir.parent_op(id).is_some_and(|parent| malformed.contains(&parent));
+        if inherited || findings.found.iter().any(|error| error.kind == ErrorKind::Constraint) {
+            malformed.insert(id);
+        }
+        dominance.check(&mut findings);
+        found.push(findings.found);
+    }
+    let mut report = Report { errors: Vec::new(), unknowns: module.unknowns.clone() };
+    for (id, mut found) in ops.into_iter().zip(found) {
+        let is_sound = !malformed.contains(&id) && !holds_malformed.contains(&id);
+        found.extend(natives(module.op(context, id), is_sound));
+        for error in found {
+            if error.kind == ErrorKind::Unchecked {
+                &mut report.unknowns
+            } else {
+                &mut report.errors
+            }
+            .push(error);
+        }
+    }
+    report
+}
+
+/// What has been found about one op: failures, and things left unchecked.
+struct Findings<'a> {
+    op: OpRef<'a>,
+    found: Vec<Error>,
+}
+
+impl Findings<'_> {
+    fn fail(&mut self, kind: ErrorKind, message: impl std::fmt::Display) {
+        self.found.push(self.op.error(message).with_kind(kind));
+    }
+
+    fn unchecked(&mut self, reason: impl std::fmt::Display) {
+        self.found.push(self.op.unchecked(reason));
+    }
+
+    /// Records a three-valued answer. Both texts are made only when needed.
+    fn require(
+        &mut self,
+        truth: Option<bool>,
+        failure: impl FnOnce() -> String,
+        doubt: impl FnOnce() -> String,
+    ) {
+        match truth {
+            Some(true) => {}
+            Some(false) => self.fail(ErrorKind::Constraint, failure()),
+            None => self.unchecked(doubt()),
+        }
+    }
+}
+
+/// Runs the hand-written verifiers of an op's traits and of the op itself, up to the first failure.
+fn natives(op: OpRef<'_>, is_sound: bool) -> Vec<Error> {
+    let Some(info) = op.context.op(&op.name) else { return Vec::new() };
+    let traits = info.definition.iter().flat_map(|definition| &definition.traits);
+    let of_traits = traits.filter_map(|it| op.context.natives().traits.get(it.name.as_str()));
+    let tested = info.dialect.tested(crate::native::CURRENT);
+    let hooks: Vec<Hook<VerifyOp>> = of_traits
+        .map(|&run| Hook { run, tested, handles_opaque: false })
+        .chain(info.verify)
+        .collect();
+    if hooks.is_empty() {
+        return Vec::new();
+    }
+    let types = || op.operands.iter().chain(&op.results).map(|&value| op.ir.ty(value));
+    if !is_sound
+        || types().any(|ty| ty.is_unknown())
+        || op.attributes.iter().any(|(_, value)| value.is_unknown())
+    {
+        return vec![op.unchecked("its verifier needs well-formed ops of known types")];
+    }
+    let mut found = Vec::new();
+    for hook in hooks {
+        match (hook.run)(op) {
+            Ok(()) if hook.tested => {}
+            Ok(()) => {
+                found.push(op.unchecked("opbook's verifier is untested on this LLVM release"))
+            }
+            Err(error) if !error.certain => found.push(error.with_kind(ErrorKind::Unchecked)),
+            Err(error)
+                if !hook.handles_opaque && error.kind == ErrorKind::Native && !is_exact(op) =>
+            {
+                found.push(op.unchecked(format_args!(
+                    "it has a type or attribute that only C++ can read; perhaps {error}"
+                )));
+            }
+            Err(error) => {
+                found.push(guard(error, hook.tested));
+                break;
+            }
+        }
+    }
+    found
+}
+
+/// Whether the op, and what its regions take and yield, hold nothing opaque.
+fn is_exact(op: OpRef<'_>) -> bool {
+    let ir = op.ir;
+    let own = |id: OpId| {
+        ir[id].operands.iter().chain(&ir[id].results).all(|&value| ir.ty(value).is_exact())
+            && ir[id].attributes.iter().all(|(_, value)| value.is_exact())
+    };
+    let mut blocks = op.regions.iter().flat_map(|&region| ir.blocks(region));
+    own(op.id)
+        && blocks.all(|&block| {
+            ir.arguments(block).iter().all(|&it| ir.ty(it).is_exact())
+                && ir.last_op(block).is_none_or(own)
+        })
 }

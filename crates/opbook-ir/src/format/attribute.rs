@@ -1,0 +1,248 @@
+//! An op's attributes as its format spells them, and their defaults.
+
+use opbook_ods::{self as ods, Constraint, ConstraintKind, Enum, Slot};
+
+use super::{enums, property};
+use crate::context::{OpInfo, bare_class};
+use crate::cpp::classes::{array_element, builtin_attribute};
+use crate::cpp::{Scope, Val};
+use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::parse::lexer::Kind;
+use crate::{Attribute, Context, OpState, Parser, Printer, Result, Type};
+
+/// How a format writes one attribute.
+enum Style<'a> {
+    /// A bare case, for an enum kept in a builtin attribute.
+    Keyword(&'a Enum),
+    /// `@name`, for a string.
+    Symbol,
+    /// `[1, 2]`, for an `array<…>`.
+    Bracketed(Type),
+    /// Without `#dialect.name`.
+    Stripped(&'a str),
+    /// In full, but without the `: type` if that is implied.
+    Full(Option<Type>),
+    /// With an implied type that only C++ can build.
+    Unreadable,
+}
+
+/// `qualified` also covers an attribute that may be absent: MLIR can only tell from its full form.
+fn style<'a>(scope: &Scope<'a>, constraint: &'a Constraint, qualified: bool) -> Style<'a> {
+    if let (Some(enumeration), None) = (&constraint.enumeration, &constraint.definition) {
+        return Style::Keyword(enumeration);
+    }
+    if constraint.is("SymbolNameAttr") {
+        return Style::Symbol;
+    }
+    if let Some(element) = array_element(&constraint.cpp_type).filter(|_| !qualified) {
+        return Style::Bracketed(element);
+    }
+    let definition =
+        constraint.definition.as_ref().or_else(|| scope.definition(&constraint.cpp_type));
+    let has_syntax =
+        |it: &&std::sync::Arc<ods::TypeOrAttr>| it.has_cpp_parser || it.assembly_format.is_some();
+    if let Some(name) = definition
+        .filter(has_syntax)
+        .and_then(|it| it.name.strip_prefix('#'))
+        .filter(|_| !qualified)
+    {
+        return Style::Stripped(name);
+    }
+    match constraint.value_type.as_ref().filter(|ty| ty.builder.is_some()) {
+        Some(ty) => scope.buildable(ty).map_or(Style::Unreadable, |ty| Style::Full(Some(ty))),
+        None => Style::Full(None),
+    }
+}
+
+/// Whether an attribute that may be absent is there.
+pub(super) fn is_next(parser: &Parser<'_>, scope: &Scope<'_>, slot: &Slot) -> bool {
+    let constraint = &slot.constraint;
+    if constraint.kind == ConstraintKind::Property {
+        return property::is_next(parser, constraint);
+    }
+    match (style(scope, constraint, true), bare_class(&constraint.cpp_type)) {
+        (Style::Keyword(enumeration), _) => enums::is_next(parser, enumeration),
+        (Style::Symbol, _) | (_, "SymbolRefAttr") => parser.token.kind == Kind::Symbol,
+        (_, "StringAttr") => parser.token.kind == Kind::String,
+        (_, "ArrayAttr") => parser.at("["),
+        (_, "DictionaryAttr" | "Attribute") => parser.at_attribute(),
+        _ => parser.at_attribute() && !parser.at("{"),
+    }
+}
+
+pub(super) fn read(
+    parser: &mut Parser<'_>,
+    scope: &Scope<'_>,
+    slot: &Slot,
+    qualified: bool,
+) -> Result<Attribute> {
+    let constraint = &slot.constraint;
+    if constraint.kind == ConstraintKind::Property {
+        return property::read(parser, slot);
+    }
+    let is_builtin =
+        || builtin_attribute(&Attribute::unit(), bare_class(&constraint.cpp_type)).is_some();
+    match style(scope, constraint, qualified) {
+        Style::Keyword(enumeration) => {
+            Ok(enums::stored(enumeration, enums::read(parser, enumeration, false)?)
+                .unwrap_or_else(Attribute::unknown))
+        }
+        Style::Symbol => Ok(Attribute::string(&parser.symbol_name()?)),
+        Style::Bracketed(_) if parser.token.kind == Kind::Hash => parser.attribute(),
+        Style::Bracketed(element) => parser.bracketed_dense_array(&element),
+        Style::Stripped(name) => parser.stripped_attribute(name),
+        Style::Full(ty)
+            if qualified
+                || parser.token.kind == Kind::Hash
+                || is_builtin()
+                || constraint.interface.is_some() =>
+        {
+            parser.attribute_as(ty.as_ref())
+        }
+        // A class that ODS does not define may have a parser of its own.
+        Style::Full(ty) => {
+            let reason = format!("C++ decides how a `{}` is written", constraint.cpp_type);
+            let unreadable = parser.unreadable(reason);
+            parser.attribute_as(ty.as_ref()).map_err(|_| unreadable)
+        }
+        Style::Unreadable => {
+            Err(parser.unreadable(format!("C++ builds the type of `{}`", slot.name)))
+        }
+    }
+}
+
+pub(super) fn can_write(scope: &Scope<'_>, slot: &Slot) -> bool {
+    match slot.constraint.kind {
+        ConstraintKind::Property => property::is_known(&slot.constraint),
+        _ => !matches!(style(scope, &slot.constraint, false), Style::Unreadable),
+    }
+}
+
+pub(super) fn write(
+    printer: &mut Printer<'_>,
+    scope: &Scope<'_>,
+    slot: &Slot,
+    value: &Attribute,
+    qualified: bool,
+) {
+    if slot.constraint.kind == ConstraintKind::Property {
+        return property::write(printer, &slot.constraint, value);
+    }
+    match style(scope, &slot.constraint, qualified) {
+        Style::Keyword(enumeration) => {
+            let case =
+                value.as_i64().and_then(|value| enums::text(enumeration, value.cast_unsigned()));
+            printer.keyword_or_string(case.as_deref().or(value.as_str()).unwrap_or_default());
+        }
+        Style::Symbol => printer.symbol_name(value.as_str().unwrap_or_default()),
+        Style::Bracketed(_) | Style::Stripped(_) => printer.stripped_attribute(value),
+        Style::Full(Some(_)) => printer.attribute_without_type(value),
+        Style::Full(None) | Style::Unreadable => printer.attribute(value),
+    }
+}
+
+/// The value of each attribute and property that has a default which we can work out.
+pub(crate) fn defaults(context: &Context, op: &ods::Op) -> Vec<(String, Attribute)> {
+    let scope = Scope::new(context, &op.dialect);
+    let default = |slot: &Slot| {
+        let constraint = &slot.constraint;
+        let code = constraint.default_value.as_ref()?;
+        // An enum's default is often named without its namespace, or even without the enum.
+        let case = constraint.enumeration.as_ref().and_then(|enumeration| {
+            let symbol = code.rsplit("::").next().filter(|_| !code.contains('|'))?;
+            enumeration.cases.iter().find(|case| case.symbol == symbol.trim())
+        });
+        let value = case.map_or_else(|| scope.run(code), |case| Val::Int(case.value.into()));
+        match constraint.kind {
+            ConstraintKind::Property => property::constant(constraint, &value),
+            _ => scope.constant(constraint, value),
+        }
+    };
+    let slots = op.attributes.iter().chain(&op.properties);
+    slots.filter_map(|slot| Some((slot.name.clone(), default(slot)?))).collect()
+}
+
+/// Gives an op the attributes that MLIR adds on creating it.
+pub(crate) fn complete(context: &Context, info: &OpInfo, state: &mut OpState) {
+    let Some(op) = &info.definition else { return };
+    let attributes = &mut state.attributes;
+    for slot in &op.properties {
+        if let Some(value) =
+            attributes.get(&slot.name).and_then(|it| property::normal(&slot.constraint, it))
+        {
+            attributes.set(&slot.name, value);
+        }
+    }
+    for (name, value) in info.defaults(context) {
+        let stays_absent =
+            op.attributes.iter().any(|slot| slot.name == *name && slot.constraint.is_optional);
+        if !stays_absent && attributes.get(name).is_none() {
+            attributes.set(name, value.clone());
+        }
+    }
+    let groups = [(OPERAND_SEGMENTS, op.operands.len()), (RESULT_SEGMENTS, op.results.len())];
+    for (sizes, count) in groups.iter().filter(|(sizes, _)| op.has_trait(sizes.trait_name)) {
+        if attributes.get(sizes.attribute).is_none() && op.dialect.uses_properties {
+            let old = attributes.remove(sizes.old_attribute);
+            attributes.set(
+                sizes.attribute,
+                old.unwrap_or_else(|| Attribute::dense_array(32, vec![0; *count])),
+            );
+        }
+    }
+}
+
+fn slot<'a>(op: &'a ods::Op, name: &str) -> Option<&'a Slot> {
+    op.attributes.iter().chain(&op.properties).find(|slot| slot.name == name)
+}
+
+impl Parser<'_> {
+    /// The attribute `name` of the op being read, written as `$name` would be in a format.
+    pub fn ods_attribute(&mut self, name: &str) -> Result<Attribute> {
+        let op = self.current.info.and_then(|info| info.definition.as_deref());
+        match op.and_then(|op| Some((op, slot(op, name)?))) {
+            Some((op, slot)) => read(self, &Scope::new(self.context, &op.dialect), slot, false),
+            None => Err(self.unreadable(format!("the op's definition has no attribute `{name}`"))),
+        }
+    }
+}
+
+impl Printer<'_> {
+    /// The attribute `name` of the op being printed, as `$name` would print it in a format.
+    pub fn ods_attribute(&mut self, name: &str) {
+        let Some(op) = self.current() else { return };
+        if let Some((definition, value)) = op.definition().zip(op.attr(name))
+            && let Some(slot) = slot(definition, name)
+        {
+            write(self, &Scope::new(op.context, &definition.dialect), slot, value, false);
+        }
+    }
+}
+
+impl Context {
+    /// The value that the enum attribute or property `name` of the op `op` has for a case, such as
+    /// `slt` or `nsw, nuw`, however the op stores it.
+    pub fn enum_attribute(&self, op: &str, name: &str, case: &str) -> Option<Attribute> {
+        let op = self.definition(op)?;
+        let constraint = &slot(op, name)?.constraint;
+        let value = Val::Int(enums::value(constraint.enumeration.as_ref()?, case)?.into());
+        Scope::new(self, &op.dialect).constant(constraint, value)
+    }
+
+    /// The value that the attribute or property `name` of the op `op` has when it is left out.
+    pub fn default_attribute(&self, op: &str, name: &str) -> Option<&Attribute> {
+        self.op(op)?.defaults(self).iter().find(|(own, _)| own == name).map(|(_, value)| value)
+    }
+}
+
+impl crate::OpRef<'_> {
+    /// The case that an enum attribute or property holds, however the op stores it.
+    pub fn enum_case(self, name: &str) -> Option<String> {
+        let value = self.attr(name).or_else(|| self.context.default_attribute(&self.name, name))?;
+        let stored = || {
+            let enumeration = slot(self.definition()?, name)?.constraint.enumeration.as_ref()?;
+            enums::text(enumeration, value.as_i64()?.cast_unsigned())
+        };
+        value.as_enum_case().or(value.as_str()).map(str::to_owned).or_else(stored)
+    }
+}

@@ -1,0 +1,369 @@
+//! Printing an op by its `assemblyFormat`.
+
+use opbook_ods::format::{Element, ElementKind};
+use opbook_ods::{self as ods, Arity, Slot};
+
+use super::op_parse::strippable;
+use super::spacing::Spacing;
+use super::{
+    Group, Part, attribute, directive, flag, is_anchor, is_qualified, is_whitespace, part,
+    unwrapped,
+};
+use crate::context::OpInfo;
+use crate::cpp::Scope;
+use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::{Arg, BlockId, Dictionary, OpRef, Printer, RegionId, Value};
+
+/// Whether we can print the op's custom form. If not, the generic form serves.
+pub(crate) fn can_print(op: OpRef<'_>, info: &OpInfo) -> bool {
+    let Some((definition, elements)) = info.definition.as_deref().zip(info.format()) else {
+        return info.print.is_some();
+    };
+    let scope = Scope::new(op.context, &definition.dialect);
+    let writing = Writing { op, definition, elements, scope, spacing: Spacing::AFTER_WORD };
+    op.segments(false).is_ok() && op.segments(true).is_ok() && writing.is_printable(elements)
+}
+
+/// Prints what follows the op's name.
+pub(crate) fn print_op<'a>(
+    printer: &mut Printer<'a>,
+    op: OpRef<'a>,
+    definition: &'a ods::Op,
+    elements: &'a [Element],
+) {
+    let scope = Scope::new(op.context, &definition.dialect);
+    let mut writing = Writing { op, definition, elements, scope, spacing: Spacing::AFTER_WORD };
+    elements.iter().for_each(|element| writing.element(printer, element, false));
+}
+
+struct Writing<'a> {
+    op: OpRef<'a>,
+    definition: &'a ods::Op,
+    elements: &'a [Element],
+    scope: Scope<'a>,
+    spacing: Spacing,
+}
+
+/// The share of `all` that one slot has, where only the last slot can be variadic.
+fn trailing<'i, T>(all: &'i [T], slots: &[Slot], group: Group) -> &'i [T] {
+    let range = group.map_or(0..all.len(), |at| {
+        at..if slots[at].arity.is_single() { at + 1 } else { all.len() }
+    });
+    all.get(range).unwrap_or_default()
+}
+
+impl<'a> Writing<'a> {
+    fn is_printable(&self, elements: &[Element]) -> bool {
+        elements.iter().all(|element| {
+            match (&unwrapped(element).kind, part(self.definition, element)) {
+                (ElementKind::Custom { name, arguments }, _) => {
+                    directive(self.op.context, self.definition, name, arguments)
+                        .is_some_and(|it| it.print.is_some())
+                }
+                (ElementKind::Optional { then, otherwise }, _) => {
+                    self.is_printable(self.branch(then, otherwise))
+                }
+                (ElementKind::OiList(clauses), _) => {
+                    clauses.iter().all(|it| !self.has_content(it) || self.is_printable(it))
+                }
+                (_, Some(Part::Attribute(slot))) => attribute::can_write(&self.scope, slot),
+                _ => true,
+            }
+        })
+    }
+
+    /// The operands or results that an element names, and their slot.
+    fn values(&self, element: &Element) -> (&'a [Value], Option<&'a Slot>) {
+        let data = &self.op.ir[self.op.id];
+        let (group, all, slots, results) = match part(self.definition, element) {
+            Some(Part::Operands(group)) => {
+                (group, &data.operands, &self.definition.operands, false)
+            }
+            Some(Part::Results(group)) => (group, &data.results, &self.definition.results, true),
+            _ => return (&[], None),
+        };
+        let segments = self.op.segments(results).unwrap_or_default();
+        let range = group.map_or(Some(0..all.len()), |at| segments.get(at).cloned());
+        (&all[range.unwrap_or_default()], group.map(|at| &slots[at]))
+    }
+
+    /// The sizes of the inner lists of a `VariadicOfVariadic`.
+    fn groups(&self, slot: Option<&Slot>) -> Option<Vec<usize>> {
+        let Arity::VariadicOfVariadic { segment_attribute } = &slot?.arity else { return None };
+        Some(
+            self.op
+                .attr(segment_attribute)?
+                .as_ints()?
+                .into_iter()
+                .map(|size| size as usize)
+                .collect(),
+        )
+    }
+
+    fn regions(&self, group: Group) -> &'a [RegionId] {
+        trailing(&self.op.ir[self.op.id].regions, &self.definition.regions, group)
+    }
+
+    fn successors(&self, group: Group) -> &'a [BlockId] {
+        trailing(&self.op.ir[self.op.id].successors, &self.definition.successors, group)
+    }
+
+    fn is_default(&self, name: &str) -> bool {
+        self.op.attr(name).is_none_or(|value| {
+            Some(value) == self.op.context.default_attribute(&self.op.name, name)
+        })
+    }
+
+    /// Whether an element has anything to show.
+    fn is_present(&self, element: &Element) -> bool {
+        match (&unwrapped(element).kind, part(self.definition, element)) {
+            (ElementKind::Type(inner), _) => self.is_present(inner),
+            (ElementKind::FunctionalType { inputs, results }, _) => {
+                self.is_present(inputs) || self.is_present(results)
+            }
+            (ElementKind::Custom { arguments, .. }, _) => self.has_content(arguments),
+            (ElementKind::Optional { then, otherwise }, _) => {
+                self.has_content(then) || self.has_content(otherwise)
+            }
+            (_, Some(Part::Attribute(slot))) => !self.is_default(&slot.name),
+            (_, Some(Part::Regions(group))) => {
+                self.regions(group).iter().any(|&it| !self.op.ir.blocks(it).is_empty())
+            }
+            (_, Some(Part::Successors(group))) => !self.successors(group).is_empty(),
+            _ => {
+                let (values, slot) = self.values(element);
+                !values.is_empty() || self.groups(slot).is_some_and(|groups| !groups.is_empty())
+            }
+        }
+    }
+
+    fn has_content(&self, elements: &[Element]) -> bool {
+        elements
+            .iter()
+            .any(|element| !matches!(element.kind, ElementKind::Ref(_)) && self.is_present(element))
+    }
+
+    fn branch<'e>(&self, then: &'e [Element], otherwise: &'e [Element]) -> &'e [Element] {
+        let anchored = |elements: &[Element]| {
+            elements.iter().find(|it| is_anchor(it)).map(|it| self.is_present(it))
+        };
+        match anchored(then).or(anchored(otherwise).map(|present| !present)) {
+            Some(false) => otherwise,
+            _ => then,
+        }
+    }
+
+    fn element(&mut self, printer: &mut Printer<'a>, element: &'a Element, required: bool) {
+        match &unwrapped(element).kind {
+            ElementKind::Literal(literal) => {
+                printer.text(format_args!("{}{literal}", self.spacing.literal(literal)))
+            }
+            ElementKind::Newline | ElementKind::Space | ElementKind::NoSpace => {
+                match element.kind {
+                    ElementKind::Newline => printer.newline(),
+                    ElementKind::Space => printer.text(" "),
+                    _ => {}
+                }
+                self.spacing = Spacing::AFTER_BLANK;
+            }
+            ElementKind::AttrDict => printer.attr_dict(&self.dictionary(false), &[]),
+            ElementKind::AttrDictWithKeyword => {
+                printer.attr_dict_with_keyword(&self.dictionary(false), &[])
+            }
+            ElementKind::PropDict => {
+                let properties = self.dictionary(true);
+                if !properties.is_empty() {
+                    printer.text(" <");
+                    printer.writer.dictionary(properties.iter());
+                    printer.text(">");
+                }
+            }
+            ElementKind::Optional { then, otherwise } => self.optional(printer, then, otherwise),
+            ElementKind::OiList(clauses) => {
+                for clause in clauses {
+                    if self.has_content(clause) {
+                        self.spacing = Spacing::AFTER_WORD;
+                        let is_flag =
+                            clause.len() == 2 && flag(self.definition, &clause[1]).is_some();
+                        let shown = if is_flag { &clause[..1] } else { clause };
+                        shown.iter().for_each(|element| self.element(printer, element, true));
+                    }
+                }
+            }
+            _ => self.value(printer, element, !required),
+        }
+    }
+
+    fn optional(
+        &mut self,
+        printer: &mut Printer<'a>,
+        then: &'a [Element],
+        otherwise: &'a [Element],
+    ) {
+        let branch = self.branch(then, otherwise);
+        let leader = then.iter().find(|element| !is_whitespace(element));
+        for element in branch {
+            if leader.is_some_and(|leader| std::ptr::eq(leader, element))
+                && part(self.definition, element).is_some()
+            {
+                self.leader(printer, element);
+            } else if !is_anchor(element) || flag(self.definition, element).is_none() {
+                self.element(printer, element, true);
+            }
+        }
+    }
+
+    /// An attribute that leads an optional group is read in full, so it is printed in full.
+    fn leader(&mut self, printer: &mut Printer<'a>, element: &'a Element) {
+        match part(self.definition, element) {
+            Some(Part::Attribute(slot)) => self.attribute(printer, slot, true),
+            _ => self.value(printer, element, false),
+        }
+    }
+
+    fn attribute(&mut self, printer: &mut Printer<'a>, slot: &Slot, qualified: bool) {
+        let default = || self.op.context.default_attribute(&self.op.name, &slot.name);
+        if let Some(value) = self.op.attr(&slot.name).or_else(default) {
+            printer.text(self.spacing.value());
+            attribute::write(printer, &self.scope, slot, value, qualified);
+        }
+    }
+
+    /// A variable or a directive. `may_lack` is false within a group that is present.
+    fn value(&mut self, printer: &mut Printer<'a>, element: &'a Element, may_lack: bool) {
+        let (kind, part) = (&unwrapped(element).kind, part(self.definition, element));
+        if let Some(Part::Attribute(slot)) = part {
+            let may_lack = may_lack && slot.constraint.is_optional;
+            if !may_lack || self.op.attr(&slot.name).is_some() {
+                self.attribute(printer, slot, may_lack || is_qualified(element));
+            }
+            return;
+        }
+        let before = (printer.writer.out.len(), self.spacing);
+        let blank = self.spacing.value();
+        printer.text(blank);
+        match (kind, part) {
+            (ElementKind::Type(inner), _) => match self.values(inner) {
+                ([only], Some(slot))
+                    if slot.arity.is_single()
+                        && !is_qualified(element)
+                        && strippable(&self.scope, &slot.constraint).is_some() =>
+                {
+                    printer.stripped_type(self.op.ir.ty(*only));
+                }
+                (values, slot) => grouped(printer, values, self.groups(slot), Printer::types_of),
+            },
+            (ElementKind::FunctionalType { inputs, results }, _) => {
+                let types = |element| self.op.ir.types(self.values(element).0);
+                printer.function_type(&types(inputs), &types(results));
+            }
+            (ElementKind::Custom { name, arguments }, _) => {
+                let args: Vec<Arg> =
+                    arguments.iter().map(|argument| self.argument(argument)).collect();
+                if let Some(print) = directive(self.op.context, self.definition, name, arguments)
+                    .and_then(|it| it.print)
+                {
+                    print(printer, &args);
+                }
+            }
+            (_, Some(Part::Regions(group))) => {
+                printer.commas(self.regions(group), |printer, &region| {
+                    printer.region(region, true, !self.has_implied_terminator(region));
+                })
+            }
+            (_, Some(Part::Successors(group))) => {
+                printer.commas(self.successors(group).iter().copied(), Printer::successor)
+            }
+            _ => {
+                let (values, slot) = self.values(element);
+                grouped(printer, values, self.groups(slot), Printer::values);
+            }
+        }
+        // Where LLVM leaves a stray blank before nothing, we leave none.
+        if printer.writer.out.len() == before.0 + blank.len() {
+            printer.writer.out.truncate(before.0);
+            self.spacing = before.1;
+        }
+    }
+
+    fn has_implied_terminator(&self, region: RegionId) -> bool {
+        let ir = self.op.ir;
+        let last = ir.blocks(region).first().and_then(|&block| ir.last_op(block)).map(|op| &ir[op]);
+        last.zip(self.op.context.implicit_terminator(self.definition)).is_some_and(
+            |(last, implied)| {
+                *last.name == implied.name
+                    && last.operands.is_empty()
+                    && last.results.is_empty()
+                    && last.attributes.is_empty()
+            },
+        )
+    }
+
+    fn argument(&self, element: &Element) -> Arg {
+        let mut arg = Arg::default();
+        let kind = &unwrapped(element).kind;
+        match (kind, part(self.definition, element)) {
+            (ElementKind::Cpp(code), _) => arg.cpp.clone_from(code),
+            (ElementKind::AttrDict | ElementKind::PropDict, _) => {
+                arg.dict = self.op.attributes.clone()
+            }
+            (_, Some(Part::Attribute(slot))) => arg.attr = self.op.attr(&slot.name).cloned(),
+            (_, Some(Part::Regions(group))) => arg.regions = self.regions(group).to_vec(),
+            (_, Some(Part::Successors(group))) => arg.successors = self.successors(group).to_vec(),
+            _ => {
+                let (values, slot) =
+                    self.values(if let ElementKind::Type(inner) = kind { inner } else { element });
+                (arg.values, arg.types) = (values.to_vec(), self.op.ir.types(values));
+                arg.groups = self.groups(slot).unwrap_or_default();
+            }
+        }
+        arg
+    }
+
+    /// What `prop-dict`, or else `attr-dict`, shows: whatever the rest of the format does not.
+    fn dictionary(&self, properties: bool) -> Dictionary {
+        let mut shown: Vec<&str> = vec![OPERAND_SEGMENTS.attribute, RESULT_SEGMENTS.attribute];
+        let mut has_prop_dict = false;
+        for element in self.elements {
+            if element.kind == ElementKind::Operands {
+                shown.retain(|&name| name != OPERAND_SEGMENTS.attribute);
+            }
+            element.walk(&mut |element| match &element.kind {
+                ElementKind::Variable(name) => shown.push(name),
+                ElementKind::PropDict => has_prop_dict = true,
+                ElementKind::Results => shown.retain(|&name| name != RESULT_SEGMENTS.attribute),
+                _ => {}
+            });
+        }
+        shown.extend(self.definition.operands.iter().filter_map(|slot| match &slot.arity {
+            Arity::VariadicOfVariadic { segment_attribute } => Some(segment_attribute.as_str()),
+            _ => None,
+        }));
+        let info = self.op.context.op(&self.op.name);
+        let wanted = |name: &str| match info.is_some_and(|info| info.is_inherent(name)) {
+            true => has_prop_dict == properties && !shown.contains(&name) && !self.is_default(name),
+            false => !properties,
+        };
+        self.op
+            .attributes
+            .iter()
+            .filter(|(name, _)| wanted(name))
+            .map(|(name, value)| (name, value.clone()))
+            .collect()
+    }
+}
+
+/// Prints values with `print`, in parenthesised lists if they have `groups`.
+fn grouped<'a>(
+    printer: &mut Printer<'a>,
+    mut values: &[Value],
+    groups: Option<Vec<usize>>,
+    print: fn(&mut Printer<'a>, &[Value]),
+) {
+    let Some(groups) = groups else { return print(printer, values) };
+    printer.commas(groups, |printer, size| {
+        printer.text("(");
+        print(printer, values.split_off(..size).unwrap_or_default());
+        printer.text(")");
+    });
+}

@@ -1,0 +1,71 @@
+//! An op's syntax on one line, for error messages.
+
+use opbook_ods::format::{Element, ElementKind};
+use opbook_ods::{self as ods, Arity};
+
+use super::spacing::Spacing;
+use super::{Part, flag, part, unwrapped};
+
+/// For example `arith.addi %lhs, %rhs (overflow overflowFlags)? {attributes}? : type(result)`.
+pub(crate) fn synopsis(op: &ods::Op, elements: &[Element]) -> String {
+    format!("{} {}", op.name, sequence(op, elements, false))
+}
+
+fn sequence(op: &ods::Op, elements: &[Element], in_group: bool) -> String {
+    let (mut text, mut spacing) = (String::new(), Spacing::AFTER_BLANK);
+    for element in elements.iter().filter(|&element| !in_group || flag(op, element).is_none()) {
+        let word = word(op, element);
+        match &element.kind {
+            ElementKind::Literal(literal) => text += spacing.literal(literal),
+            _ if word.is_empty() => {}
+            _ => text += spacing.value(),
+        }
+        text += &word;
+    }
+    text
+}
+
+fn word(op: &ods::Op, element: &Element) -> String {
+    let name = |element: &Element| match &unwrapped(element).kind {
+        ElementKind::Variable(name) => name.clone(),
+        ElementKind::Results => "results".to_owned(),
+        ElementKind::Operands => "operands".to_owned(),
+        ElementKind::Regions => "regions".to_owned(),
+        _ => "successors".to_owned(),
+    };
+    let more = |slots: &[ods::Slot], group: Option<usize>| match group.map(|at| &slots[at].arity) {
+        Some(Arity::Single | Arity::Optional) => "",
+        _ => ", …",
+    };
+    let group = |elements| sequence(op, elements, true);
+    match (&unwrapped(element).kind, part(op, element)) {
+        (_, Some(Part::Operands(at))) => format!("%{}{}", name(element), more(&op.operands, at)),
+        (_, Some(Part::Regions(at))) => format!("{{ {} }}{}", name(element), more(&op.regions, at)),
+        (_, Some(Part::Successors(at))) => {
+            format!("^{}{}", name(element), more(&op.successors, at))
+        }
+        (_, Some(_)) => name(element),
+        (ElementKind::Literal(literal), _) => literal.clone(),
+        (ElementKind::AttrDict, _) => "{attributes}?".to_owned(),
+        (ElementKind::AttrDictWithKeyword, _) => "(attributes {…})?".to_owned(),
+        (ElementKind::PropDict, _) => "<{properties}>?".to_owned(),
+        (ElementKind::Type(inner), _) => format!("type({})", name(inner)),
+        (ElementKind::FunctionalType { inputs, results }, _) => {
+            format!("(type({})) -> type({})", name(inputs), name(results))
+        }
+        (ElementKind::Custom { name, .. }, _) => format!("custom<{name}>"),
+        (ElementKind::Optional { then, otherwise }, _) if otherwise.is_empty() => {
+            format!("({})?", group(then))
+        }
+        (ElementKind::Optional { then, otherwise }, _) => {
+            format!("({} | {})", group(then), group(otherwise))
+        }
+        (ElementKind::OiList(clauses), _) => {
+            format!(
+                "({})*",
+                clauses.iter().map(|clause| group(clause)).collect::<Vec<_>>().join(" | ")
+            )
+        }
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,179 @@
+//! Reading a type or attribute by its `assemblyFormat`.
+
+use opbook_ods::format::{Element, ElementKind};
+use opbook_ods::{Parameter, TypeOrAttr};
+
+use super::value_print::{assemble, members, parameter, value_directive};
+use super::{is_qualified, is_whitespace, parameter::shape, unwrapped};
+use crate::context::guard;
+use crate::cpp::{Scope, Val};
+use crate::parse::lexer::Kind;
+use crate::{Arg, DialectValue, Error, ErrorKind, Param, Parser, Result};
+
+/// Reads what follows the mnemonic.
+pub(crate) fn parse_value<'a>(
+    parser: &mut Parser<'a>,
+    definition: &'a TypeOrAttr,
+    elements: &'a [Element],
+) -> Result<DialectValue> {
+    let start = parser.token.start;
+    let scope = Scope::new(parser.context, &definition.dialect);
+    let mut reading =
+        Reading { parser, scope, definition, params: vec![None; definition.parameters.len()] };
+    elements.iter().try_for_each(|element| reading.element(element))?;
+    let Reading { parser, scope, params, .. } = reading;
+    for (parameter, param) in definition.parameters.iter().zip(&params) {
+        let Some((constraint, param)) = parameter.constraint.as_ref().zip(param.as_ref()) else {
+            continue;
+        };
+        let Some(predicate) = &constraint.predicate else { continue };
+        let subject = format!("the `{}` of `{}`", parameter.name, definition.name);
+        match scope.holds(predicate, Val::from(param)) {
+            Some(true) => {}
+            Some(false) => {
+                let message = format!("{subject} must be {}", constraint.summary);
+                return Err(Error::new(ErrorKind::Constraint, parser.since(start), message));
+            }
+            None => parser.unchecked(parser.since(start), format!("C++ checks {subject}")),
+        }
+    }
+    Ok(assemble(&scope, definition, elements, params))
+}
+
+struct Reading<'r, 'a> {
+    parser: &'r mut Parser<'a>,
+    scope: Scope<'a>,
+    definition: &'a TypeOrAttr,
+    params: Vec<Option<Param>>,
+}
+
+impl<'a> Reading<'_, 'a> {
+    fn element(&mut self, element: &'a Element) -> Result<()> {
+        match &unwrapped(element).kind {
+            ElementKind::Literal(literal) => self.parser.expect(literal),
+            ElementKind::Newline | ElementKind::Space | ElementKind::NoSpace => Ok(()),
+            ElementKind::Params => self.positional(),
+            ElementKind::Struct(arguments) => self.keyed(arguments),
+            ElementKind::Custom { name, arguments } => self.custom(name, arguments),
+            ElementKind::Optional { then, otherwise } => {
+                let mut elements = then.iter().filter(|element| !is_whitespace(element));
+                let start = self.parser.token.start;
+                match elements.next() {
+                    Some(Element { kind: ElementKind::Literal(literal), .. }) => {
+                        drop(self.parser.eat(literal))
+                    }
+                    Some(first) => match self.element(first) {
+                        Err(error)
+                            if error.kind != ErrorKind::Syntax
+                                || self.parser.token.start != start =>
+                        {
+                            return Err(error);
+                        }
+                        _ => {}
+                    },
+                    None => {}
+                }
+                match self.parser.token.start == start {
+                    true => otherwise.iter().try_for_each(|element| self.element(element)),
+                    false => elements.try_for_each(|element| self.element(element)),
+                }
+            }
+            _ => {
+                let (position, parameter) = parameter(self.definition, element)
+                    .ok_or_else(|| self.unreadable("a format that does not fit it"))?;
+                self.parameter(position, parameter.default_value.is_some(), is_qualified(element))
+            }
+        }
+    }
+
+    fn unreadable(&self, what: &str) -> Error {
+        self.parser.unreadable(format!("`{}` has {what}", self.definition.name))
+    }
+
+    fn parameter(&mut self, position: usize, may_lack: bool, qualified: bool) -> Result<()> {
+        let parameter: &'a Parameter = &self.definition.parameters[position];
+        let Some(shape) = shape(&self.scope, parameter) else {
+            return Err(
+                self.unreadable(&format!("a parameter that C++ parses, `{}`", parameter.name))
+            );
+        };
+        if !may_lack || shape.is_next(self.parser) {
+            self.params[position] = Some(shape.read(self.parser, &self.scope, qualified)?);
+        }
+        Ok(())
+    }
+
+    /// `params`: all of them in order, of which the last may be left out if they have defaults.
+    fn positional(&mut self) -> Result<()> {
+        let all = self.definition.parameters.iter().enumerate().filter(|(_, it)| !it.is_self_type);
+        let all: Vec<_> = all.collect();
+        for (count, &(position, parameter)) in all.iter().enumerate() {
+            let may_end = all[count..].iter().all(|(_, it)| it.default_value.is_some());
+            if count > 0 && may_end && !self.parser.at(",") {
+                break;
+            }
+            if count > 0 {
+                self.parser.expect(",")?;
+            }
+            self.parameter(position, parameter.default_value.is_some(), false)?;
+        }
+        Ok(())
+    }
+
+    /// `struct(…)`: `name = value` pairs in any order.
+    fn keyed(&mut self, arguments: &'a [Element]) -> Result<()> {
+        let mut members = members(self.definition, arguments);
+        let name = |position: usize| self.definition.parameters[position].name.as_str();
+        let mut more = self.parser.token.kind == Kind::Word;
+        while more {
+            let key = self.parser.peek();
+            let Some(found) = members.iter().position(|&(position, _)| name(position) == key)
+            else {
+                let open: Vec<&str> = members.iter().map(|&(position, _)| name(position)).collect();
+                let error = self.parser.expected(&format!(
+                    "a parameter of `{}` (`{}`)",
+                    self.definition.name,
+                    open.join("`, `")
+                ));
+                return Err(error.suggesting(key, open));
+            };
+            self.parser.bump();
+            self.parser.expect("=")?;
+            match members.remove(found) {
+                (_, Some(custom @ Element { kind: ElementKind::Custom { .. }, .. })) => {
+                    self.element(custom)?
+                }
+                (position, element) => {
+                    self.parameter(position, false, element.is_some_and(is_qualified))?
+                }
+            }
+            more = !members.is_empty() && self.parser.eat(",");
+        }
+        match members
+            .iter()
+            .find(|&&(position, _)| self.definition.parameters[position].default_value.is_none())
+        {
+            Some(&(position, _)) => Err(self.parser.expected(&format!("`{} = …`", name(position)))),
+            None => Ok(()),
+        }
+    }
+
+    fn custom(&mut self, name: &str, arguments: &'a [Element]) -> Result<()> {
+        let context = self.parser.context;
+        let Some((native, mut args)) =
+            value_directive(context, self.definition, name, arguments, &self.params)
+        else {
+            return Err(self.unreadable(&format!("C++ syntax: `custom<{name}>`")));
+        };
+        let tested = context
+            .dialect(&self.definition.dialect.name)
+            .is_some_and(|it| it.tested(native.releases));
+        (native.parse)(self.parser, &mut args).map_err(|error| guard(error, tested))?;
+        for (argument, Arg { param, .. }) in arguments.iter().zip(args) {
+            if let Some((position, _)) = parameter(self.definition, argument) {
+                self.params[position] = param;
+            }
+        }
+        Ok(())
+    }
+}

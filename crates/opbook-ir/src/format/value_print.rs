@@ -1,0 +1,234 @@
+//! The canonical text of a type or attribute, from its parameters and its `assemblyFormat`.
+
+use opbook_ods::format::{Element, ElementKind};
+use opbook_ods::{Parameter, TypeOrAttr};
+
+use super::parameter::{default, shape};
+use super::spacing::Spacing;
+use super::{is_anchor, is_qualified, unwrapped};
+use crate::cpp::{Scope, Val};
+use crate::{Arg, Context, DialectValue, NativeDirective, Param, Printer};
+
+/// What `Class::get(arguments)` makes, if the arguments are plainly its parameters.
+pub(crate) fn build_value(
+    context: &Context,
+    definition: &TypeOrAttr,
+    arguments: &[Val<'_>],
+) -> Option<DialectValue> {
+    let name = definition.mnemonic.as_ref().map(|_| &definition.name[1..])?;
+    let scope = Scope::new(context, &definition.dialect);
+    let param = |(position, parameter): (usize, &Parameter)| match arguments.get(position) {
+        Some(argument) => shape(&scope, parameter)?.constant(argument).map(Some),
+        None => default(&scope, parameter),
+    };
+    let params: Vec<_> =
+        definition.parameters.iter().enumerate().map(param).collect::<Option<_>>()?;
+    match context.value_format(definition) {
+        _ if arguments.len() > params.len() => None,
+        Some(elements) => {
+            Some(assemble(&scope, definition, elements, params)).filter(|value| !value.opaque)
+        }
+        None => params.is_empty().then(|| DialectValue::new(name, "")),
+    }
+}
+
+/// A value with its text and its parameters. If it cannot be printed, it is opaque and has no text.
+pub(super) fn assemble<'a>(
+    scope: &Scope<'a>,
+    definition: &'a TypeOrAttr,
+    elements: &[Element],
+    mut params: Vec<Option<Param>>,
+) -> DialectValue {
+    let name = definition.name.trim_start_matches(['!', '#']);
+    let mut value = DialectValue::new(name, "");
+    let mut shown = Vec::new();
+    for (parameter, param) in definition.parameters.iter().zip(&mut params) {
+        let default = default(scope, parameter);
+        // Written or left out, a default must give the same text; if we cannot tell, it may not.
+        value.opaque |= param.is_some() && default.is_none() && parameter.default_value.is_some();
+        shown.push(param.is_some() && default.as_ref() != Some(param));
+        *param = param.take().or(default.flatten());
+    }
+    let mut writing = Writing {
+        scope,
+        definition,
+        params: &params,
+        shown,
+        value,
+        spacing: Spacing::AFTER_WORD,
+        failed: false,
+    };
+    elements.iter().for_each(|element| writing.element(element, false));
+    let mut value = writing.value;
+    if writing.failed {
+        value = DialectValue::new(name, "");
+        value.opaque = true;
+    }
+    for (parameter, param) in definition.parameters.iter().zip(params) {
+        param.into_iter().for_each(|param| value.set_param(&parameter.name, param));
+    }
+    value
+}
+
+/// The parameter that a variable names, and its position.
+pub(super) fn parameter<'a>(
+    definition: &'a TypeOrAttr,
+    element: &Element,
+) -> Option<(usize, &'a Parameter)> {
+    let ElementKind::Variable(name) = &unwrapped(element).kind else { return None };
+    definition.parameters.iter().enumerate().find(|(_, parameter)| parameter.name == *name)
+}
+
+/// The parameters that the arguments of `struct(…)` cover, each with its element unless `params`.
+pub(super) fn members<'e>(
+    definition: &TypeOrAttr,
+    arguments: &'e [Element],
+) -> Vec<(usize, Option<&'e Element>)> {
+    let mut members = Vec::new();
+    for argument in arguments {
+        let variables = match &argument.kind {
+            ElementKind::Params => {
+                let written =
+                    definition.parameters.iter().enumerate().filter(|(_, it)| !it.is_self_type);
+                members.extend(written.map(|(position, _)| (position, None)));
+                continue;
+            }
+            ElementKind::Custom { arguments, .. } => arguments.as_slice(),
+            _ => std::slice::from_ref(argument),
+        };
+        let first = variables.iter().find_map(|variable| parameter(definition, variable));
+        members.extend(first.map(|(position, _)| (position, Some(argument))));
+    }
+    members
+}
+
+/// The native code for `custom<name>(arguments)`, and the arguments to hand it.
+pub(super) fn value_directive(
+    context: &Context,
+    definition: &TypeOrAttr,
+    name: &str,
+    arguments: &[Element],
+    params: &[Option<Param>],
+) -> Option<(&'static NativeDirective, Vec<Arg>)> {
+    let argument = |element: &Element| match &element.kind {
+        ElementKind::Cpp(code) => ('C', Arg { cpp: code.clone(), ..Arg::default() }),
+        _ => (
+            'P',
+            Arg {
+                param: parameter(definition, element).and_then(|(at, _)| params[at].clone()),
+                ..Arg::default()
+            },
+        ),
+    };
+    let (shape, args): (String, Vec<Arg>) = arguments.iter().map(argument).unzip();
+    Some((context.directive(&definition.dialect.name, name, &shape)?, args))
+}
+
+struct Writing<'w, 'a> {
+    scope: &'w Scope<'a>,
+    definition: &'a TypeOrAttr,
+    params: &'w [Option<Param>],
+    /// Whether each parameter has a value other than its default.
+    shown: Vec<bool>,
+    value: DialectValue,
+    spacing: Spacing,
+    failed: bool,
+}
+
+impl Writing<'_, '_> {
+    fn is_present(&self, element: &Element) -> bool {
+        let mut present = false;
+        element.walk(&mut |element| {
+            present |= parameter(self.definition, element).is_some_and(|(at, _)| self.shown[at])
+                || element.kind == ElementKind::Params && self.shown.contains(&true);
+        });
+        present
+    }
+
+    /// The anchor of a group that is present is printed even if it has its default.
+    fn element(&mut self, element: &Element, in_group: bool) {
+        match &unwrapped(element).kind {
+            ElementKind::Literal(literal) => {
+                self.value.push_text(self.spacing.literal(literal));
+                self.value.push_text(literal);
+            }
+            ElementKind::Newline | ElementKind::Space | ElementKind::NoSpace => {
+                self.value.push_text(if element.kind == ElementKind::NoSpace { "" } else { " " });
+                self.spacing = Spacing::AFTER_BLANK;
+            }
+            ElementKind::Params => self.list(std::slice::from_ref(element), false),
+            ElementKind::Struct(arguments) => self.list(arguments, true),
+            ElementKind::Custom { name, arguments } => {
+                self.value.push_text(self.spacing.value());
+                match value_directive(
+                    self.scope.context,
+                    self.definition,
+                    name,
+                    arguments,
+                    self.params,
+                ) {
+                    Some((NativeDirective { print: Some(print), .. }, args)) => {
+                        self.value.push_text(&Printer::detached(self.scope.context, |printer| {
+                            print(printer, &args)
+                        }));
+                        self.value.opaque |=
+                            !args.iter().flat_map(|arg| &arg.param).all(Param::is_exact);
+                    }
+                    _ => self.failed = true,
+                }
+            }
+            ElementKind::Optional { then, otherwise } => {
+                let anchored = |elements: &[Element]| {
+                    elements.iter().find(|it| is_anchor(it)).map(|it| self.is_present(it))
+                };
+                let present =
+                    anchored(then).or(anchored(otherwise).map(|present| !present)).unwrap_or(true);
+                let before = self.spacing;
+                if present { then } else { otherwise }
+                    .iter()
+                    .for_each(|element| self.element(element, true));
+                if otherwise.is_empty() {
+                    self.spacing = before;
+                }
+            }
+            _ => {
+                let blank = self.spacing.value();
+                if let Some((position, _)) = parameter(self.definition, element)
+                    .filter(|&(at, _)| self.shown[at] || in_group && is_anchor(element))
+                {
+                    self.value.push_text(blank);
+                    self.parameter(position, is_qualified(element));
+                }
+            }
+        }
+    }
+
+    fn parameter(&mut self, position: usize, qualified: bool) {
+        match shape(self.scope, &self.definition.parameters[position])
+            .zip(self.params[position].as_ref())
+        {
+            Some((shape, param)) => shape.write(&mut self.value, param, qualified),
+            None => self.failed = true,
+        }
+    }
+
+    fn list(&mut self, arguments: &[Element], keyed: bool) {
+        let mut separator = self.spacing.value();
+        for (position, element) in members(self.definition, arguments) {
+            if !self.shown[position] {
+                continue;
+            }
+            self.value.push_text(std::mem::replace(&mut separator, ", "));
+            if keyed {
+                self.value.push_text(&format!("{} = ", self.definition.parameters[position].name));
+            }
+            match element {
+                Some(custom @ Element { kind: ElementKind::Custom { .. }, .. }) => {
+                    self.spacing = Spacing::AFTER_BLANK;
+                    self.element(custom, false);
+                }
+                _ => self.parameter(position, element.is_some_and(is_qualified)),
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What ODS says of an op's operands, results, attributes, regions and successors.
+
+use opbook_ods::{self as ods, Arity, Constraint, Slot};
+
+use super::Findings;
+use crate::cpp::{Scope, Val};
+use crate::parse::counted;
+use crate::{ErrorKind, format};
+
+/// Returns whether the op has a definition, and the right number of each part.
+pub(super) fn check(findings: &mut Findings<'_>) -> bool {
+    let op = findings.op;
+    let Some(definition) = op.definition() else { return false };
+    let mut scope = Scope::new(op.context, &definition.dialect);
+    scope.op = Some(op);
+    let counts = [
+        count(findings, "region", &definition.regions, op.regions.len()),
+        count(findings, "successor", &definition.successors, op.successors.len()),
+        values(findings, &scope, definition, false),
+        values(findings, &scope, definition, true),
+    ];
+    attributes(findings, &scope, definition);
+    for (position, &region) in op.regions.iter().enumerate().filter(|_| counts[0]) {
+        let slot = &definition.regions[position.min(definition.regions.len() - 1)];
+        let subject = || format!("region #{position} ('{}')", slot.name);
+        findings.require(
+            holds(&scope, &slot.constraint, Val::Region(region)),
+            || format!("{} failed to verify constraint: {}", subject(), slot.constraint.summary),
+            || format!("C++ checks {}", subject()),
+        );
+    }
+    !counts.contains(&false)
+}
+
+fn holds<'a>(scope: &Scope<'a>, constraint: &Constraint, subject: Val<'a>) -> Option<bool> {
+    constraint.predicate.as_ref().map_or(Some(true), |predicate| scope.holds(predicate, subject))
+}
+
+fn count(findings: &mut Findings<'_>, noun: &str, slots: &[Slot], found: usize) -> bool {
+    let fixed = slots.iter().filter(|slot| slot.arity.is_single()).count();
+    let fits = found == fixed || found > fixed && fixed < slots.len();
+    if !fits {
+        let least = if fixed < slots.len() { "at least " } else { "" };
+        findings.fail(
+            ErrorKind::Constraint,
+            format_args!("requires {least}{}, but found {found}", counted(fixed, noun)),
+        );
+    }
+    fits
+}
+
+fn values<'a>(
+    findings: &mut Findings<'a>,
+    scope: &Scope<'a>,
+    definition: &ods::Op,
+    results: bool,
+) -> bool {
+    let op = findings.op;
+    let (noun, slots, all) = match results {
+        false => ("operand", &definition.operands, &op.operands),
+        true => ("result", &definition.results, &op.results),
+    };
+    let segments = match op.segments(results) {
+        Ok(segments) => segments,
+        Err(message) => {
+            findings.fail(ErrorKind::Constraint, message);
+            return false;
+        }
+    };
+    for (slot, range) in slots.iter().zip(segments) {
+        let name = if slot.name.is_empty() { String::new() } else { format!(" (`{}`)", slot.name) };
+        let miscounted = match &slot.arity {
+            Arity::Single => range.len() != 1,
+            Arity::Optional => range.len() > 1,
+            Arity::Variadic => false,
+            Arity::VariadicOfVariadic { segment_attribute } => {
+                let sizes = op.attr(segment_attribute).and_then(crate::Attribute::as_ints);
+                let sum = |sizes: Vec<i64>| {
+                    sizes
+                        .iter()
+                        .try_fold(0usize, |sum, &size| sum.checked_add(size.try_into().ok()?))
+                };
+                sizes.is_some_and(|sizes| sum(sizes) != Some(range.len()))
+            }
+        };
+        if miscounted {
+            let message = format!(
+                "{noun} group starting at #{}{name} cannot have {}",
+                range.start,
+                counted(range.len(), "value")
+            );
+            findings.fail(ErrorKind::Constraint, message);
+            return false;
+        }
+        for position in range {
+            let (ty, summary) = (op.ir.ty(all[position]), &slot.constraint.summary);
+            findings.require(
+                holds(scope, &slot.constraint, ty.clone().into()),
+                || format!("{noun} #{position} must be {summary}, but got '{ty}'{name}"),
+                || match ty.is_unknown() {
+                    true => format!("C++ decides the type of {noun} #{position}{name}"),
+                    false => format!("C++ decides whether '{ty}' is {summary}"),
+                },
+            );
+        }
+    }
+    true
+}
+
+fn attributes<'a>(findings: &mut Findings<'a>, scope: &Scope<'a>, definition: &ods::Op) {
+    let op = findings.op;
+    for slot in &definition.attributes {
+        let (name, summary) = (&slot.name, &slot.constraint.summary);
+        match op.attr(name) {
+            Some(value) => findings.require(
+                holds(scope, &slot.constraint, value.clone().into()),
+                || format!("attribute '{name}' failed to satisfy constraint: {summary}"),
+                || format!("C++ checks the attribute `{name}`"),
+            ),
+            None if slot.arity.is_single() => {
+                let error = op
+                    .error(format_args!("requires attribute '{name}'"))
+                    .with_kind(ErrorKind::Constraint);
+                let strangers = op
+                    .attributes
+                    .iter()
+                    .map(|(own, _)| own)
+                    .filter(|own| definition.find_argument(own).is_none());
+                findings.found.push(match opbook_source::nearest(name, strangers) {
+                    Some(near) => error.with_help(format!("did you mean `{name}` for `{near}`?")),
+                    None => error,
+                });
+            }
+            None => {}
+        }
+    }
+    for (slot, value) in
+        definition.properties.iter().filter_map(|slot| Some((slot, op.attr(&slot.name)?)))
+    {
+        // Written in `attr-dict`, the same name is a discardable attribute that may hold anything.
+        if format::property_accepts(&slot.constraint, value) != Some(true) {
+            findings.unchecked(format_args!("C++ converts the property `{}`", slot.name));
+        }
+    }
+    for (name, _) in op.attributes.iter() {
+        let prefix = name.split_once('.').map(|(prefix, _)| prefix);
+        let dialect = prefix.and_then(|prefix| op.context.dialect(prefix)?.model.dialect(prefix));
+        if dialect.is_some_and(|dialect| dialect.has_attribute_verifier) {
+            findings.unchecked(format_args!("C++ checks the attribute `{name}`"));
+        }
+    }
+}

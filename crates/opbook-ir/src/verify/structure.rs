@@ -1,0 +1,52 @@
+//! What holds of the blocks of every op, whatever its definition.
+
+use super::Findings;
+use crate::{Error, ErrorKind};
+
+pub(super) fn check(findings: &mut Findings<'_>) {
+    let (op, ir) = (findings.op, findings.op.ir);
+    if op.definition().is_none()
+        && op.context.op(&op.name).is_some_and(|info| info.verify.is_none())
+    {
+        findings.unchecked("it is defined in C++");
+    }
+    if let Some(block) = op.block().filter(|_| !op.successors.is_empty()) {
+        let entry = ir.block_region(block).and_then(|region| ir.blocks(region).first());
+        if ir.last_op(block) != Some(op.id) && !op.has_trait("IsTerminator") {
+            findings.fail(ErrorKind::Terminator, "has successors, so it must end its block");
+        } else if entry.is_some_and(|entry| op.successors.contains(entry)) {
+            findings.fail(
+                ErrorKind::Constraint,
+                "branches to the entry block of its region, which may not have predecessors",
+            );
+        }
+    }
+    for blocks in op.regions.iter().map(|&region| ir.blocks(region)) {
+        if blocks.len() > 1 && op.has_trait("HasOnlyGraphRegion") && !op.has_trait("SingleBlock") {
+            findings.fail(ErrorKind::Constraint, "expects a graph region to have 0 or 1 blocks");
+        }
+        if blocks.len() == 1 && op.definition().is_none_or(|it| it.has_trait("NoTerminator")) {
+            continue;
+        }
+        for &block in blocks {
+            match ir.last_op(block).map(|last| op.at(last)) {
+                None => findings.fail(
+                    ErrorKind::Terminator,
+                    "has an empty block: expect at least a terminator",
+                ),
+                Some(last) if last.definition().is_some_and(|it| !it.has_trait("IsTerminator")) => {
+                    let message = format!(
+                        "block with no terminator: `{}` cannot end a block of `{}`",
+                        last.name, op.name
+                    );
+                    findings.found.push(Error::new(
+                        ErrorKind::Terminator,
+                        last.range.clone(),
+                        message,
+                    ));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
