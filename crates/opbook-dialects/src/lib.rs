@@ -5,11 +5,27 @@
 use std::sync::LazyLock;
 
 use opbook_exec::Semantics;
-use opbook_ir::Natives;
+use opbook_ir::{NativeOp, Natives, ParseOp, PrintOp, VerifyOp};
 use rustc_hash::FxHashMap;
 
+mod affine;
+mod arith;
 mod canonicalize;
+mod cf;
+mod checks;
+mod func;
+mod function;
+mod index_list;
+mod linalg;
+mod llvm;
+mod memref;
+mod omp;
 mod project;
+mod scalar;
+mod scf;
+mod slice;
+mod syntax;
+mod tensor;
 
 pub use project::context;
 
@@ -23,7 +39,23 @@ pub fn semantics() -> &'static Semantics {
     &registry().semantics
 }
 
-const DIALECTS: &[fn(&mut Registry)] = &[canonicalize::register];
+const DIALECTS: &[fn(&mut Registry)] = &[
+    affine::register,
+    arith::register,
+    canonicalize::register,
+    cf::register,
+    func::register,
+    index_list::register,
+    linalg::register,
+    llvm::register,
+    memref::register,
+    omp::register,
+    scf::register,
+    tensor::register,
+];
+
+/// The releases that the parsers are compared with. Verifiers change more, and name only 22.
+const RECENT: &[u32] = &[19, 22];
 
 #[derive(Default)]
 struct Registry {
@@ -33,6 +65,22 @@ struct Registry {
 }
 
 impl Registry {
+    /// Gives the op `name` its C++ syntax. See [`NativeOp::new`] for the signature.
+    fn syntax(
+        &mut self,
+        name: &'static str,
+        signature: &'static str,
+        parse: ParseOp,
+        print: PrintOp,
+    ) {
+        self.natives.op(NativeOp::new(name, signature).parse(parse).print(print).releases(RECENT));
+    }
+
+    /// Gives the op `name` its C++ verifier.
+    fn verifier(&mut self, name: &'static str, signature: &'static str, verify: VerifyOp) {
+        self.natives.op(NativeOp::new(name, signature).verify(verify));
+    }
+
     /// Says how `canonicalize` simplifies the op `name`.
     fn simplifier(&mut self, name: &str, simplify: canonicalize::Simplify) {
         self.simplifiers.insert(name.to_owned(), simplify);

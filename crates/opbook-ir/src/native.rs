@@ -253,6 +253,8 @@ pub struct Arg {
     pub groups: Vec<usize>,
     /// `A`.
     pub attr: Option<Attribute>,
+    /// For `A`, when parsing, its name in ODS.
+    pub name: String,
     /// `R`. A single region that a parser leaves out is empty.
     pub regions: Vec<RegionId>,
     /// `S`.

@@ -205,6 +205,17 @@ impl Parser<'_> {
             None => Err(self.unreadable(format!("the op's definition has no attribute `{name}`"))),
         }
     }
+
+    /// A bare case of the enum in the attribute `name` of the op being read.
+    pub fn enum_keyword(&mut self, name: &str) -> Result<Attribute> {
+        let op = self.current.info.and_then(|info| info.definition.as_deref());
+        let cases = op.and_then(|op| slot(op, name)?.constraint.enumeration.as_ref());
+        let value = op.zip(cases).map(|(op, cases)| {
+            let words: Vec<&str> = cases.cases.iter().map(|case| &*case.keyword).collect();
+            Ok(self.context.enum_attribute(&op.name, name, words[self.one_of(&words)?]))
+        });
+        value.transpose()?.flatten().ok_or_else(|| self.unreadable(format!("`{name}` is no enum")))
+    }
 }
 
 impl Printer<'_> {

@@ -308,7 +308,8 @@ impl<'a> Reading<'_, 'a> {
                 (_, Some(Part::Regions(group))) => self.regions.at(group).clone(),
                 (_, Some(Part::Successors(group))) => self.successors.at(group).clone(),
                 (_, Some(Part::Attribute(slot))) => {
-                    Arg { attr: self.state.attributes.get(&slot.name).cloned(), ..Arg::default() }
+                    let attr = self.state.attributes.get(&slot.name).cloned();
+                    Arg { attr, name: slot.name.clone(), ..Arg::default() }
                 }
                 _ => Arg { dict: self.state.attributes.clone(), ..Arg::default() },
             });

@@ -1,0 +1,121 @@
+//! `linalg`.
+
+mod run;
+mod syntax;
+
+use opbook_ir::{AffineExpr, AffineMap, Attribute, DYNAMIC, OpRef, Result, Type, TypeKind};
+
+use crate::Registry;
+use crate::checks::{ensure, passes};
+use crate::syntax::entry_arguments;
+
+const GENERIC: &str = "inputs* outputs* indexing_maps iterator_types region";
+
+pub(crate) fn register(r: &mut Registry) {
+    syntax::register(r);
+    r.verifier("linalg.generic", GENERIC, verify_generic);
+    r.verifier("linalg.yield", "values*", verify_yield);
+    r.verifier("linalg.index", "dim", verify_index);
+    run::register(r);
+}
+
+/// The map of each operand, and the number of loops.
+fn nest<'a>(op: OpRef<'a>) -> Result<(Vec<&'a AffineMap>, usize)> {
+    let list = |name| op.attr(name).and_then(Attribute::as_array);
+    let maps =
+        list("indexing_maps").and_then(|maps| maps.iter().map(Attribute::as_affine_map).collect());
+    (maps.zip(list("iterator_types").map(<[_]>::len)))
+        .ok_or_else(|| op.unchecked("the indexing maps are not known"))
+}
+
+/// How far each loop runs: as far as the first dimension that its counter alone indexes.
+fn loop_extents(maps: &[&AffineMap], shapes: &[Vec<i64>], loops: usize) -> Option<Vec<i64>> {
+    let dimensions =
+        || maps.iter().zip(shapes).flat_map(|(map, shape)| map.results.iter().zip(shape));
+    let extent =
+        |at| dimensions().find(|(index, _)| **index == AffineExpr::Dim(at)).map(|(_, &n)| n);
+    (0..loops as u32).map(extent).collect()
+}
+
+fn verify_generic(op: OpRef<'_>) -> Result<()> {
+    let ((maps, loops), types) = (nest(op)?, op.ir.types(&op.operands));
+    ensure!(
+        op,
+        maps.len() == types.len(),
+        "has {} indexing maps for {} operands",
+        maps.len(),
+        types.len()
+    );
+    if types.iter().any(|ty| matches!(ty.kind(), TypeKind::Vector { .. } | TypeKind::Unknown)) {
+        return Err(op.unchecked("C++ decides how this operand is indexed"));
+    }
+    let shapes: Vec<_> = types.iter().map(|ty| ty.shape().unwrap_or_default().to_vec()).collect();
+    for (at, (map, ty)) in maps.iter().zip(&types).enumerate() {
+        ensure!(op, map.symbols == 0, "cannot have symbols in indexing map #{at}");
+        ensure!(
+            op,
+            map.dims as usize == loops,
+            "has {loops} loops, but indexing map #{at} has {} dimensions",
+            map.dims
+        );
+        ensure!(
+            op,
+            map.results.len() == shapes[at].len(),
+            "needs indexing map #{at} to have a result for each dimension of {ty}"
+        );
+    }
+    let Some(extents) = loop_extents(&maps, &shapes, loops) else {
+        return Err(op.error("has a loop whose extent no operand decides"));
+    };
+    for (at, map) in maps.iter().enumerate().filter(|_| !extents.contains(&DYNAMIC)) {
+        for (axis, (index, &extent)) in map.results.iter().zip(&shapes[at]).enumerate() {
+            if let (AffineExpr::Dim(counter), 1..) = (index, extent) {
+                let wanted = extents[*counter as usize];
+                ensure!(
+                    op,
+                    wanted == extent,
+                    "needs dimension {axis} of operand #{at} to be {wanted}, not {extent}"
+                );
+            }
+        }
+    }
+    let elements: Vec<Type> = types.iter().map(|ty| ty.element_or_self().clone()).collect();
+    passes(
+        op,
+        ("has a region that takes", entry_arguments(op, 0)),
+        ("its operands hold", &elements),
+    )?;
+    let mut tensors = op.ir.types(op.values("outputs"));
+    tensors.retain(|ty| matches!(ty.kind(), TypeKind::Tensor { .. }));
+    passes(op, ("has results", &op.results), ("its output tensors are", &tensors))?;
+    let is_plain =
+        |index: &AffineExpr| matches!(index, AffineExpr::Dim(_) | AffineExpr::Constant(0));
+    if !maps.iter().flat_map(|map| &map.results).all(is_plain) {
+        return Err(op.unchecked("C++ checks that computed indices stay in bounds"));
+    }
+    Ok(())
+}
+
+fn generic_parent<'a>(op: OpRef<'a>) -> Result<OpRef<'a>> {
+    (op.parent().filter(|parent| &*parent.name == "linalg.generic"))
+        .ok_or_else(|| op.unchecked("C++ checks it against its parent"))
+}
+
+fn verify_yield(op: OpRef<'_>) -> Result<()> {
+    let outputs = op.ir.types(generic_parent(op)?.values("outputs"));
+    if outputs.iter().any(|ty| matches!(ty.kind(), TypeKind::Vector { .. })) {
+        return Err(op.unchecked("C++ decides how a vector is indexed"));
+    }
+    let elements: Vec<Type> = outputs.iter().map(|ty| ty.element_or_self().clone()).collect();
+    passes(op, ("yields", &op.operands), ("the outputs hold", &elements))
+}
+
+fn verify_index(op: OpRef<'_>) -> Result<()> {
+    let (loops, asked) = (nest(generic_parent(op)?)?.1, op.attr("dim").and_then(Attribute::as_i64));
+    ensure!(
+        op,
+        asked.is_none_or(|at| at < loops as i64),
+        "asks for a loop beyond the {loops} of its parent"
+    );
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! Executing LLVM's instructions. A pointer always points at the first element of its memory.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use opbook_exec::{Fault, Frame, Memory, Result, Step, Value, scalar_width};
+use opbook_ir::{Attribute, OpRef};
+
+use super::{ACQ_REL, ACQUIRE, AS_ARITH, RELEASE, RMW, SEQ_CST, number};
+use crate::checks::integers;
+use crate::scalar::{self, Binary, Format};
+use crate::{Registry, arith};
+
+pub(super) fn register(r: &mut Registry) {
+    let s = &mut r.semantics;
+    for (name, _) in AS_ARITH {
+        s.prepared(name, |op| arith::prepare(op, super::as_arith(&op.name).unwrap_or_default()));
+    }
+    s.prepared("llvm.mlir.constant", arith::prepare_constant);
+    s.op("llvm.select", arith::select);
+    s.op("llvm.alloca", |frame, op| {
+        let element = op.attr("elem_type").and_then(Attribute::as_type).ok_or("has no type")?;
+        let count = frame.scalar(op.operands[0])?;
+        let memory = Memory::zeros(element, &[count as usize], frame.budget())?;
+        frame.set(op.results[0], Value::Memory(Arc::new(memory)));
+        frame.spend(8 + count / 16)
+    });
+    s.op("llvm.inttoptr", |frame, op| {
+        frame.set(
+            op.results[0],
+            Value::Memory(frame.machine.memory_at(frame.scalar(op.operands[0])?)?),
+        );
+        Ok(())
+    });
+    s.op("llvm.load", |frame, op| {
+        let cell = frame.get(op.operands[0]).memory()?.first(scalar_width(op.result_type(0))?)?;
+        let bits = cell.load(for_load(ordering(op, "ordering")));
+        frame.set(op.results[0], Format::of(op.result_type(0))?.wrap(bits));
+        Ok(())
+    });
+    s.op("llvm.store", |frame, op| {
+        let cell = frame.get(op.operands[1]).memory()?.first(scalar_width(op.operand_type(0))?)?;
+        let order = match ordering(op, "ordering") {
+            Ordering::Acquire | Ordering::AcqRel => return Err("cannot acquire".into()),
+            order => order,
+        };
+        cell.store(frame.scalar(op.operands[0])?, order);
+        Ok(())
+    });
+    s.prepared("llvm.atomicrmw", prepare_rmw);
+    s.op("llvm.cmpxchg", exchange);
+    s.op("llvm.extractvalue", |frame, op| {
+        let mut value = frame.get(op.operands[0]);
+        for index in integers(op, "position")? {
+            let Value::Aggregate(members) = value else {
+                return Err(Fault::unsupported("this struct"));
+            };
+            value = members.get(index as usize).ok_or("has no such member")?;
+        }
+        frame.set(op.results[0], value.clone());
+        Ok(())
+    });
+    // Lowerings bridge signed and unsigned integers to LLVM's with this, which keeps the bits.
+    s.op("builtin.unrealized_conversion_cast", |frame, op| {
+        let widths = |values| {
+            op.ir
+                .types(values)
+                .iter()
+                .map(|ty| {
+                    ty.element_or_self()
+                        .as_integer()
+                        .map(|it| (ty.shape().map(<[i64]>::to_vec), it.0))
+                })
+                .collect::<Option<Vec<_>>>()
+        };
+        if widths(&op.operands).is_none_or(|from| Some(from) != widths(&op.results)) {
+            return Err(Fault::unsupported("a cast that changes more than signedness"));
+        }
+        let values = frame.take_all(op, &op.operands);
+        frame.set_all(&op.results, values);
+        Ok(())
+    });
+}
+
+fn ordering(op: OpRef<'_>, name: &str) -> Ordering {
+    match number(op, name) {
+        ACQUIRE => Ordering::Acquire,
+        RELEASE => Ordering::Release,
+        ACQ_REL => Ordering::AcqRel,
+        SEQ_CST => Ordering::SeqCst,
+        _ => Ordering::Relaxed,
+    }
+}
+
+fn for_load(order: Ordering) -> Ordering {
+    match order {
+        Ordering::Release => Ordering::Relaxed,
+        Ordering::AcqRel => Ordering::Acquire,
+        other => other,
+    }
+}
+
+fn prepare_rmw(op: OpRef<'_>) -> Result<Step> {
+    let &(word, mnemonic) = RMW.get(number(op, "bin_op") as usize).ok_or("has no operator")?;
+    let function: Binary = match word {
+        "xchg" => |_, _, new| Ok(new),
+        "nand" => |format, a, b| Ok(format.wrap(!(a & b))),
+        _ => {
+            scalar::binary(mnemonic).ok_or_else(|| Fault::unsupported(format_args!("'{word}'")))?
+        }
+    };
+    let (format, order) = (Format::of(op.operand_type(1))?, ordering(op, "ordering"));
+    Ok(Box::new(move |frame, op| {
+        let (cell, operand) = (
+            frame.get(op.operands[0]).memory()?.first(format.width)?,
+            frame.scalar(op.operands[1])?,
+        );
+        let (Ok(old) | Err(old)) =
+            cell.fetch_update(order, for_load(order), |old| function(format, old, operand).ok());
+        frame.set(op.results[0], old);
+        Ok(())
+    }))
+}
+
+fn exchange(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
+    let cell = frame.get(op.operands[0]).memory()?.first(scalar_width(op.operand_type(1))?)?;
+    let (expected, new) = (frame.scalar(op.operands[1])?, frame.scalar(op.operands[2])?);
+    let failure = for_load(ordering(op, "failure_ordering"));
+    let outcome = cell.compare_exchange(expected, new, ordering(op, "success_ordering"), failure);
+    let (Ok(found) | Err(found)) = outcome;
+    let pair = [found, outcome.is_ok().into()].map(Value::Scalar);
+    frame.set(op.results[0], Value::Aggregate(pair.into()));
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! Executing teams and atomics, on real threads with the machine's atomic instructions.
+
+use std::sync::atomic::Ordering;
+
+use opbook_exec::{Fault, Frame, Result, Step, Value, scalar_width};
+use opbook_ir::OpRef;
+
+use super::atomic::{Atomic, Change, Kept, Order};
+use crate::Registry;
+use crate::scalar::{self, Format};
+
+pub(super) fn register(registry: &mut Registry) {
+    for name in super::ATOMICS {
+        registry.semantics.prepared(name, prepare);
+    }
+    registry.semantics.op("omp.parallel", parallel);
+    registry.semantics.op("omp.barrier", |frame, _| frame.barrier());
+}
+
+fn parallel(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
+    if ["private_vars", "reduction_vars"].iter().any(|name| op.value(name).is_some()) {
+        return Err(Fault::unsupported("a 'private' or 'reduction' clause"));
+    }
+    let size = match (op.value("if_expr"), op.value("num_threads")) {
+        (Some(condition), _) if frame.scalar(condition)? == 0 => 1,
+        (_, Some(count)) => match Format::of(op.ir.ty(count))?.signed(frame.scalar(count)?) {
+            count @ ..=0 => return Err(format!("asks for {count} threads").into()),
+            count => count as usize,
+        },
+        _ if frame.in_team() => 1,
+        _ => frame.machine.threads,
+    };
+    frame.run_team(op.regions[0], size)
+}
+
+fn ordering(order: Order) -> Ordering {
+    match order {
+        Order::Relaxed => Ordering::Relaxed,
+        Order::Acquire => Ordering::Acquire,
+        Order::Release => Ordering::Release,
+        Order::AcqRel => Ordering::AcqRel,
+        Order::SeqCst => Ordering::SeqCst,
+    }
+}
+
+/// Computes the new value from the old.
+type Update = Box<dyn Fn(&mut Frame<'_>, u64) -> Result<u64> + Send + Sync>;
+
+fn update(op: OpRef<'_>, change: Change, format: Format) -> Result<Update> {
+    Ok(match change {
+        Change::To(value) => Box::new(move |frame, _| frame.scalar(value)),
+        Change::By(block) => {
+            let region = op.ir.block_region(block).ok_or("has no region")?;
+            Box::new(move |frame, old| {
+                let end = frame.enter(region, [Value::Scalar(old)])?;
+                frame.scalar(end.operands[0])
+            })
+        }
+        Change::Operator(operator) => {
+            let function = scalar::binary(operator.mnemonic).ok_or("has no operator")?;
+            let flipped = if operator.inverted { format.wrap(u64::MAX) } else { 0 };
+            Box::new(move |frame, old| {
+                let other = frame.scalar(operator.operand)?;
+                let (a, b) = if operator.old_is_left { (old, other) } else { (other, old) };
+                Ok(function(format, a, b)? ^ flipped)
+            })
+        }
+    })
+}
+
+fn prepare(op: OpRef<'_>) -> Result<Step> {
+    let Atomic { address, ty, order, change, kept } = Atomic::of(op)?;
+    let (width, format) = (scalar_width(&ty)?, Format::of(&ty)?);
+    let (order, load_order) = (ordering(order), ordering(order.for_load()));
+    if let (Some(Change::To(value)), None) = (change, kept) {
+        return Ok(Box::new(move |frame, _| {
+            frame.get(address).memory()?.first(width)?.store(frame.scalar(value)?, order);
+            Ok(())
+        }));
+    }
+    let update = change.map(|change| update(op, change, format)).transpose()?;
+    Ok(Box::new(move |frame, _| {
+        // The frame is borrowed afresh for each access, since the update needs it in between.
+        let mut old = frame.get(address).memory()?.first(width)?.load(load_order);
+        let mut new = old;
+        while let Some(update) = &update {
+            new = update(frame, format.wrap(old))?;
+            let cell = frame.get(address).memory()?.first(width)?;
+            match cell.compare_exchange_weak(old, new, order, load_order) {
+                Ok(_) => break,
+                Err(found) => old = found,
+            }
+        }
+        let (destination, bits) = match kept {
+            Some(Kept::OldAt(destination)) => (destination, old),
+            Some(Kept::NewAt(destination)) => (destination, new),
+            Some(Kept::OldAsResult(result)) => {
+                frame.set(result, format.wrap(old));
+                return Ok(());
+            }
+            None => return Ok(()),
+        };
+        frame.get(destination).memory()?.first(width)?.store(bits, Ordering::Relaxed);
+        Ok(())
+    }))
+}

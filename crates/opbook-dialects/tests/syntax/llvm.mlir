@@ -1,0 +1,39 @@
+llvm.func @declared(!llvm.ptr<1> {llvm.noalias}, ...) -> (i32 {llvm.noundef})
+llvm.func internal hidden local_unnamed_addr fastcc @f(%p: !llvm.ptr, %a: i32, %x: f32, %s: !llvm.struct<(i32, struct<packed (ptr, f32)>)>) -> i32 attributes {dso_local} {
+  %one = llvm.mlir.constant(1 : i64) : i64
+  %q = llvm.alloca %one x i32 {alignment = 4 : i64} : (i64) -> !llvm.ptr
+  %l = llvm.load volatile %q atomic syncscope("s") acquire {alignment = 4 : i64} : !llvm.ptr -> i32
+  llvm.store %l, %q : i32, !llvm.ptr
+  %r = llvm.atomicrmw fadd %p, %x acq_rel : !llvm.ptr, f32
+  %e = llvm.cmpxchg weak %p, %a, %l seq_cst monotonic : !llvm.ptr, i32
+  %ok = llvm.extractvalue %e[1] : !llvm.struct<(i32, i1)>
+  %m = llvm.extractvalue %s[1, 1] : !llvm.struct<(i32, struct<packed (ptr, f32)>)>
+  %n = llvm.add %a, %l overflow<nsw> : i32
+  %c = llvm.icmp "ult" %a, %n : i32
+  %b = llvm.bitcast %x : f32 to i32
+  llvm.cond_br %c, ^done(%b : i32), ^done(%n : i32)
+^done(%v: i32):
+  llvm.return %v : i32
+}
+llvm.func @named(!llvm.struct<"pair", (i32, i32)>, !llvm.struct<"hidden", opaque>, !llvm.struct<()>)
+// -----
+llvm.func @f() -> (i32, i32)
+// -----
+llvm.func @f(%t: tensor<4xf32>) { llvm.return }
+// -----
+llvm.func @f() -> i32 { llvm.return }
+// -----
+llvm.func @f(%p: !llvm.ptr) { %0 = llvm.load %p atomic acquire : !llvm.ptr -> i32  llvm.return }
+// -----
+llvm.func @f(%p: !llvm.ptr) {
+  %0 = llvm.load %p atomic release {alignment = 4} : !llvm.ptr -> i32
+  llvm.return
+}
+// -----
+llvm.func @f(%p: !llvm.ptr, %a: i32) { %0 = llvm.atomicrmw fadd %p, %a monotonic : !llvm.ptr, i32  llvm.return }
+// -----
+llvm.func @f(%p: !llvm.ptr, %a: i32) { %0 = llvm.cmpxchg %p, %a, %a seq_cst release : !llvm.ptr, i32  llvm.return }
+// -----
+llvm.func @f(%s: !llvm.struct<(i32)>) { %0 = llvm.extractvalue %s[1] : !llvm.struct<(i32)>  llvm.return }
+// -----
+llvm.func @f(%a: i32) { %0 = llvm.zext %a : i32 to i8  llvm.return }
