@@ -20,6 +20,9 @@ pub struct Llvm {
     pub provenance: Provenance,
 }
 
+/// The variable that keeps what happens to be installed from changing the results.
+const NO_SYSTEM: &str = "OPBOOK_NO_SYSTEM_LLVM";
+
 /// Where to look.
 pub(crate) struct Search<'p> {
     pub(crate) given: &'p [PathBuf],
@@ -139,6 +142,9 @@ impl Search<'_> {
     }
 
     fn llvm_config(&self) -> Vec<Lead> {
+        if env::var_os(NO_SYSTEM).is_some() {
+            return Vec::new();
+        }
         let mut command = Command::new("llvm-config");
         let output = command.arg("--includedir").stdin(Stdio::null()).output();
         let printed = output.ok().and_then(|output| String::from_utf8(output.stdout).ok());
@@ -155,6 +161,9 @@ impl Search<'_> {
 
     /// The newest release first.
     fn system(&self) -> Vec<Lead> {
+        if env::var_os(NO_SYSTEM).is_some() {
+            return Vec::new();
+        }
         let shelves =
             ["/usr/lib", "/usr/lib64", "/usr/local", "/opt/homebrew/opt", "/usr/local/opt"];
         let mut prefixes: Vec<PathBuf> = (shelves.iter().flat_map(|it| subfolders(Path::new(it))))

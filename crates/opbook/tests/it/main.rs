@@ -4,5 +4,7 @@ mod baseline;
 mod check;
 mod fix;
 mod formats;
+mod adopt;
 mod frame;
+mod manual;
 mod sandbox;

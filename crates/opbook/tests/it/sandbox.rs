@@ -43,7 +43,7 @@ impl Sandbox {
         for name in ["MLIR_DIR", "CONDA_PREFIX", "OPBOOK_LIMITS", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
-        command.current_dir(self.0.path());
+        command.env("OPBOOK_NO_SYSTEM_LLVM", "1").current_dir(self.0.path());
         command
     }
 
