@@ -1,6 +1,6 @@
 //! The commands and examples of the README and the manual.
 //!
-//! Each page has one sandbox, with copies of `dialects` and `examples`.
+//! Each page has one sandbox, with copies of `dialects` and `examples` if its commands name them.
 //!
 //! | Fence | What happens |
 //! |---|---|
@@ -119,10 +119,19 @@ fn transcripts_print_what_they_show() {
     let mut blocks = 0;
     for page in pages() {
         let sandbox = Sandbox::new();
-        for folder in ["dialects", "examples"] {
+        let blocks_of_page = fences(&page);
+        let is_used = |folder: &&str| {
+            blocks_of_page.iter().any(|(info, code)| {
+                info == "console"
+                    && code
+                        .lines()
+                        .any(|line| line.starts_with("$ ") && line.contains(&format!(" {folder}")))
+            })
+        };
+        for folder in ["dialects", "examples"].into_iter().filter(is_used) {
             copy(&repository().join(folder), &sandbox.path(folder));
         }
-        for (info, code) in fences(&page) {
+        for (info, code) in blocks_of_page {
             if let Some(name) = info.split(' ').find_map(|word| word.strip_prefix("file=")) {
                 sandbox.write(name, &code);
             } else if info == "console" {
