@@ -113,8 +113,10 @@ impl Pipeline {
                         errors.extend(outcome.err());
                     }
                     if errors.is_empty() {
+                        complete(context, module);
                         let note = format!("the pass `{}` produced this op", pass.name);
-                        let found = verify(context, module).errors.into_iter();
+                        let found =
+                            verify(context, module).errors.into_iter().filter(|it| it.certain);
                         errors.extend(found.map(|error| error.with_note(&note)));
                     }
                     if !errors.is_empty() {
@@ -163,6 +165,15 @@ impl Pipeline {
             if !eat(rest, ',') {
                 return Ok(Self(steps));
             }
+        }
+    }
+}
+
+/// Gives the ops that a pass created the defaults that the parser would have.
+fn complete(context: &Context, module: &mut Module) {
+    for op in module.ir.walk(module.root) {
+        if let Some(info) = context.op(&module.ir[op].name) {
+            crate::format::complete(context, info, module.ir.attributes_mut(op));
         }
     }
 }

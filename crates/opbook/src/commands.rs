@@ -5,6 +5,7 @@ mod completions;
 mod doc;
 mod explain;
 mod init;
+mod opt;
 mod serve;
 mod show;
 mod vendor;
@@ -36,6 +37,7 @@ commands! {
     Serve serve,
     Show show,
     Explain explain,
+    Opt opt,
     Init init,
     Vendor vendor,
     Completions completions,

@@ -8,7 +8,7 @@ use crate::cpp::classes::{array_element, builtin_attribute};
 use crate::cpp::{Scope, Val};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
 use crate::parse::lexer::Kind;
-use crate::{Attribute, Context, OpState, Parser, Printer, Result, Type};
+use crate::{Attribute, Context, Dictionary, Parser, Printer, Result, Type};
 
 /// How a format writes one attribute.
 enum Style<'a> {
@@ -163,9 +163,9 @@ pub(crate) fn defaults(context: &Context, op: &ods::Op) -> Vec<(String, Attribut
 }
 
 /// Gives an op the attributes that MLIR adds on creating it.
-pub(crate) fn complete(context: &Context, info: &OpInfo, state: &mut OpState) {
+pub(crate) fn complete(context: &Context, info: &OpInfo, attributes: &mut Dictionary) {
     let Some(op) = &info.definition else { return };
-    let attributes = &mut state.attributes;
+
     for slot in &op.properties {
         if let Some(value) =
             attributes.get(&slot.name).and_then(|it| property::normal(&slot.constraint, it))

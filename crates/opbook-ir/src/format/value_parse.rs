@@ -60,7 +60,7 @@ impl<'a> Reading<'_, 'a> {
                 let start = self.parser.token.start;
                 match elements.next() {
                     Some(Element { kind: ElementKind::Literal(literal), .. }) => {
-                        drop(self.parser.eat(literal))
+                        _ = self.parser.eat(literal)
                     }
                     Some(first) => match self.element(first) {
                         Err(error)

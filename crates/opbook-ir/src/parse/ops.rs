@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
     /// Adds the attributes that have defaults to an op that native code is about to create.
     pub fn complete(&self, state: &mut OpState) {
         if let Some(info) = self.context.op(&state.name) {
-            format::complete(self.context, info, state);
+            format::complete(self.context, info, &mut state.attributes);
         }
     }
 
