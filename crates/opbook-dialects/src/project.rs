@@ -18,7 +18,7 @@ impl Dialects for ProjectDialects {
         let loaded = self.0.dialect(name)?;
         let bundled = loaded.provenance == Provenance::Bundled;
         Some(FoundDialect {
-            model: Arc::new(loaded.model.clone()),
+            model: loaded.model.clone(),
             release: if let Provenance::Release(it) = loaded.provenance { Some(it) } else { None },
             bundled,
             is_partial: bundled || loaded.is_incomplete,

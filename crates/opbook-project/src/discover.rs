@@ -185,8 +185,10 @@ impl Search<'_> {
             return Vec::new();
         };
         let builds = build_folders(&checkout).into_iter().chain(self.build_folders());
-        let generated =
-            builds.map(|build| join(&build, "tools/mlir/include")).find(|it| it.is_dir());
+        let by_cmake = builds.map(|build| join(&build, "tools/mlir/include"));
+        let by_bazel =
+            join(self.project, &format!("bazel-bin/external/{}/mlir/include", name_of(&checkout)));
+        let generated = by_cmake.chain([by_bazel]).find(|it| it.is_dir());
         let llvm = Some(join(&checkout, "llvm/include")).filter(|it| it.is_dir());
         llvm.into_iter().chain(generated).collect()
     }

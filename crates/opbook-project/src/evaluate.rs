@@ -4,7 +4,7 @@ use opbook_ods::Model;
 use opbook_source::{Diagnostic, FileId};
 use opbook_tablegen::{Frontend, Options};
 
-use crate::{Project, Provenance, Root, parallel};
+use crate::{Llvm, Project, Provenance, Root, parallel};
 
 /// The includes that LLVM's build makes, and their CMake targets.
 const GENERATED: [(&str, &str); 3] = [
@@ -76,17 +76,25 @@ impl Project {
                      build folder is not in the project"
                 ));
             } else if name.starts_with("mlir/") && !self.is_bundled(root) {
-                diagnostic.notes.push(match self.llvm() {
-                    Some(llvm) => format!(
-                        "MLIR's files come from {} ({})",
-                        llvm.tree.display(),
-                        llvm.provenance
-                    ),
-                    None => {
-                        "no MLIR tree was found, and the bundled prelude has only its core".into()
-                    }
-                });
+                if let Some(Llvm { tree, provenance, .. }) = self.llvm() {
+                    diagnostic
+                        .notes
+                        .push(format!("MLIR's files come from {} ({provenance})", tree.display()));
+                } else {
+                    diagnostic.notes.push(
+                        "no MLIR tree was found, and the bundled prelude has only its core".into(),
+                    );
+                    diagnostic.help = Some(
+                        "name the folder that holds `mlir/IR/OpBase.td` with `-I DIR`, or under \
+                         `includes` in opbook.toml"
+                            .into(),
+                    );
+                }
             }
+            let absent = self.given_dirs.iter().filter(|folder| !folder.is_dir());
+            diagnostic
+                .notes
+                .extend(absent.map(|folder| format!("there is no folder `{}`", folder.display())));
         }
     }
 

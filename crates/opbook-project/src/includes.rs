@@ -1,34 +1,29 @@
 //! The folders in which a root's includes are searched.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use opbook_source::FileId;
-use rustc_hash::FxHashMap;
 
 use crate::Project;
 use crate::paths::{folder_of, join, upwards};
 use crate::provider::{BUNDLED, bundled_path};
 
-/// Include paths, by the folder of the root.
-#[derive(Default)]
-pub(crate) struct IncludeCache(Mutex<FxHashMap<PathBuf, Arc<[PathBuf]>>>);
-
 impl Project {
     /// The folders that serve `root`, in order, after the working directory.
     pub fn include_dirs(&self, root: FileId) -> Arc<[PathBuf]> {
         let folder = folder_of(self.sources.file(root).path());
-        let cache = || self.includes.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = cache().get(&folder) {
-            return known.clone();
-        }
+        self.includes.get(&folder, || self.search_path(&folder, self.is_bundled(root)).into())
+    }
+
+    fn search_path(&self, folder: &Path, is_bundled: bool) -> Vec<PathBuf> {
         let prelude = bundled_path(opbook_bundled::PRELUDE);
         let mut folders = Vec::new();
-        if self.is_bundled(root) {
-            folders.extend([prelude, BUNDLED.into(), folder.clone()]);
+        if is_bundled {
+            folders.extend([prelude, BUNDLED.into(), folder.to_owned()]);
         } else {
             let llvm = self.llvm().map_or_else(|| vec![prelude], |llvm| llvm.include_dirs.clone());
-            folders.extend(self.given_dirs.iter().cloned().chain(self.around(&folder)).chain(llvm));
+            folders.extend(self.given_dirs.iter().cloned().chain(self.around(folder)).chain(llvm));
         }
         let mut distinct = Vec::new();
         for folder in folders {
@@ -36,7 +31,7 @@ impl Project {
                 distinct.push(folder);
             }
         }
-        cache().entry(folder).or_insert(distinct.into()).clone()
+        distinct
     }
 
     /// The file that `include "name"` means under `root`.

@@ -1,18 +1,15 @@
 //! Loading dialects by name, when an example or a command first asks for them.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use opbook_ods::{Definition, Dialect, Model};
 use opbook_source::{Diagnostic, FileId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::evaluate::Evaluated;
 use crate::load::doubtful;
 use crate::outline::Word;
-use crate::paths::{folder_of, join, tidy};
-use crate::provider::bundled_path;
-use crate::{Manifest, Project, Provenance, Root, parallel, walk};
+use crate::shelves::Shelf;
+use crate::{Manifest, Project, Provenance, Root};
 
 /// One dialect, merged from all the files that add to it.
 #[derive(Debug)]
@@ -20,7 +17,7 @@ use crate::{Manifest, Project, Provenance, Root, parallel, walk};
 pub struct LoadedDialect {
     pub dialect: Arc<Dialect>,
     /// Its ops, types and attributes, with all that their files include.
-    pub model: Model,
+    pub model: Arc<Model>,
     pub provenance: Provenance,
     /// Whether some of its files had errors or were not vendored, so that an op missing here may well exist.
     pub is_incomplete: bool,
@@ -28,23 +25,6 @@ pub struct LoadedDialect {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that were evaluated for it alone.
     pub roots: Vec<Root>,
-}
-
-type Slot = Arc<OnceLock<Option<Arc<LoadedDialect>>>>;
-
-#[derive(Default)]
-pub(crate) struct Library {
-    dialects: Mutex<FxHashMap<String, Slot>>,
-    shelves: [OnceLock<Vec<FileId>>; 3],
-}
-
-/// A place in which dialects are searched.
-#[derive(Clone, Copy, PartialEq)]
-enum Shelf {
-    /// The inputs, the folders that serve their includes, and those that were given.
-    Project,
-    Discovered,
-    Bundled,
 }
 
 impl Project {
@@ -57,9 +37,7 @@ impl Project {
     /// The first call for a dialect that is not bundled skims every `.td` file on the include
     /// path. Where time is short, look in [`Loaded::all`](crate::Loaded::all) first.
     pub fn dialect(&self, name: &str) -> Option<Arc<LoadedDialect>> {
-        let mut slots = self.library.dialects.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = slots.entry(name.to_owned()).or_default().clone();
-        drop(slots);
+        let slot = self.dialects.get(name, Arc::default);
         slot.get_or_init(|| self.find_dialect(name).map(Arc::new)).clone()
     }
 
@@ -73,17 +51,6 @@ impl Project {
         names.sort();
         names.dedup();
         names
-    }
-
-    fn shelves(&self) -> &'static [Shelf] {
-        let only_bundled = self.load().roots.iter().all(|root| self.is_bundled(root.file));
-        if self.wants_definitions {
-            &[Shelf::Project, Shelf::Bundled, Shelf::Discovered]
-        } else if only_bundled && self.load().markdown.is_empty() {
-            &[Shelf::Bundled]
-        } else {
-            &[Shelf::Project, Shelf::Discovered, Shelf::Bundled]
-        }
     }
 
     fn find_dialect(&self, name: &str) -> Option<LoadedDialect> {
@@ -116,9 +83,15 @@ impl Project {
         let is_it = |dialect: &Dialect| {
             dialect.name == name && (declaring.is_none() || file_of(dialect) == declaring)
         };
-        let models = [&loaded.all].into_iter().chain(evaluated.iter().map(|it| &it.model));
-        let model = Model::merge(models.filter(|model| model.dialects.iter().any(|it| is_it(it))))
-            .filter(|it| it.dialect().is_none_or(|own| own.name != name || is_it(own)));
+        let is_namesake = |dialect: &Arc<Dialect>| dialect.name == name && !is_it(dialect);
+        let model = if evaluated.is_empty() && !loaded.all.dialects.iter().any(is_namesake) {
+            loaded.all.clone()
+        } else {
+            let models = [&*loaded.all].into_iter().chain(evaluated.iter().map(|it| &it.model));
+            let merged =
+                Model::merge(models.filter(|model| model.dialects.iter().any(|it| is_it(it))));
+            Arc::new(merged.filter(|it| !it.dialect().is_some_and(is_namesake)))
+        };
         let dialect = model.dialect(name)?.clone();
 
         let doubtful = doubtful(&evaluated);
@@ -175,82 +148,5 @@ impl Project {
         let mut seen = FxHashSet::default();
         found.retain(|&file| seen.insert(file));
         found
-    }
-
-    fn shelf(&self, shelf: Shelf) -> &[FileId] {
-        self.library.shelves[shelf as usize].get_or_init(|| match shelf {
-            Shelf::Project => {
-                let loaded = self.load();
-                let own = loaded.files.iter().copied().filter(|&file| !self.is_bundled(file));
-                own.chain(self.files_near(loaded.roots.iter())).collect()
-            }
-            Shelf::Discovered => {
-                let folders = self.llvm().into_iter().flat_map(|llvm| &llvm.include_dirs);
-                self.files_under(folders.map(|folder| join(folder, "mlir")).collect())
-            }
-            Shelf::Bundled => {
-                let names = opbook_bundled::files().iter().map(|(name, _)| *name);
-                let current = names.filter(|name| !name.starts_with("legacy/"));
-                self.read_all(&current.map(bundled_path).collect::<Vec<_>>())
-            }
-        })
-    }
-
-    /// The files among which one that includes `alone` may be.
-    pub(crate) fn neighbours(&self, alone: &Evaluated) -> Vec<FileId> {
-        let path = self.sources.file(alone.root.file).path();
-        let folders = self.include_dirs(alone.root.file);
-        let in_tree = folders.iter().filter(|it| it.ends_with("include") && path.starts_with(it));
-        let mut files = self.files_near([&alone.root].into_iter());
-        files.extend(self.files_under(in_tree.cloned().collect()));
-        files
-    }
-
-    /// The files beside `roots`, in the folders that were given, and in those parts of the
-    /// project that `roots` take includes from.
-    fn files_near<'r>(&self, roots: impl Iterator<Item = &'r Root>) -> Vec<FileId> {
-        let mut folders: Vec<PathBuf> = self.given_dirs.clone();
-        folders.extend(self.config.paths.iter().filter(|path| path.is_dir()).cloned());
-        let mut beside = Vec::new();
-        let mut seen = FxHashSet::default();
-        for root in roots.filter(|root| !self.is_bundled(root.file)) {
-            let discovered = self.llvm().map_or(&[][..], |llvm| &llvm.include_dirs);
-            for &(file, span) in root.includes.iter().filter(|(file, _)| seen.insert(*file)) {
-                let name = Path::new(self.sources.slice(span));
-                let (path, depth) = (self.sources.file(file).path(), name.components().count());
-                // For `circt/Dialect/HW/HW.td`, the folder `circt`.
-                let top = path.ancestors().nth(depth.saturating_sub(1));
-                let top =
-                    top.filter(|_| depth > 1 && path.ends_with(name) && !self.is_bundled(file));
-                folders.extend(top.filter(|it| !discovered.contains(&folder_of(it))).map(tidy));
-            }
-            beside.push(folder_of(self.sources.file(root.file).path()));
-        }
-        beside.dedup();
-        let mut files = self.files_under(folders);
-        files.extend(beside.iter().flat_map(|folder| self.read_all(&walk::siblings(folder))));
-        files
-    }
-
-    fn files_under(&self, folders: Vec<PathBuf>) -> Vec<FileId> {
-        let mut walked: Vec<PathBuf> = Vec::new();
-        let mut paths = Vec::new();
-        for folder in folders {
-            if !walked.iter().any(|done| folder.starts_with(done)) {
-                paths.extend(walk::walk(&folder, &self.config).files);
-                walked.push(folder);
-            }
-        }
-        self.read_all(&paths)
-    }
-
-    /// The files that can be read, with their outlines made.
-    pub(crate) fn read_all(&self, paths: &[PathBuf]) -> Vec<FileId> {
-        const FILES_WORTH_A_THREAD: usize = 64;
-        let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
-        let read = |(): &mut (), path: &PathBuf| {
-            self.sources.load(path).ok().inspect(|&file| drop(self.outline(file)))
-        };
-        parallel::map(paths, threads, || (), read).into_iter().flatten().collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use opbook_ods::{Definition, Model};
 use opbook_source::{Diagnostic, FileId, Span};
@@ -20,7 +21,7 @@ pub struct Loaded {
     /// What is defined under the paths given: the definitions to report on.
     pub own: Model,
     /// That, and all that it includes: the definitions to resolve names in.
-    pub all: Model,
+    pub all: Arc<Model>,
     /// The `.td` files under the paths given.
     pub files: Vec<FileId>,
     /// The Markdown files among the paths given.
@@ -77,7 +78,7 @@ impl Project {
                 }
             }
 
-            loaded.all = Model::merge(evaluated.iter().map(|it| &it.model));
+            loaded.all = Model::merge(evaluated.iter().map(|it| &it.model)).into();
             loaded.own = loaded.all.filter(|definition| is_own(definition.origin().span));
             loaded.doubtful = doubtful(&evaluated);
             loaded.roots = evaluated.into_iter().map(|it| it.root).collect();

@@ -2,19 +2,20 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use opbook_ods::Reader;
 use opbook_source::{Diagnostic, FileId, Limit, Limits, Overlay, Sources};
 
 use crate::config::FILE_NAME;
 use crate::discover::Search;
-use crate::includes::IncludeCache;
-use crate::library::Library;
+use crate::memo::Memo;
+use crate::shelves::Shelves;
+
 use crate::paths::{folder_of, join, tidy, upwards};
 use crate::provider::{BUNDLED, Provider, bundled_text};
 use crate::roots::OutlineCache;
-use crate::{Config, Llvm, Loaded};
+use crate::{Config, Llvm, Loaded, LoadedDialect};
 
 /// What the command line or an editor says about a project.
 #[derive(Clone, Debug, Default)]
@@ -66,10 +67,12 @@ pub struct Project {
     pub(crate) wants_definitions: bool,
     pub(crate) given_dirs: Vec<PathBuf>,
     pub(crate) defines: Vec<String>,
-    pub(crate) includes: IncludeCache,
+    /// Include paths, by the folder of the root.
+    pub(crate) includes: Memo<PathBuf, Arc<[PathBuf]>>,
     pub(crate) outlines: OutlineCache,
     pub(crate) reader: Reader,
-    pub(crate) library: Library,
+    pub(crate) shelves: Shelves,
+    pub(crate) dialects: Memo<String, Arc<OnceLock<Option<Arc<LoadedDialect>>>>>,
     pub(crate) loaded: OnceLock<Loaded>,
     llvm: OnceLock<Option<Llvm>>,
     default_inputs: Option<String>,
@@ -111,10 +114,11 @@ impl Project {
             wants_definitions,
             defines,
             default_inputs,
-            includes: IncludeCache::default(),
+            includes: Memo::default(),
             outlines: OutlineCache::default(),
             reader: Reader::default(),
-            library: Library::default(),
+            shelves: Shelves::default(),
+            dialects: Memo::default(),
             loaded: OnceLock::new(),
             llvm: OnceLock::new(),
             decisions: Mutex::default(),

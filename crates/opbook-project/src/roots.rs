@@ -1,19 +1,20 @@
 //! Choosing the few root files through which a set of files is read.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use opbook_source::FileId;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::evaluate::Evaluated;
+use crate::memo::Memo;
 use crate::outline::Outline;
-use crate::paths::folder_of;
-use crate::{Project, parallel, walk};
+use crate::paths::{folder_of, name_of};
+use crate::{Project, parallel};
 
 #[derive(Default)]
 pub(crate) struct OutlineCache {
-    outlines: Mutex<FxHashMap<FileId, Arc<Outline>>>,
-    includes: Mutex<FxHashMap<FileId, Arc<[FileId]>>>,
+    outlines: Memo<FileId, Arc<Outline>>,
+    includes: Memo<FileId, Arc<[FileId]>>,
 }
 
 /// How many files that include a fragment are tried before its errors count.
@@ -66,8 +67,12 @@ impl Project {
     /// A file with errors may be a fragment: one that makes sense only where it is included.
     fn through_host(&self, alone: Evaluated) -> Evaluated {
         let fragment = alone.root.file;
-        let beside = walk::siblings(&folder_of(self.sources.file(fragment).path()));
-        let mut hosts = self.hosts(fragment, &self.read_all(&beside));
+        if alone.diagnostics.iter().any(|it| it.rule == "limit") {
+            // A host would only take as long again to be refused.
+            return alone;
+        }
+        let mut hosts =
+            self.hosts(fragment, &self.files_in(&folder_of(self.sources.file(fragment).path())));
         if hosts.is_empty() {
             hosts = self.hosts(fragment, &self.neighbours(&alone));
         }
@@ -109,32 +114,21 @@ impl Project {
 
     /// Compares names first, to spare resolving all the other includes.
     pub(crate) fn seems_to_include(&self, host: FileId, file: FileId) -> bool {
-        let name = self.sources.file(file).path().file_name();
+        let name = name_of(self.sources.file(file).path());
         self.outline(host).includes.iter().any(|include| {
-            std::path::Path::new(include).file_name() == name
-                && self.resolve_include(host, include) == Some(file)
+            include.ends_with(name) && self.resolve_include(host, include) == Some(file)
         })
     }
 
     /// The files that `file` seems to include directly, were it a root.
     fn includes_of(&self, file: FileId) -> Arc<[FileId]> {
-        cached(&self.outlines.includes, file, || {
+        self.outlines.includes.get(&file, || {
             let outline = self.outline(file);
             outline.includes.iter().filter_map(|name| self.resolve_include(file, name)).collect()
         })
     }
 
     pub(crate) fn outline(&self, file: FileId) -> Arc<Outline> {
-        cached(&self.outlines.outlines, file, || Outline::of(self.sources.file(file).text()).into())
+        self.outlines.outlines.get(&file, || Outline::of(self.sources.file(file).text()).into())
     }
-}
-
-/// Computes outside the lock: two threads may do the same work, but none waits.
-fn cached<T: Clone>(cache: &Mutex<FxHashMap<FileId, T>>, file: FileId, make: impl Fn() -> T) -> T {
-    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = lock().get(&file).cloned();
-    known.unwrap_or_else(|| {
-        let made = make();
-        lock().entry(file).or_insert(made).clone()
-    })
 }

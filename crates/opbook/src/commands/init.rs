@@ -33,10 +33,11 @@ const ASIDE: [&str; 9] = [
 
 pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
     let target = Path::new(FILE_NAME);
-    if target.symlink_metadata().is_ok() {
-        return Err(Failure::Usage(format!(
-            "{FILE_NAME} exists already; edit it, or remove it first"
-        )));
+    let exists = target.symlink_metadata().is_ok();
+    let refusal =
+        || Failure::Usage(format!("{FILE_NAME} exists already; edit it, or remove it first"));
+    if exists && shared.include_dirs.is_empty() {
+        return Err(refusal());
     }
     if let Some(missing) = shared.include_dirs.iter().find(|folder| !folder.is_dir()) {
         return Err(Failure::Usage(format!("`-I {}` is no folder", missing.display())));
@@ -58,12 +59,20 @@ pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
     }
 
     let includes: Vec<String> = shared.include_dirs.iter().map(|it| portable(it)).collect();
-    let values = [
-        ("paths", list(&paths)),
-        ("includes", list(&includes)),
-        ("defines", list(&shared.defines)),
-    ];
-    write_atomically(target, template(&values, find_opt().as_deref()).as_bytes())
+    let opt = find_opt();
+    let text = |includes: &[String]| {
+        let values = [
+            ("paths", list(&paths)),
+            ("includes", list(includes)),
+            ("defines", list(&shared.defines)),
+        ];
+        template(&values, opt.as_deref())
+    };
+    // Whoever was told to come back with `-I` may do so, as long as no edit of theirs is lost.
+    if exists && std::fs::read_to_string(target).ok() != Some(text(&[])) {
+        return Err(refusal());
+    }
+    write_atomically(target, text(&includes).as_bytes())
         .map_err(|error| Failure::cannot_write(target, &error))?;
 
     let is_chosen =
@@ -80,7 +89,8 @@ pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
         Some(llvm) => writeln!(out, "MLIR's files: {} ({})", llvm.tree.display(), llvm.provenance)?,
         None => writeln!(
             out,
-            "No MLIR tree was found. If includes are missing, set `includes` in {FILE_NAME}."
+            "No MLIR tree was found, so a small bundled prelude stands in. To use LLVM's, run\n\
+             `opbook init -I DIR` with the folder that holds mlir/IR/OpBase.td."
         )?,
     }
     if errors > 0 {

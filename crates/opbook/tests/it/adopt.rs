@@ -24,6 +24,7 @@ fn init_lists_the_folders_with_definitions_and_keeps_the_flags() {
     sandbox.write("include/farm/Farm.td", FARM).write("test/Bad.td", "broken");
     sandbox.write("my \"deps\"/x", "").write("build/bin/farm-opt", "");
     let folder = sandbox.path("my \"deps\"").canonicalize().unwrap();
+    assert!(sandbox.run(&["init", "-DFAST"]).stdout.contains("`opbook init -I DIR`"));
     let run = sandbox.run(&["init", "-DFAST", "-I", folder.to_str().unwrap()]);
     assert!(
         run.stdout.starts_with("Wrote opbook.toml: 1 dialect and 1 op in include\n"),
@@ -40,6 +41,7 @@ fn init_lists_the_folders_with_definitions_and_keeps_the_flags() {
     assert_eq!(run.status, 0, "{run:?}");
     assert!(run.stderr.contains("reading include (from opbook.toml)"), "{run:?}");
     assert_eq!(sandbox.run(&["init"]).status, 2);
+    assert_eq!(sandbox.run(&["init", "-I", "test"]).status, 2);
     assert_eq!(sandbox.read("opbook.toml"), text);
 }
 
