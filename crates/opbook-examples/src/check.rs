@@ -142,7 +142,8 @@ impl Case<'_> {
         let owner = outline.owners[outline.token_at(proof.range.start)];
         let is_foreign =
             |token| self.fragment.dialect_at(token).is_some_and(|it| !theirs.judge.knows(it));
-        let is_unseen = is_foreign(outline.statements[owner].head)
+        let is_unseen = found.has_failed
+            || is_foreign(outline.statements[owner].head)
             || found.unverified.is_some() && proof.fault.kind == crate::FaultKind::Constraint;
         if found.proofs.is_empty() && is_unseen { &self.ours } else { theirs }
     }

@@ -13,9 +13,12 @@ const OF_PLACE: &str = "parent|nested|inside|within|enclos|appear|outside|module
     wrap|surround|child of|ancestor|scope|contained|only allowed in|only be used in|must be in a";
 const OF_PRODUCERS: &str = "defin|constant|produce|result of|come from|block argument|symbol|\
     dimension id|originate|generat|must be a result";
-const OF_USERS: &str = "user| use|consum|bind|connected|driven|initialized";
+const OF_USERS: &str =
+    "user| uses|single use|one use|a use|be used|unused|consum|bind|connected|driven";
 const OF_BODIES: &str = "region|block|terminat|body|yield|empty|contain";
 const OF_SYMBOLS: &str = "symbol|refer|defined|find|found|resolve|exist|unknown|look";
+const OF_GRAMMAR: &str = "expected '|expected `|expected attribute value|expected non-function type|\
+    expected a type|expected an attribute,";
 const OF_TYPES: &str = "invalid kind|type|encoding|attribute|layout|map|memory space";
 
 /// What authors write beside a statement that is wrong on purpose, or only a sketch.
@@ -95,6 +98,18 @@ impl Case<'_> {
         if is_mid_statement {
             return self.excuse_syntax(id);
         }
+        let line = (self.token + 1..outline.tokens.len())
+            .take_while(|&it| !outline.tokens[it].starts_line);
+        let has_names = line
+            .into_iter()
+            .any(|it| matches!(outline.tokens[it].kind, Kind::Value | Kind::Symbol));
+        let is_capital = name.starts_with(char::is_uppercase);
+        if outline.tokens[self.token].starts_line
+            && !has_names
+            && (is_capital || statement.parent.is_none() && self.token == statement.head)
+        {
+            return Some("it holds text that is no MLIR".into());
+        }
         // Once a region is taken out of its op, no judge knows what dialect the op implied.
         let is_taken_out = self.part.statements.binary_search(&id).is_ok();
         let parent = statement.parent.filter(|_| is_taken_out)?;
@@ -122,9 +137,10 @@ impl Case<'_> {
         let statement = &outline.statements[id];
         let next = self.token + usize::from(self.is_after);
         let is_expectation = self.fault.message.contains("expected");
+        let opens = |token| usize::from("([<{".chars().any(|bracket| outline.is(token, bracket)));
         let is_elision = |&token: &usize| outline.tokens[token].kind == Kind::Ellipsis;
         if let Some(elision) = outline.own_tokens(id).find(is_elision)
-            && !(is_expectation && statement.head < next && next < elision)
+            && !(is_expectation && statement.head < next && next + opens(next) < elision)
         {
             return Some("elided".into());
         }
@@ -133,25 +149,29 @@ impl Case<'_> {
         {
             return Some("it holds data that is no MLIR".into());
         }
+        if statement.form == Form::Literal && self.says("trailing type") {
+            return Some("the attribute takes its type from an op".into());
+        }
         let lacks = |region: &crate::outline::Region| {
             let is_cut = region.statements.iter().any(|&it| !self.part.shows(fragment, it));
             let near = [region.open, region.close.unwrap_or(region.open)].contains(&next);
-            (is_cut || fragment.is_abridged(region))
-                && (near || !is_expectation || self.says(OF_BODIES))
+            let is_about_op = next <= statement.head && !is_expectation;
+            let is_about_body =
+                self.says(OF_BODIES) && (next <= statement.head || next > region.open);
+            (is_cut || fragment.is_abridged(region)) && (near || is_about_op || is_about_body)
         };
         if statement.regions.iter().any(lacks) {
             return Some("elided".into());
         }
         let guess = self.guesses(id).find(|&token| {
-            token.abs_diff(next) <= 1 || self.names(token) || self.fits_a_guess(token)
+            [self.token, next].contains(&token) || self.names(token) || self.fits_a_guess(token)
         });
         guess.map(|token| self.describe_guess(token))
     }
 
     /// Whether a wrong guess for `token` could have led to this message about a whole type or op.
     fn fits_a_guess(&self, token: usize) -> bool {
-        let is_spelt_out =
-            self.fault.message.contains("expected '") || self.fault.message.contains("expected `");
+        let is_spelt_out = self.says(OF_GRAMMAR);
         let is_conflict = matches!(self.fault.kind, FaultKind::TypeConflict { .. });
         !is_spelt_out && self.says(OF_TYPES) && (!is_conflict || self.fragment.is_alias(token))
     }
@@ -195,7 +215,7 @@ impl Case<'_> {
         let is_branch = fragment.has(id, Kind::Block) && statement.form == Form::Op;
         let is_exposed = is_top || is_among_gaps;
         if is_code
-            && (self.says(OF_PLACE)
+            && (self.says(OF_PLACE) && (statement.regions.is_empty() || !self.says("region|body"))
                 || is_top && (fragment.is_terminator(id) && !is_branch || self.says("successor"))
                 || self.says(OF_PRODUCERS) && self.uses_unknown_values(id)
                 || self.says(OF_USERS) && is_exposed)

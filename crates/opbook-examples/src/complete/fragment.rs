@@ -139,9 +139,10 @@ impl<'e> Fragment<'e> {
 
     /// Whether a name such as `some_op` or `my.thing` plainly stands for no real one.
     pub(crate) fn is_made_up(&self, name: &str) -> bool {
-        let is_own = name.split('.').next() == self.dialect;
+        let is_real =
+            || name.split('.').next().is_some_and(|dialect| self.model(dialect).is_some());
         let first = name.split(['.', '_']).next().unwrap_or(name);
-        !is_own && MADE_UP.contains(&first.trim_end_matches(|c: char| c.is_ascii_digit()))
+        MADE_UP.contains(&first.trim_end_matches(|c: char| c.is_ascii_digit())) && !is_real()
     }
 
     /// Whether a comment in the region stands for statements: it is last, or has an ellipsis.

@@ -51,6 +51,8 @@ pub(crate) struct Findings {
     pub doubt: Option<Proof>,
     /// The statements that were not read, each with the reason.
     pub unread: Vec<(StatementId, String)>,
+    /// Whether the judge crashed or hung on some of it.
+    pub has_failed: bool,
     /// The first check that was left unrun.
     pub unverified: Option<String>,
     /// The types of the free values, by the token of a use.

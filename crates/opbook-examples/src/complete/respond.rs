@@ -132,6 +132,7 @@ impl Completion<'_> {
 
     fn fault(&mut self, trial: &mut Trial, fault: Fault) -> Step {
         let outline = &self.fragment.outline;
+        self.findings.has_failed |= fault.kind == FaultKind::Failure;
         let origin = fault.offset.map(|offset| trial.written.origin(offset));
         match origin {
             Some((Origin::Token(token), within)) => {
@@ -292,8 +293,10 @@ impl Completion<'_> {
         let mut results = part.statements.iter().flat_map(|&id| outline.results(id));
         let reuses_names = results.any(|token| !names.insert(outline.word(token)));
         let mut between = part.statements.iter().filter(|&&id| definer < id && id <= user);
-        let is_apart =
-            between.any(|&id| outline.tokens[outline.statements[id].tokens.start].starts_paragraph);
+        let is_apart = between.any(|&id| {
+            let first = outline.statements[id].tokens.start;
+            outline.tokens[first].starts_paragraph && outline.remarks(id).next().is_some()
+        });
         let is_variation = outline.op_name(definer) == outline.op_name(user);
         self.reading.is_program || !(reuses_names || is_apart || is_variation)
     }
@@ -320,6 +323,18 @@ impl Completion<'_> {
                 help,
                 ..Fault::new(FaultKind::UnknownOp, None, format!("there is no op `{name}`"))
             };
+        }
+        let statement = &outline.statements[outline.owners[token]];
+        let is_next_op =
+            fault.kind == FaultKind::UnknownOp || fault.message.contains("operation name");
+        if let Some(op) = outline.op_name(outline.owners[token])
+            && is_next_op
+            && token + usize::from(is_after) > statement.head
+            && !outline.word(token).contains('.')
+        {
+            fault.notes.push(format!(
+                "the syntax of `{op}` ends before this, so it was read as the next op"
+            ));
         }
         let proof = Proof::new(fragment, written, fault, self.culprit(token, is_after));
         if !proof.fault.is_certain {

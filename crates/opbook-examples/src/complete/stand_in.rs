@@ -17,7 +17,7 @@ pub(super) fn stand_in(fragment: &Fragment, token: usize) -> String {
         Some(Parameter { of: "memref", .. }) => "1".into(),
         Some(Parameter { of: "tensor", rank, .. }) if fragment.is_sparse => sparse_encoding(rank),
         Some(Parameter { of: "tensor", .. }) => opaque,
-        Some(Parameter { of: "loc", .. }) => "unknown".into(),
+        Some(Parameter { of: "loc", .. }) => "loc(unknown)".into(),
         _ if outline.is(token + 1, '(') => applied(outline, token),
         _ if name.contains("map") => identity_map(1),
         _ if fragment.is_sparse => sparse_encoding(2),

@@ -1,6 +1,7 @@
 //! Writes a [`Part`] as a complete module, and remembers where each piece came from.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -147,13 +148,30 @@ impl<'w> Writer<'w> {
         let outline = &fragment.outline;
         let own = part.statements.iter().flat_map(|&id| outline.statements[id].tokens.clone());
         let mut pending: Vec<usize> = own.collect();
-        let mut needed = std::collections::BTreeSet::new();
+        let mut needed = BTreeSet::new();
         while let Some(token) = pending.pop().filter(|_| !fragment.aliases.is_empty()) {
             if let Some(&id) = fragment.aliases.get(&token)
                 && !part.skipped.contains(&id)
                 && needed.insert(id)
             {
                 pending.extend(outline.statements[id].tokens.clone());
+            }
+        }
+        // As aliases, since a dialect attribute written in place would swallow a `: type` after it.
+        let users = part.statements.iter().chain(&needed);
+        let tokens: BTreeSet<_> = users
+            .flat_map(|&id| outline.statements[id].tokens.clone())
+            .filter(|&token| fragment.is_alias(token))
+            .collect();
+        for token in tokens {
+            let is_shown =
+                needed.contains(&outline.owners[token]) || part.shows_token(fragment, token);
+            if is_shown && self.alias_definition(token).is_none() {
+                let name = self.spelling(token);
+                self.push(
+                    Origin::Token(token),
+                    &format!("{name} = {}\n", stand_in(fragment, token)),
+                );
             }
         }
         needed.into_iter().for_each(|id| self.statement(id, true));
@@ -387,13 +405,17 @@ impl<'w> Writer<'w> {
             Kind::Value => self.value(token).into(),
             Kind::Hash if fragment.is_result_number(token) && self.is_free(token - 1) => "".into(),
             Kind::Hash | Kind::Bang if fragment.is_alias(token) => {
-                match fragment.aliases.get(&token).filter(|id| !self.part.skipped.contains(id)) {
-                    Some(&id) => self.distinct(token, Binding::Local(id)),
-                    None => stand_in(fragment, token).into(),
+                match self.alias_definition(token) {
+                    Some(id) => self.distinct(token, Binding::Local(id)),
+                    None => format!("{}opbook_alias{token}", &word[..1]).into(),
                 }
             }
             _ => word.into(),
         }
+    }
+
+    fn alias_definition(&self, token: usize) -> Option<StatementId> {
+        self.fragment.aliases.get(&token).copied().filter(|id| !self.part.skipped.contains(id))
     }
 
     /// Each result of a free `%pair#1` becomes a value of its own, since arguments come singly.
