@@ -49,13 +49,19 @@ impl Frame {
             }
         }
         layers.reverse();
-        if layers.is_empty() { vec![plain] } else { vec![plain, Frame { layers }] }
+        let better = [plain, Frame { layers }].into_iter().filter(|frame| !frame.layers.is_empty());
+        [Frame::default()].into_iter().chain(better).collect()
     }
 
     /// How many layers lie around the place for symbols.
     pub(super) fn symbol_depth(&self) -> usize {
         let is_table = |it: &Layer| matches!(it, Layer::Parent(op) if op.has_trait("SymbolTable"));
         self.layers.iter().rposition(is_table).map_or(0, |position| position + 1)
+    }
+
+    /// Whether it holds an op of which we only hope that it is valid as we write it.
+    pub(super) fn is_guessed(&self) -> bool {
+        self.layers.iter().any(|layer| matches!(layer, Layer::Parent(_)))
     }
 
     pub(super) fn takes_arguments(&self) -> bool {

@@ -171,7 +171,8 @@ impl Completion<'_> {
     /// A fault in what we put around the example, or nowhere in particular.
     fn our_fault(&mut self, trial: &mut Trial, fault: Fault) -> Step {
         let part = &mut trial.part;
-        if part.frames.len() > 1 {
+        let is_unreadable = !fault.kind.follows_parsing() && fault.kind != FaultKind::Failure;
+        if part.frames.len() > 1 && (is_unreadable || part.frame().is_guessed()) {
             part.frames.pop();
             return Step::Retry;
         }

@@ -3,6 +3,7 @@
 mod adopt;
 mod baseline;
 mod check;
+mod examples;
 mod fix;
 mod formats;
 mod frame;
