@@ -51,7 +51,8 @@ pub fn check(examples: &[Example], judges: Judges) -> Vec<Outcome> {
         let mut completion =
             [Completion::new(&fragments[index], &readings[index], judge, &Default::default())];
         Completion::finish(&mut completion, judge, &|_| ());
-        let [completion] = completion;
+        let [mut completion] = completion;
+        completion.inspect_residue();
         completion
     };
     let ours: Vec<_> = (0..examples.len()).into_par_iter().map(complete).collect();

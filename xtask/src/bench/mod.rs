@@ -1,5 +1,6 @@
 //! Benchmarks, run as `cargo xtask bench NAME`. Each prints ratios to a peer measured in turn.
 
+mod examples;
 mod growth;
 mod pages;
 mod records;
@@ -8,8 +9,12 @@ use anyhow::Result;
 
 use crate::Chore;
 
-const BENCHMARKS: &[Chore] =
-    &[("growth", growth::run), ("pages", pages::run), ("records", records::run)];
+const BENCHMARKS: &[Chore] = &[
+    ("examples", examples::run),
+    ("growth", growth::run),
+    ("pages", pages::run),
+    ("records", records::run),
+];
 
 pub(crate) fn run(words: &[String]) -> Result<()> {
     crate::dispatch(BENCHMARKS, words)

@@ -7,7 +7,7 @@ use super::fragment::{Fragment, find_op};
 use super::part::{Binding, Part};
 use super::write::Written;
 use crate::judge::{Fault, FaultKind, Judge};
-use crate::outline::{Form, Kind, StatementId};
+use crate::outline::{Form, Kind, Outline, Region, StatementId};
 
 const OF_PLACE: &str = "parent|nested|inside|within|enclos|appear|outside|module|top-level|top level|\
     wrap|surround|child of|ancestor|scope|contained|only allowed in|only be used in|must be in a";
@@ -57,14 +57,6 @@ impl Case<'_> {
             _ => self.excuse_syntax(id),
         };
         excuse.map_or(Blame::Example, Blame::Unread)
-    }
-
-    /// Whether a comment says that the statement, or one around it, is not meant to be valid.
-    pub(super) fn is_disclaimed(&self) -> bool {
-        let outline = &self.fragment.outline;
-        let around = outline.lineage(outline.owners[self.token]).flat_map(|id| outline.remarks(id));
-        let mut remarks = around.chain(outline.remarks(0).filter(|it| it.contains("pseudo")));
-        remarks.any(|remark| mentions(remark, DISCLAIMERS))
     }
 
     pub(super) fn is_about_place(&self) -> bool {
@@ -152,7 +144,7 @@ impl Case<'_> {
         if statement.form == Form::Literal && self.says("trailing type") {
             return Some("the attribute takes its type from an op".into());
         }
-        let lacks = |region: &crate::outline::Region| {
+        let lacks = |region: &Region| {
             let is_cut = region.statements.iter().any(|&it| !self.part.shows(fragment, it));
             let near = [region.open, region.close.unwrap_or(region.open)].contains(&next);
             let is_about_op = next <= statement.head && !is_expectation;
@@ -186,9 +178,8 @@ impl Case<'_> {
         let outside = || Some(format!("it depends on its surroundings: {}", self.fault.message));
 
         let siblings = fragment.region_of(id);
-        let cut = |region: &crate::outline::Region| {
-            region.statements.iter().any(|&it| !self.part.shows(fragment, it))
-        };
+        let cut =
+            |region: &Region| region.statements.iter().any(|&it| !self.part.shows(fragment, it));
         let lacks = |region| cut(region) || fragment.is_abridged(region);
         let is_among_gaps = siblings.is_some_and(lacks);
         let has_gaps = statement.regions.iter().any(lacks);
@@ -301,6 +292,13 @@ impl Case<'_> {
         };
         outline.statements[id].tokens.clone().any(is_free)
     }
+}
+
+/// Whether a comment says that the statement, or one around it, is not meant to be valid.
+pub(super) fn is_disclaimed(outline: &Outline, id: StatementId) -> bool {
+    let around = outline.lineage(id).flat_map(|id| outline.remarks(id));
+    let mut remarks = around.chain(outline.remarks(0).filter(|it| it.contains("pseudo")));
+    remarks.any(|remark| mentions(remark, DISCLAIMERS))
 }
 
 /// `phrases` are divided by `|`.

@@ -9,6 +9,7 @@ mod blame;
 mod fragment;
 mod frame;
 mod part;
+mod residue;
 mod respond;
 mod stand_in;
 mod write;
@@ -18,7 +19,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::judge::{Answer, Fault, FaultKind, Judge};
-use crate::outline::{Form, StatementId};
+use crate::outline::{Form, Kind, Region, StatementId};
 pub(crate) use fragment::Fragment;
 pub(crate) use frame::FUNCTION;
 use part::{Free, Part};
@@ -172,7 +173,14 @@ impl<'c> Completion<'c> {
         if fragment.definition(id).is_some_and(|op| op.regions.is_empty()) {
             return;
         }
-        for region in &fragment.outline.statements[id].regions {
+        let outline = &fragment.outline;
+        // Braces without a value in them may be anything, such as the `{ arith.addf }` of Linalg.
+        let has_values = |region: &&Region| {
+            let end = region.close.unwrap_or(outline.tokens.len());
+            (region.open..end)
+                .any(|it| matches!(outline.tokens[it].kind, Kind::Value | Kind::Symbol))
+        };
+        for region in outline.statements[id].regions.iter().filter(has_values) {
             for part in Part::divide(fragment, &region.statements, self.has_func) {
                 self.submit(part);
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::blame::{Blame, Case};
+use super::blame::{Blame, Case, is_disclaimed};
 use super::part::{Binding, Free, Part};
 use super::write::{Origin, Written};
 use super::{Completion, Proof};
@@ -312,7 +312,10 @@ impl Completion<'_> {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let Trial { judge, part, written, .. } = &*trial;
         let case = Case { fragment, part, written, judge: *judge, fault: &fault, token, is_after };
-        if self.reading.expected.is_none() && !self.reading.is_program && case.is_disclaimed() {
+        if self.reading.expected.is_none()
+            && !self.reading.is_program
+            && is_disclaimed(outline, outline.owners[token])
+        {
             let reason =
                 "a comment says that it is not valid; mark the fence `invalid` or `ignore`";
             return self.leave_out(trial, token, Blame::Unread(reason.into()));
