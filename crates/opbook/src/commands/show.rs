@@ -55,7 +55,7 @@ fn show_elsewhere(project: &Project, name: &str, model: &Model, has_dialect: boo
         return print(&page::page(definition, model, width(), None));
     }
     let dialects = if has_dialect { Vec::new() } else { project.dialect_names() };
-    let names = model.definitions().chain(others.into_iter().flat_map(Model::definitions));
+    let names = model.definitions().chain(others.into_iter().flat_map(|it| it.definitions()));
     let names: Vec<&str> =
         names.map(Definition::name).chain(dialects.iter().map(String::as_str)).collect();
     let qualified =
