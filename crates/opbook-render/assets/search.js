@@ -27,6 +27,7 @@ const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
  * @param {[name: string, kind: string, path: string, summary: string][]} rows
  * @param {[word: string, entries: string][]} words of descriptions; gaps between rows, in base 36
  */
+// oxlint-disable-next-line no-unused-vars
 function opbookIndex(rows, words) {
   const entries = rows.map(([name, kind, path, summary]) => {
     const key = name.toLowerCase().replace(/^[!#]/, "");
@@ -123,6 +124,13 @@ function resultLink({ name, kind, path, summary }, position) {
   return link;
 }
 
+/** The index is a script, since a page opened from `file://` may not fetch. */
+function loadIndex() {
+  const script = element("script");
+  script.src = `${document.body.dataset.root}assets/search-index.js`;
+  document.head.append(script);
+}
+
 function setUpSearch() {
   const [input, found, status] = [element("input"), element("div"), element("div")];
   const box = element("div", input, found, status);
@@ -167,7 +175,7 @@ function setUpSearch() {
     }
   };
 
-  input.addEventListener("focus", () => loadScript("assets/search-index.js"), { once: true });
+  input.addEventListener("focus", loadIndex, { once: true });
   input.addEventListener("focus", update);
   input.addEventListener("input", update);
   input.addEventListener("keydown", (event) => {

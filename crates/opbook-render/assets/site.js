@@ -14,16 +14,6 @@ function element(tag, ...children) {
   return made;
 }
 
-/**
- * Data comes as scripts, since pages opened from `file://` may not fetch.
- * @param {string} path from the root of the site
- */
-function loadScript(path) {
-  const script = element("script");
-  script.src = document.body.dataset.root + path;
-  document.head.append(script);
-}
-
 function setUpTheme() {
   const button = element("button");
   const page = document.documentElement.dataset;
@@ -92,6 +82,7 @@ function setUpSorting(table) {
  * length.
  * @param {[title: string, entries: [name: string, file: string][]][]} lists
  */
+// oxlint-disable-next-line no-unused-vars
 function opbookContents(lists) {
   const side = document.querySelector(".side");
   if (!side) return;

@@ -10,6 +10,9 @@ use crate::names::Names;
 use crate::sanitise::is_safe_url;
 use crate::subject::{Identity, Kind, Mention, Subject};
 
+/// What the top folder of a site holds besides the chapters.
+const SITE_NAMES: &[&str] = &["assets", "guide", "index.html", "src"];
+
 /// A position in [`Book::items`].
 pub(crate) type ItemId = usize;
 
@@ -19,7 +22,7 @@ pub(crate) struct Book<'m> {
     pub(crate) chapters: Vec<Chapter<'m>>,
     by_identity: FxHashMap<Identity<'m>, ItemId>,
     by_name: FxHashMap<&'m str, ItemId>,
-    by_cpp_type: FxHashMap<&'m str, ItemId>,
+    by_cpp_type: FxHashMap<String, ItemId>,
     /// With their namespaces.
     ops_by_class: FxHashMap<&'m str, Vec<(&'m str, ItemId)>>,
     links: Links<'m>,
@@ -60,9 +63,9 @@ pub(crate) enum Destination {
 }
 
 impl<'m> Book<'m> {
-    /// Arranges `documented`, which is part of `all`. With `is_closed`, the traits, interfaces and
+    /// Arranges `documented`, which is part of `all`. For a site, the traits, interfaces and
     /// enums that it uses get pages too, wherever they are defined.
-    pub(crate) fn new(documented: &'m Model, all: &'m Model, is_closed: bool) -> Book<'m> {
+    pub(crate) fn new(documented: &'m Model, all: &'m Model, is_site: bool) -> Book<'m> {
         let mut book = Book {
             items: Vec::new(),
             chapters: Vec::new(),
@@ -72,13 +75,16 @@ impl<'m> Book<'m> {
             ops_by_class: FxHashMap::default(),
             links: Links::new(all),
         };
-        book.arrange(gather(documented, all, is_closed));
+        book.arrange(gather(documented, all, is_site), if is_site { SITE_NAMES } else { &[] });
         for (id, item) in book.items.iter().enumerate() {
             book.by_identity.insert(item.subject.identity(), id);
             book.by_name.entry(item.subject.name()).or_insert(id);
             match item.subject.definition() {
                 Some(Definition::Type(it) | Definition::Attribute(it)) => {
-                    book.by_cpp_type.entry(it.cpp_type.trim_start_matches("::")).or_insert(id);
+                    book.by_cpp_type.entry(unrooted(&it.cpp_type).into()).or_insert(id);
+                }
+                Some(Definition::Interface(it)) => {
+                    book.by_cpp_type.entry(unrooted(&it.cpp_type()).into()).or_insert(id);
                 }
                 Some(Definition::Op(op)) => {
                     book.ops_by_class
@@ -89,13 +95,13 @@ impl<'m> Book<'m> {
                 _ => {}
             }
         }
-        if is_closed {
+        if is_site {
             book.find_users();
         }
         book
     }
 
-    fn arrange(&mut self, subjects: Vec<(Subject<'m>, Option<&'m str>)>) {
+    fn arrange(&mut self, subjects: Vec<(Subject<'m>, Option<&'m str>)>, reserved: &[&str]) {
         // Dialects come first, by name; then a chapter for each kind of the homeless.
         let mut chapters: BTreeMap<(Kind, &str), Vec<Subject<'m>>> = BTreeMap::new();
         for (subject, home) in subjects {
@@ -103,7 +109,7 @@ impl<'m> Book<'m> {
             let key = home.map_or((kind, kind.title()), |home| (Kind::Dialect, home));
             chapters.entry(key).or_default().push(subject);
         }
-        let mut stems = Names::without(&["assets", "guide", "index", "src"]);
+        let mut stems = Names::without(reserved);
         for ((kind, title), mut subjects) in chapters {
             subjects.sort_by_cached_key(|it| {
                 let group = it.group().map(|group| group.summary.trim().to_lowercase());
@@ -161,7 +167,7 @@ impl<'m> Book<'m> {
     pub(crate) fn mentioned(&self, mention: Mention<'_>) -> Option<ItemId> {
         match mention {
             Mention::Subject(subject) => self.find(subject),
-            Mention::CppType(name) => self.by_cpp_type.get(name.trim_start_matches("::")).copied(),
+            Mention::CppType(name) => self.by_cpp_type.get(unrooted(name)).copied(),
         }
     }
 
@@ -188,7 +194,7 @@ impl<'m> Book<'m> {
         let (namespace, class) = class.trim().rsplit_once("::").unwrap_or(("", class.trim()));
         let within = |namespace: &str| {
             let mut ops = self.ops_by_class.get(class)?.iter();
-            ops.find(|(own, _)| own.ends_with(namespace.trim_start_matches("::"))).map(|it| it.1)
+            ops.find(|(own, _)| own.ends_with(unrooted(namespace))).map(|it| it.1)
         };
         match namespace {
             "" => near.and_then(|op| within(&op.cpp_namespace)).or_else(|| within("mlir")),
@@ -214,11 +220,15 @@ impl<'m> Book<'m> {
     }
 }
 
+fn unrooted(cpp_name: &str) -> &str {
+    cpp_name.trim_start_matches("::")
+}
+
 /// Each subject once, with the name of the dialect in whose chapter it stands.
 fn gather<'m>(
     documented: &'m Model,
     all: &'m Model,
-    is_closed: bool,
+    is_site: bool,
 ) -> Vec<(Subject<'m>, Option<&'m str>)> {
     let dialects: FxHashSet<&str> = documented.dialects.iter().map(|it| &*it.name).collect();
     let home = |subject: Subject<'m>| {
@@ -238,7 +248,7 @@ fn gather<'m>(
                     found.push((used, users_home));
                 }
                 Kind::Enum | Kind::Interface | Kind::Trait
-                    if is_closed && seen.insert(used.identity()) =>
+                    if is_site && seen.insert(used.identity()) =>
                 {
                     found.push((used, home(used)));
                 }

@@ -23,7 +23,7 @@ impl Names {
     pub(crate) fn take(&mut self, wanted: &str) -> String {
         let safe = |c: char| if c.is_ascii_alphanumeric() || "._-".contains(c) { c } else { '_' };
         let name: String = wanted.chars().take(LONGEST).map(safe).collect();
-        let name = name.trim_matches('.').replace("..", "__");
+        let name = name.trim_matches('.').replace("..", "._");
         let first = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
         let is_port = matches!(first.trim_end_matches(|c: char| c.is_ascii_digit()), "com" | "lpt");
         let is_device = DEVICES.contains(&&*first) || is_port && first.len() == 4;
@@ -52,7 +52,7 @@ mod tests {
         let mut names = Names::without(&["index"]);
         let wanted = ["pad", "Pad", "pad-1", "Index", "../../x", "a\\b:\"é", "..", "NUL.x", "com1"];
         let expected =
-            ["pad", "Pad-1", "pad-1-1", "Index-1", "____x", "a_b___", "_", "_NUL.x", "_com1"];
+            ["pad", "Pad-1", "pad-1-1", "Index-1", "_.__x", "a_b___", "_", "_NUL.x", "_com1"];
         assert_eq!(wanted.map(|name| names.take(name)), expected);
     }
 }

@@ -46,7 +46,12 @@ pub fn page(
         for line in &syntax.lines {
             out.start_line();
             out.indent = 6;
-            line.iter().for_each(|(class, text)| out.words(style_of(*class), text));
+            for (class, text) in line {
+                if text.starts_with('\n') {
+                    out.line();
+                }
+                out.words(style_of(*class), text);
+            }
             out.line();
             out.indent = 2;
         }
@@ -278,8 +283,7 @@ impl Writer {
                 Event::Start(Tag::BlockQuote(_)) => self.indent += 2,
                 Event::End(TagEnd::Item | TagEnd::BlockQuote(_)) => self.indent -= 2,
                 Event::Start(Tag::CodeBlock(_)) => {
-                    let is_mlir =
-                        prose.fence_at(range.start).is_some_and(|it| it.looks_like_mlir());
+                    let fence = prose.fence_at(range.start);
                     let texts = events.by_ref().map_while(|(event, _)| match event {
                         Event::Text(text) => Some(text.into_string()),
                         _ => None,
@@ -287,7 +291,14 @@ impl Writer {
                     let code: String = texts.collect();
                     self.line();
                     self.indent += 2;
-                    self.code(&code, is_mlir);
+                    for word in fence.iter().flat_map(|fence| &fence.words) {
+                        self.words(
+                            Style::Faint,
+                            &format!("[{}] ", &prose.text()[word.range.clone()]),
+                        );
+                    }
+                    self.line();
+                    self.code(&code, fence.is_some_and(|it| it.looks_like_mlir()));
                     self.indent -= 2;
                 }
                 Event::Start(Tag::Table(_)) => self.table(&cells(events.by_ref().map(|it| it.0))),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use opbook_prose::Prose;
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage};
 
@@ -10,8 +11,37 @@ use crate::sanitise::{Sanitiser, escape};
 /// Longer than any formula in prose, and short enough to bound the search and the nesting.
 const LONGEST: usize = 2000;
 
-/// The formulas in `text[within]`, with their dollars. `within` must hold no code.
-pub(super) fn find(text: &str, within: Range<usize>, found: &mut Vec<Range<usize>>) {
+/// The formulas of `prose`, with their dollars.
+pub(super) fn formulas(prose: &Prose) -> Vec<Range<usize>> {
+    let (text, mut found) = (prose.text().as_str(), Vec::new());
+    if !text.contains('$') {
+        return found;
+    }
+    for run in prose.runs() {
+        let mut start = run.range.start;
+        let code = run
+            .inlines
+            .iter()
+            .map(|it| it.range.clone())
+            .filter(|it| text[it.clone()].starts_with('`'));
+        for code in code.chain(std::iter::once(run.range.end..run.range.end)) {
+            find(text, start..code.start.max(start), &mut found);
+            start = code.end.max(start);
+        }
+    }
+    found.dedup_by(|next, last| next.start < last.end);
+    found
+}
+
+/// `prose` with a word of the same length in place of each formula, whose `_` and `*` are no markup.
+pub(super) fn mask(prose: &Prose, formulas: &[Range<usize>]) -> Prose {
+    let mut text = prose.text().to_string();
+    formulas.iter().for_each(|it| text.replace_range(it.clone(), &"x".repeat(it.len())));
+    Prose::markdown(&text.into())
+}
+
+/// `within` must hold no code.
+fn find(text: &str, within: Range<usize>, found: &mut Vec<Range<usize>>) {
     let mut at = within.start;
     while let Some(offset) = text[at..within.end].find('$') {
         let start = at + offset;
@@ -43,7 +73,7 @@ fn length(text: &str) -> Option<usize> {
     (is_formula && !starts_name && !tex.contains("\n\n")).then_some(tex.len() + 2)
 }
 
-/// The HTML for a formula that [`find`] found.
+/// The HTML for a formula that [`formulas`] found.
 pub(super) fn found_to_html(formula: &str) -> String {
     let tex = formula.trim_matches('$');
     to_html(tex, formula.starts_with("$$"))

@@ -14,6 +14,7 @@ mod math;
 mod prose;
 mod search;
 mod source;
+mod words;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;

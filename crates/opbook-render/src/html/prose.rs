@@ -12,11 +12,10 @@ use opbook_source::FileId;
 use pulldown_cmark::{CowStr, Event, LinkType, Tag, TagEnd};
 
 use super::frame::Frame;
+use super::words::{Events, first_word, is_address, joined_events, words_until};
 use super::{Site, math, put};
 use crate::book::Destination;
 use crate::sanitise::{Reference, Sanitiser, escape};
-
-type Events<'t> = std::vec::IntoIter<(Event<'t>, Range<usize>)>;
 
 impl Site<'_, '_> {
     /// Writes `prose` below a heading of this `level`. `owner` is the name under which its examples
@@ -28,9 +27,9 @@ impl Site<'_, '_> {
         owner: Option<&str>,
         level: usize,
     ) {
-        let formulas = formulas(prose);
-        let masked = (!formulas.is_empty()).then(|| mask(prose, &formulas));
-        let events: Vec<_> = masked.as_ref().unwrap_or(prose).linked_events().collect();
+        let formulas = math::formulas(prose);
+        let masked = (!formulas.is_empty()).then(|| math::mask(prose, &formulas));
+        let events = joined_events(masked.as_ref().unwrap_or(prose));
         let levels = events.iter().filter_map(|(event, _)| match event {
             Event::Start(Tag::Heading { level, .. }) => Some(*level as usize),
             _ => None,
@@ -66,34 +65,6 @@ impl Site<'_, '_> {
 
 fn html<'t>(text: impl Into<CowStr<'t>>) -> Event<'t> {
     Event::InlineHtml(text.into())
-}
-
-fn formulas(prose: &Prose) -> Vec<Range<usize>> {
-    let (text, mut found) = (prose.text().as_str(), Vec::new());
-    if !text.contains('$') {
-        return found;
-    }
-    for run in prose.runs() {
-        let mut start = run.range.start;
-        let code = run
-            .inlines
-            .iter()
-            .map(|it| it.range.clone())
-            .filter(|it| text[it.clone()].starts_with('`'));
-        for code in code.chain(std::iter::once(run.range.end..run.range.end)) {
-            math::find(text, start..code.start.max(start), &mut found);
-            start = code.end.max(start);
-        }
-    }
-    found.dedup_by(|next, last| next.start < last.end);
-    found
-}
-
-/// `prose` with a word of the same length in place of each formula, whose `_` and `*` are no markup.
-fn mask(prose: &Prose, formulas: &[Range<usize>]) -> Prose {
-    let mut text = prose.text().to_string();
-    formulas.iter().for_each(|it| text.replace_range(it.clone(), &"x".repeat(it.len())));
-    Prose::markdown(&text.into())
 }
 
 fn contents_list(headings: &[(usize, String, String)], top: usize) -> String {
@@ -212,23 +183,21 @@ impl<'t> Converter<'_, '_, 't> {
     }
 
     fn words(&mut self, text: CowStr<'t>) {
-        let mut done = 0;
-        if self.closers.is_empty() {
-            let is_part = |c: char| c.is_ascii_alphanumeric() || "._/".contains(c);
-            let mut at = 0;
-            for piece in text.split_inclusive(|c| !is_part(c)) {
-                let word = piece.trim_end_matches(|c| !is_part(c) || c == '.');
-                let target = word.contains('.').then(|| self.site.book.named(word)).flatten();
-                if let Some(id) = target.filter(|&id| self.frame.item != Some(id)) {
-                    let url = self.site.href(self.frame.root, id);
-                    self.out.push(html(format!(
-                        "{}<a href=\"{url}\">{word}</a>",
-                        escape(&text[done..at])
-                    )));
-                    done = at + word.len();
+        let (mut done, mut at) = (0, 0);
+        while self.closers.is_empty() && at < text.len() {
+            let word = first_word(&text[at..]);
+            let url = match word.contains('.').then(|| self.site.book.named(word)).flatten() {
+                Some(id) => {
+                    (self.frame.item != Some(id)).then(|| self.site.href(self.frame.root, id))
                 }
-                at += piece.len();
+                None => is_address(word).then(|| escape(word).into()),
+            };
+            if let Some(url) = url {
+                let (before, word_html) = (escape(&text[done..at]), escape(word));
+                self.out.push(html(format!("{before}<a href=\"{url}\">{word_html}</a>")));
+                done = at + word.len();
             }
+            at = text.ceil_char_boundary(at + word.len().max(1));
         }
         self.out.push(Event::Text(if done == 0 { text } else { text[done..].to_owned().into() }));
     }
@@ -254,19 +223,21 @@ impl<'t> Converter<'_, '_, 't> {
         self.last_example = Some(self.out.len() - 1 - usize::from(source.is_some()));
     }
 
-    /// Puts the example at `source` beside its `lowering`. A paragraph between them then leads in
-    /// to both; where more stands between them, the source is repeated.
+    /// Puts `lowering` beside the example at `source`, below the paragraph that leads to it. Where
+    /// more stands between them, the source is repeated.
     fn pair(&mut self, source: usize, lowering: String) {
         let between = &self.out[source + 1..];
-        let paragraphs =
-            between.iter().filter(|it| matches!(it, Event::Start(Tag::Paragraph))).count();
+        let paragraphs = between.iter().filter(|it| **it == Event::Start(Tag::Paragraph)).count();
         let is_lead_in = paragraphs == 1
             && matches!(between, [Event::Start(Tag::Paragraph), .., Event::End(TagEnd::Paragraph)]);
-        let copy = match between.is_empty() || is_lead_in {
-            true => std::mem::replace(&mut self.out[source], html("")),
-            false => self.out[source].clone(),
-        };
-        self.out.extend([html("<div class=\"lowering\">"), copy, html(lowering), html("</div>\n")]);
+        let Event::InlineHtml(figure) = &self.out[source] else { return };
+        let left = html(format!("<div class=\"lowering\"><div>{figure}</div><div>"));
+        if between.is_empty() || is_lead_in {
+            self.out[source] = left;
+        } else {
+            self.out.push(left);
+        }
+        self.out.extend([html(lowering), html("</div></div>\n")]);
     }
 
     fn raw(&mut self, raw: &str) -> Event<'t> {
@@ -333,19 +304,4 @@ impl<'t> Converter<'_, '_, 't> {
 pub(super) fn has_anchor(prose: &Prose, anchor: &str) -> bool {
     let is_explicit = |name| prose.text().contains(&format!("<a {name}=\"{anchor}\""));
     prose.anchors().iter().any(|own| own == anchor) || is_explicit("id") || is_explicit("name")
-}
-
-/// The text up to `end`, which is taken too.
-fn words_until(events: &mut Events<'_>, end: TagEnd) -> String {
-    let (mut words, mut depth) = (String::new(), 0_usize);
-    for (event, _) in events {
-        match event {
-            Event::Text(text) | Event::Code(text) | Event::Html(text) => words.push_str(&text),
-            Event::Start(tag) if tag.to_end() == end => depth += 1,
-            Event::End(own) if own == end && depth == 0 => break,
-            Event::End(own) if own == end => depth -= 1,
-            _ => {}
-        }
-    }
-    words
 }

@@ -13,9 +13,10 @@ pub(super) fn summary(out: &mut String, summary: &str) {
     if summary.is_empty() {
         return;
     }
-    push(out, ["\n_"]);
+    out.push_str("\n_");
     let start = out.len();
-    push(out, [trim(summary), "_\n"]);
+    // LLVM 22 prints the first byte even of a summary that is all blanks, and finds its terminator.
+    push(out, [Some(trim(summary)).filter(|it| !it.is_empty()).unwrap_or("\0"), "_\n"]);
     if let Some(first) = out.get_mut(start..=start) {
         first.make_ascii_uppercase();
     }

@@ -1,126 +1,66 @@
-//! An assembly format in a form that a person can read: as the IR looks, with enum keywords.
+//! Writes the elements of a format, with blanks where MLIR's printer puts them.
 
 use opbook_ods::format::{self, Element, ElementKind};
-use opbook_ods::{Argument, Arity, Enum, Op, Parameter, Pass, Slot, TypeOrAttr};
+use opbook_ods::{Argument, Enum, Op, Parameter, Slot, TypeOrAttr};
 
+use super::{Line, Syntax};
 use crate::highlight::Class;
 
 /// An enum's keywords stand in place up to this length, and on a line of their own beyond it.
 const LONGEST_IN_PLACE: usize = 32;
 const MOST_KEYWORDS: usize = 24;
-
-pub(crate) type Line = Vec<(Class, String)>;
-
-/// How something is written: a first line, and a line for each `$name` that needs spelling out.
-#[derive(Default)]
-pub(crate) struct Syntax {
-    pub(crate) lines: Vec<Line>,
-    pub(crate) note: Option<&'static str>,
-}
-
-impl Syntax {
-    pub(crate) fn of_pass(pass: &Pass) -> Syntax {
-        let mut line = vec![(Class::Op, format!("--{}", pass.argument))];
-        if !pass.options.is_empty() {
-            let parts = [
-                (Class::Meta, "("),
-                (Class::Plain, "=\""),
-                (Class::Meta, "option=value …"),
-                (Class::Plain, "\""),
-                (Class::Meta, ")?"),
-            ];
-            line.extend(parts.map(|(class, text)| (class, text.to_owned())));
-        }
-        Syntax { lines: vec![line], note: None }
-    }
-
-    pub(crate) fn of_op(op: &Op) -> Syntax {
-        let mut writer = Writer::new(Owner::Op(op));
-        writer.list(&op.results, |writer, at, slot| writer.values(slot, "result", at));
-        if !op.results.is_empty() {
-            writer.literal("=");
-        }
-        let Some(elements) = op.assembly_format.as_ref().and_then(|it| format::parse(it).ok())
-        else {
-            writer.generic(op);
-            let note = "C++ defines a shorter syntax too; this is the generic form.";
-            return writer.finish(op.has_cpp_parser.then_some(note));
-        };
-        writer.word(Class::Op, &op.name);
-        writer.sequence(&elements);
-        writer.finish(None)
-    }
-
-    /// `None` without a mnemonic, when C++ alone knows how it is written.
-    pub(crate) fn of_type_or_attribute(it: &TypeOrAttr) -> Option<Syntax> {
-        let mnemonic = it.mnemonic.as_deref()?;
-        let mut writer = Writer::new(Owner::TypeOrAttr(it));
-        let elements = it.assembly_format.as_ref().and_then(|it| format::parse(it).ok());
-        // A builtin is written without its dialect, in a way of its own.
-        if it.dialect.name == "builtin" && elements.is_none() {
-            return None;
-        }
-        let elements = elements.unwrap_or_default();
-        if opens_with_angle(&elements) {
-            writer.word(Class::Type, &it.name);
-            writer.sequence(&elements);
-            if it.has_cpp_parser && !it.parameters.is_empty() {
-                writer.literal("<");
-                writer.word(Class::Meta, "…");
-                writer.literal(">");
-            }
-        } else {
-            writer.word(
-                Class::Type,
-                &format!("{}{}", if it.is_type { '!' } else { '#' }, it.dialect.name),
-            );
-            writer.literal("<");
-            writer.word(Class::Type, mnemonic);
-            writer.sequence(&elements);
-            writer.literal(">");
-        }
-        Some(writer.finish(it.has_cpp_parser.then_some("C++ defines what follows the name.")))
-    }
-}
-
-/// Only then may the name be written `#dialect.name<…>` rather than `#dialect<name …>`.
-fn opens_with_angle(elements: &[Element]) -> bool {
-    match elements.first().map(|element| &element.kind) {
-        None | Some(ElementKind::Custom { .. }) => true,
-        Some(ElementKind::Literal(text)) => text == "<",
-        Some(ElementKind::Optional { then, .. }) => opens_with_angle(then),
-        Some(ElementKind::NoSpace) => opens_with_angle(&elements[1..]),
-        Some(_) => false,
-    }
-}
+/// A longer syntax has a line for each clause.
+const LONGEST_LINE: usize = 100;
 
 #[derive(Clone, Copy)]
-enum Owner<'m> {
+pub(super) enum Owner<'m> {
     Op(&'m Op),
     TypeOrAttr(&'m TypeOrAttr),
 }
 
-struct Writer<'m> {
+pub(super) struct Writer<'m> {
     owner: Owner<'m>,
-    line: Line,
+    pub(super) line: Line,
     rules: Vec<Line>,
     /// Whether the next word follows without a blank.
-    is_glued: bool,
+    pub(super) is_glued: bool,
     /// Whether the last word was a keyword or a name, to which a bracket clings.
-    takes_bracket: bool,
+    pub(super) takes_bracket: bool,
+    /// How many groups are open.
+    depth: usize,
+    /// Whether C++ writes what is at hand, in a way that we do not know.
+    is_custom: bool,
+    /// The places in `line` around each outermost clause.
+    breaks: Vec<usize>,
 }
 
 impl<'m> Writer<'m> {
-    fn new(owner: Owner<'m>) -> Writer<'m> {
-        Writer { owner, line: Line::new(), rules: Vec::new(), is_glued: true, takes_bracket: false }
+    pub(super) fn new(owner: Owner<'m>) -> Writer<'m> {
+        Writer {
+            owner,
+            line: Line::new(),
+            rules: Vec::new(),
+            is_glued: true,
+            takes_bracket: false,
+            depth: 0,
+            is_custom: false,
+            breaks: Vec::new(),
+        }
     }
 
-    fn finish(mut self, note: Option<&'static str>) -> Syntax {
+    pub(super) fn finish(mut self, note: Option<&'static str>) -> Syntax {
+        if self.line.iter().map(|(_, text)| text.len()).sum::<usize>() > LONGEST_LINE {
+            for at in self.breaks {
+                if let Some((_, blank)) = self.line.get_mut(at).filter(|(_, text)| text == " ") {
+                    *blank = "\n    ".into();
+                }
+            }
+        }
         self.rules.insert(0, self.line);
         Syntax { lines: self.rules, note }
     }
 
-    fn word(&mut self, class: Class, text: &str) {
+    pub(super) fn word(&mut self, class: Class, text: &str) {
         if !self.is_glued {
             self.line.push((Class::Plain, " ".into()));
         }
@@ -128,7 +68,7 @@ impl<'m> Writer<'m> {
         (self.is_glued, self.takes_bracket) = (false, class != Class::Meta);
     }
 
-    fn literal(&mut self, text: &str) {
+    pub(super) fn literal(&mut self, text: &str) {
         let opens = matches!(text, "(" | "[" | "<" | "{");
         self.is_glued |= matches!(text, ")" | "]" | ">" | "}" | ",");
         self.is_glued |= opens && text != "{" && self.takes_bracket;
@@ -138,15 +78,21 @@ impl<'m> Writer<'m> {
     }
 
     /// Notation around `inner`, such as that of an optional group.
-    fn group(&mut self, open: &str, inner: impl FnOnce(&mut Self), close: &str) {
+    pub(super) fn group(&mut self, open: &str, inner: impl FnOnce(&mut Self), close: &str) {
+        let start = self.line.len();
         self.word(Class::Meta, open);
         self.is_glued = true;
+        self.depth += 1;
         inner(self);
+        self.depth -= 1;
         self.is_glued = true;
         self.word(Class::Meta, close);
+        if self.depth == 0 && (open, close) != ("(", ")") {
+            self.breaks.extend([start, self.line.len()]);
+        }
     }
 
-    fn list<T>(
+    pub(super) fn list<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
         mut write: impl FnMut(&mut Self, usize, T),
@@ -159,7 +105,7 @@ impl<'m> Writer<'m> {
         }
     }
 
-    fn sequence(&mut self, elements: &[Element]) {
+    pub(super) fn sequence(&mut self, elements: &[Element]) {
         elements.iter().for_each(|element| self.element(element));
     }
 
@@ -220,15 +166,7 @@ impl<'m> Writer<'m> {
                 self.literal("->");
                 self.type_of(results);
             }
-            (ElementKind::Custom { name, arguments }, _) => {
-                // C++ strings and references to what stands elsewhere are not written here.
-                let written = arguments
-                    .iter()
-                    .filter(|it| !matches!(it.kind, ElementKind::Cpp(_) | ElementKind::Ref(_)));
-                let inner =
-                    |writer: &mut Self| writer.list(written, |writer, _, it| writer.element(it));
-                self.group(&format!("custom<{name}>("), inner, ")");
-            }
+            (ElementKind::Custom { name, arguments }, _) => self.custom(name, arguments),
             (ElementKind::Struct(members), Owner::TypeOrAttr(it)) => self.members(it, members),
             (ElementKind::OiList(clauses), _) => {
                 for clause in clauses {
@@ -249,7 +187,32 @@ impl<'m> Writer<'m> {
         }
     }
 
-    fn type_of(&mut self, element: &Element) {
+    fn custom(&mut self, name: &str, arguments: &[Element]) {
+        // C++ strings and references to what stands elsewhere are not written here.
+        let mut written: Vec<_> = arguments.iter().collect();
+        written.retain(|it| !matches!(it.kind, ElementKind::Cpp(_) | ElementKind::Ref(_)));
+        let is_attribute = |variable: &str| match self.owner {
+            Owner::Op(op) => {
+                op.attributes.iter().chain(&op.properties).any(|it| it.name == variable)
+            }
+            Owner::TypeOrAttr(_) => false,
+        };
+        let was_custom = std::mem::replace(&mut self.is_custom, true);
+        match written[..] {
+            // Its `$name` is a placeholder either way.
+            [only] if matches!(&only.kind, ElementKind::Variable(it) if is_attribute(it)) => {
+                self.element(only);
+            }
+            _ => {
+                let inner =
+                    |writer: &mut Self| writer.list(written, |writer, _, it| writer.element(it));
+                self.group(&format!("custom<{name}>("), inner, ")");
+            }
+        }
+        self.is_custom = was_custom;
+    }
+
+    pub(super) fn type_of(&mut self, element: &Element) {
         let name = match &element.kind {
             ElementKind::Variable(name) => format!("%{name}"),
             ElementKind::Qualified(inner) | ElementKind::Ref(inner) => return self.type_of(inner),
@@ -260,7 +223,7 @@ impl<'m> Writer<'m> {
         self.takes_bracket = false;
     }
 
-    fn values(&mut self, slot: &Slot, noun: &str, index: usize) {
+    pub(super) fn values(&mut self, slot: &Slot, noun: &str, index: usize) {
         let name = if slot.name.is_empty() {
             format!("%{noun}{index}")
         } else {
@@ -283,7 +246,7 @@ impl<'m> Writer<'m> {
         }
     }
 
-    fn region(&mut self, name: &str) {
+    pub(super) fn region(&mut self, name: &str) {
         self.literal("{");
         self.word(Class::Meta, if name.is_empty() { "region" } else { name });
         self.literal("}");
@@ -295,6 +258,7 @@ impl<'m> Writer<'m> {
         let format =
             wrapper.and_then(|it| Some((it, format::parse(it.assembly_format.as_ref()?).ok()?)));
         match (&constraint.enumeration, format) {
+            (Some(enumeration), _) if self.is_custom => self.keywords(&slot.name, enumeration),
             // In an op, an attribute is written without its name.
             (Some(enumeration), Some((_, elements))) => {
                 for element in &elements {
@@ -361,7 +325,7 @@ impl<'m> Writer<'m> {
             });
         }
         let length: usize = choices.iter().map(|(_, text)| text.len()).sum();
-        if length <= LONGEST_IN_PLACE && enumeration.bits.is_none() {
+        if length <= LONGEST_IN_PLACE && enumeration.bits.is_none() && !self.is_custom {
             return self.group("(", |writer| writer.line.extend(choices), ")");
         }
         let name = format!("${name}");
@@ -376,69 +340,6 @@ impl<'m> Writer<'m> {
         }
         if !self.rules.contains(&rule) {
             self.rules.push(rule);
-        }
-    }
-
-    fn generic(&mut self, op: &'m Op) {
-        self.word(Class::Op, &format!("\"{}\"", op.name));
-        self.literal("(");
-        self.list(&op.operands, |writer, at, slot| writer.values(slot, "operand", at));
-        self.literal(")");
-        if !op.successors.is_empty() {
-            self.literal("[");
-            self.list(&op.successors, |writer, _, it| {
-                writer.word(Class::Value, &format!("^{}", it.name))
-            });
-            self.literal("]");
-        }
-        let inherent = |writer: &mut Self, [open, close]: [&str; 2]| {
-            if op.attributes.is_empty() && op.properties.is_empty() {
-                return;
-            }
-            writer.word(Class::Plain, open);
-            writer.is_glued = true;
-            writer.list(op.attributes.iter().chain(&op.properties), |writer, _, slot| {
-                let pair = |writer: &mut Self| {
-                    writer.literal(&slot.name);
-                    if !slot.constraint.is("UnitAttr") {
-                        writer.literal("=");
-                        writer.word(Class::Meta, "…");
-                    }
-                };
-                match slot.arity {
-                    Arity::Optional => writer.group("(", pair, ")?"),
-                    _ => pair(writer),
-                }
-            });
-            writer.line.push((Class::Plain, close.into()));
-            writer.takes_bracket = false;
-        };
-        if op.dialect.uses_properties {
-            inherent(self, ["<{", "}>"]);
-        }
-        if !op.regions.is_empty() {
-            self.literal("(");
-            self.list(&op.regions, |writer, _, slot| writer.region(&slot.name));
-            self.literal(")");
-        }
-        if !op.dialect.uses_properties {
-            inherent(self, ["{", "}"]);
-        }
-        let [inputs, results] = [ElementKind::Operands, ElementKind::Results].map(|kind| Element {
-            kind,
-            is_anchor: false,
-            range: 0..0,
-        });
-        self.literal(":");
-        for (element, slots) in [(inputs, &op.operands), (results, &op.results)] {
-            self.literal("(");
-            if !slots.is_empty() {
-                self.type_of(&element);
-            }
-            self.literal(")");
-            if element.kind == ElementKind::Operands {
-                self.literal("->");
-            }
         }
     }
 }

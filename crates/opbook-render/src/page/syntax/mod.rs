@@ -1,0 +1,95 @@
+//! An assembly format in a form that a person can read: as the IR looks, with enum keywords.
+
+mod generic;
+mod writer;
+
+use opbook_ods::format::{self, Element, ElementKind};
+use opbook_ods::{Op, Pass, TypeOrAttr};
+use writer::{Owner, Writer};
+
+use crate::highlight::Class;
+
+pub(crate) type Line = Vec<(Class, String)>;
+
+/// How something is written: a first line, and a line for each `$name` that needs spelling out.
+#[derive(Default)]
+pub(crate) struct Syntax {
+    pub(crate) lines: Vec<Line>,
+    pub(crate) note: Option<&'static str>,
+}
+
+impl Syntax {
+    pub(crate) fn of_pass(pass: &Pass) -> Syntax {
+        let mut line = vec![(Class::Op, format!("--{}", pass.argument))];
+        if !pass.options.is_empty() {
+            let parts = [
+                (Class::Meta, "("),
+                (Class::Plain, "=\""),
+                (Class::Meta, "option=value …"),
+                (Class::Plain, "\""),
+                (Class::Meta, ")?"),
+            ];
+            line.extend(parts.map(|(class, text)| (class, text.to_owned())));
+        }
+        Syntax { lines: vec![line], note: None }
+    }
+
+    pub(crate) fn of_op(op: &Op) -> Syntax {
+        let mut writer = Writer::new(Owner::Op(op));
+        writer.list(&op.results, |writer, at, slot| writer.values(slot, "result", at));
+        if !op.results.is_empty() {
+            writer.literal("=");
+        }
+        let Some(elements) = op.assembly_format.as_ref().and_then(|it| format::parse(it).ok())
+        else {
+            writer.generic(op);
+            let note = "C++ defines a shorter syntax too; this is the generic form.";
+            return writer.finish(op.has_cpp_parser.then_some(note));
+        };
+        writer.word(Class::Op, &op.name);
+        writer.sequence(&elements);
+        writer.finish(None)
+    }
+
+    /// `None` without a mnemonic, when C++ alone knows how it is written.
+    pub(crate) fn of_type_or_attribute(it: &TypeOrAttr) -> Option<Syntax> {
+        let mnemonic = it.mnemonic.as_deref()?;
+        let mut writer = Writer::new(Owner::TypeOrAttr(it));
+        let elements = it.assembly_format.as_ref().and_then(|it| format::parse(it).ok());
+        // A builtin is written without its dialect, in a way of its own.
+        if it.dialect.name == "builtin" && elements.is_none() {
+            return None;
+        }
+        let elements = elements.unwrap_or_default();
+        if opens_with_angle(&elements) {
+            writer.word(Class::Type, &it.name);
+            writer.sequence(&elements);
+            if it.has_cpp_parser && !it.parameters.is_empty() {
+                writer.literal("<");
+                writer.word(Class::Meta, "…");
+                writer.literal(">");
+            }
+        } else {
+            writer.word(
+                Class::Type,
+                &format!("{}{}", if it.is_type { '!' } else { '#' }, it.dialect.name),
+            );
+            writer.literal("<");
+            writer.word(Class::Type, mnemonic);
+            writer.sequence(&elements);
+            writer.literal(">");
+        }
+        Some(writer.finish(it.has_cpp_parser.then_some("C++ defines what follows the name.")))
+    }
+}
+
+/// Only then may the name be written `#dialect.name<…>` rather than `#dialect<name …>`.
+fn opens_with_angle(elements: &[Element]) -> bool {
+    match elements.first().map(|element| &element.kind) {
+        None | Some(ElementKind::Custom { .. }) => true,
+        Some(ElementKind::Literal(text)) => text == "<",
+        Some(ElementKind::Optional { then, .. }) => opens_with_angle(then),
+        Some(ElementKind::NoSpace) => opens_with_angle(&elements[1..]),
+        Some(_) => false,
+    }
+}
