@@ -4,6 +4,7 @@ mod examples;
 mod growth;
 mod pages;
 mod records;
+mod site;
 
 use anyhow::Result;
 
@@ -14,6 +15,7 @@ const BENCHMARKS: &[Chore] = &[
     ("growth", growth::run),
     ("pages", pages::run),
     ("records", records::run),
+    ("site", site::run),
 ];
 
 pub(crate) fn run(words: &[String]) -> Result<()> {

@@ -3,9 +3,13 @@
 mod adopt;
 mod baseline;
 mod check;
+mod cmake;
+mod doc;
 mod examples;
 mod fix;
 mod formats;
 mod frame;
 mod manual;
 mod sandbox;
+mod site;
+mod tblgen;
