@@ -6,6 +6,7 @@
 //! Shapes are the caller's business: a slice of the wrong length panics. Values are not: a kernel
 //! whose result is undefined for some of them returns [`Undefined`].
 
+mod allocator;
 mod buffer;
 pub mod convolution;
 mod element;
@@ -22,6 +23,7 @@ mod simd;
 mod tile;
 mod window;
 
+pub use allocator::HugePageAllocator;
 pub use buffer::Buffer;
 pub use element::{Element, convert};
 pub use simd::Level;

@@ -8,8 +8,11 @@ use opbook_source::{FileId, Sources};
 use crate::Records;
 use crate::lex::TokenCache;
 
-/// Reads root files. Keep one for each thread: it lexes a file once, however many roots include
-/// it, and reuses its memory.
+/// Holds a usual dialect, and with the arena's own bookkeeping fills one huge page.
+const FIRST_CHUNK: usize = (2 << 20) - 4096;
+
+/// Reads root files. Keep one for each thread: from its second root on it lexes a file once, however
+/// many roots include it, and it reuses its memory.
 pub struct Frontend<'s> {
     sources: &'s Sources,
     tokens: TokenCache<'s>,
@@ -28,12 +31,14 @@ pub struct Options {
 
 impl<'s> Frontend<'s> {
     pub fn new(sources: &'s Sources) -> Frontend<'s> {
-        Frontend { sources, tokens: TokenCache::new(), arena: Bump::with_capacity(4 << 20) }
+        Frontend { sources, tokens: TokenCache::new(), arena: Bump::with_capacity(FIRST_CHUNK) }
     }
 
     /// Evaluates `root`. It never fails: look at [`Records::diagnostics`].
     pub fn load<'a>(&'a mut self, root: FileId, options: &Options) -> Records<'a> {
         self.arena.reset();
-        crate::parse::run(self.sources, &mut self.tokens, &self.arena, root, options)
+        let records = crate::parse::run(self.sources, &mut self.tokens, &self.arena, root, options);
+        self.tokens.keep = true;
+        records
     }
 }

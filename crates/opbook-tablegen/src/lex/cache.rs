@@ -1,7 +1,7 @@
 //! Tokens that outlive a root file.
 //!
 //! Which text is live depends on the macros, but the tokens between two directives do not. So the
-//! unit that is kept is a *run*: the tokens from one offset up to the next directive.
+//! unit that is kept is a *run*: the tokens from one offset up to the next directive, at most.
 
 use opbook_source::{FileId, SourceFile};
 use rustc_hash::FxHashMap;
@@ -12,6 +12,9 @@ use super::token::{Interner, Token};
 pub(crate) struct TokenCache<'s> {
     pub(super) tokens: Vec<Token>,
     pub(super) names: Interner<'s>,
+    /// Until this is set, each run replaces the last: a process that reads one root would pay more
+    /// for the memory than it could ever save.
+    pub(crate) keep: bool,
     /// The index of the first token of the run at an offset.
     runs: FxHashMap<(FileId, u32), usize>,
     /// The directive that ends the region at an offset.
@@ -21,7 +24,8 @@ pub(crate) struct TokenCache<'s> {
 impl<'s> TokenCache<'s> {
     pub(crate) fn new() -> TokenCache<'s> {
         TokenCache {
-            tokens: Vec::with_capacity(1 << 17),
+            tokens: Vec::with_capacity(1024),
+            keep: false,
             names: Interner::new(),
             runs: FxHashMap::default(),
             region_ends: FxHashMap::default(),
@@ -30,10 +34,16 @@ impl<'s> TokenCache<'s> {
 
     /// The index of the first token of the run that begins at `offset`.
     pub(super) fn run(&mut self, file: &'s SourceFile, offset: u32) -> usize {
+        let mut scanner =
+            Scanner { text: file.text(), at: offset as usize, names: &mut self.names };
+        if !self.keep {
+            self.tokens.clear();
+            scanner.scan_run(&mut self.tokens);
+            return 0;
+        }
         *self.runs.entry((file.id(), offset)).or_insert_with(|| {
             let first = self.tokens.len();
-            Scanner { text: file.text(), at: offset as usize, names: &mut self.names }
-                .scan_run(&mut self.tokens);
+            scanner.scan_run(&mut self.tokens);
             first
         })
     }

@@ -22,13 +22,20 @@ const IS_WORD: [bool; 256] = {
 };
 
 impl Scanner<'_, '_> {
-    /// Appends tokens up to and including the next directive, or the end of the file.
+    /// Appends a run of tokens. It ends with a directive, an `include` and its name, the end of the
+    /// file, or, to keep it short, a `Pause` after a `;`.
     pub(super) fn scan_run(&mut self, tokens: &mut Vec<Token>) {
+        let long_enough = tokens.len() + 500;
         loop {
             let token = self.token();
             tokens.push(token);
-            if token.kind > Kind::Include {
-                return;
+            match token.kind {
+                Kind::Include => return tokens.push(self.token()),
+                Kind::Semicolon if tokens.len() > long_enough => {
+                    return tokens.push(Token { kind: Kind::Pause, ..token });
+                }
+                kind if kind > Kind::Include => return,
+                _ => {}
             }
         }
     }

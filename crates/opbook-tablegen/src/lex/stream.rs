@@ -126,7 +126,7 @@ impl<'p, 's: 'p> Stream<'p, 's> {
     pub(crate) fn advance(&mut self) {
         self.previous = self.span();
         self.token = self.cache.tokens[self.current.next];
-        if self.token.kind < Kind::Include {
+        if self.token.kind < Kind::Pause {
             self.current.next += 1;
         } else {
             self.preprocess();
@@ -140,6 +140,10 @@ impl<'p, 's: 'p> Stream<'p, 's> {
             self.token = token;
             let outcome = match token.kind {
                 Kind::Include => self.include(token),
+                Kind::Pause => {
+                    self.resume_after(token);
+                    Ok(())
+                }
                 Kind::Define => {
                     self.macros.insert(self.name(self.sym()));
                     self.resume_after(token);
@@ -152,8 +156,10 @@ impl<'p, 's: 'p> Stream<'p, 's> {
                 Kind::Otherwise | Kind::Endif => self.leave_region(token, true),
                 Kind::End => match (self.current.regions.last(), self.outer.pop()) {
                     (Some(&opening), _) => self.unclosed(opening),
-                    (None, Some((outer, _))) => {
-                        self.current = outer;
+                    (None, Some((outer, name))) => {
+                        let after_quote = name.end + 1;
+                        self.current =
+                            Open { next: self.cache.run(outer.file, after_quote), ..outer };
                         Ok(())
                     }
                     (None, None) => return,
@@ -228,7 +234,7 @@ impl<'p, 's: 'p> Stream<'p, 's> {
                 "expected a file name in quotes after `include`",
             )));
         }
-        self.current.next += 2;
+
         let span = Span { start: name.start + 1, end: name.end - 1, ..self.span_of(name) };
         let file = self.sources.file(self.find(span)?);
         self.refuse_cycle(file.id(), span)?;

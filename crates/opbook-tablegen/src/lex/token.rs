@@ -16,7 +16,7 @@ pub(crate) enum Kind {
     /// Text that is no token; [`Token::data`] is the index of its [`Flaw`].
     Flawed,
     // The preprocessor keeps everything from here on to itself, but for the last `End`.
-    Include, Ifdef, Ifndef, Otherwise, Endif, Define, End,
+    Pause, Include, Ifdef, Ifndef, Otherwise, Endif, Define, End,
 }
 
 #[rustfmt::skip]
