@@ -16,6 +16,9 @@ use opbook_source::{original_bytes, write_atomically};
 use opbook_tablegen::{Frontend, Records};
 use options::{Action, Options, Request};
 
+#[global_allocator]
+static ALLOCATOR: opbook_kernels::HugePageAllocator = opbook_kernels::HugePageAllocator;
+
 /// Why a run failed. `None` if that has been printed.
 type Failure = Option<String>;
 
@@ -48,8 +51,7 @@ fn run(action: Action, options: &Options) -> Result<(), Failure> {
         ..Default::default()
     };
     let records = &*Box::leak(Box::new(frontend.load(root, &search)));
-    let is_shown = |it: &&Diagnostic| it.rule != "hidden-argument";
-    report(sources, records.diagnostics().iter().filter(is_shown))?;
+    report(sources, records.diagnostics())?;
     if options.deny_deprecated {
         report(sources, &tblgen::deprecated_uses(records))?;
     }
