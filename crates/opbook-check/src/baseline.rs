@@ -88,13 +88,15 @@ impl Baseline {
     /// Takes the accepted errors and warnings out of `findings`. What is left of the baseline
     /// are the entries that were not needed.
     pub fn apply(mut self, sources: &Sources, findings: &mut Vec<Diagnostic>) -> Baseline {
-        findings.retain(|finding| {
-            // An accepted finding in shared text stays so when another op comes to share it.
-            let entries = BaselineEntry::all_of(sources, finding)
-                .filter(|_| finding.severity > Severity::Note);
-            entries.filter(|entry| self.take(entry)).count() == 0
-        });
+        findings.retain(|finding| !self.accepts(sources, finding));
         self
+    }
+
+    /// Whether there is an entry for this error or warning, which is then used up.
+    pub fn accepts(&mut self, sources: &Sources, finding: &Diagnostic) -> bool {
+        // An accepted finding in shared text stays so when another op comes to share it.
+        finding.severity > Severity::Note
+            && BaselineEntry::all_of(sources, finding).filter(|entry| self.take(entry)).count() > 0
     }
 
     /// In order, each as often as it is accepted.

@@ -8,10 +8,14 @@
 //! let printed = opbook_testkit::run(llvm.command("mlir-opt").arg("-"), "module {}");
 //! ```
 
+mod editor;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{env, fs, thread};
+
+pub use editor::Editor;
 
 /// A release of LLVM, as `scripts/get-llvm` unpacks it.
 #[derive(Clone, Debug)]

@@ -5,6 +5,7 @@ mod completions;
 mod doc;
 mod explain;
 mod init;
+mod lsp;
 mod opt;
 mod serve;
 mod show;
@@ -40,5 +41,6 @@ commands! {
     Opt opt,
     Init init,
     Vendor vendor,
+    Lsp lsp,
     Completions completions,
 }

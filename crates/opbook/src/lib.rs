@@ -4,6 +4,7 @@
 
 mod commands;
 mod flags;
+mod lsp;
 mod outcome;
 #[doc(hidden)]
 pub mod terminal;

@@ -1,5 +1,6 @@
 //! Benchmarks, run as `cargo xtask bench NAME`. Each prints ratios to a peer measured in turn.
 
+mod editor;
 mod examples;
 mod growth;
 mod pages;
@@ -11,6 +12,7 @@ use anyhow::Result;
 use crate::Chore;
 
 const BENCHMARKS: &[Chore] = &[
+    ("editor", editor::run),
     ("examples", examples::run),
     ("growth", growth::run),
     ("pages", pages::run),

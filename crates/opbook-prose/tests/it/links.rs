@@ -15,8 +15,8 @@ fn names_pages_and_old_anchors_resolve() {
     let op =
         Arc::new(Op { name: "farm.sow".into(), dialect: dialect.clone(), origin, ..Op::default() });
     let mut model = Model::default();
-    model.push(Definition::Dialect(&dialect));
-    model.push(Definition::Op(&op));
+    model.dialects.push(dialect);
+    model.ops.push(op.clone());
     let links = Links::new(&model);
     for (destination, expected) in [
         ("farm.sow", "farm.sow"),

@@ -47,6 +47,22 @@ pub fn text(documented: &Model, all: &Model, strip_prefix: &str) -> String {
     opbook_source::displayable(&text).into_owned()
 }
 
+/// The section of one definition by itself, as an editor shows it. Names are resolved in `all`.
+pub fn section(definition: Definition<'_>, all: &Model) -> String {
+    let one = all.filter(|it| it.kind() == definition.kind() && it.origin() == definition.origin());
+    let book = Book::new(&one, all, false);
+    let writer = Writer::new(&book, "::mlir::", false);
+    let shelved =
+        book.chapters.iter().flat_map(|chapter| &chapter.shelves).flat_map(|it| &it.items);
+    let id = shelved.copied().chain(book.chapters.iter().filter_map(|it| it.dialect)).next();
+    let mut text = String::new();
+    if let Some(id) = id {
+        let _ = writeln!(text, "### {}", writer.headings[id].markdown);
+        writer.page(&mut text, id, 3);
+    }
+    opbook_source::displayable(&text).into_owned()
+}
+
 fn banner() -> String {
     format!("<!-- {MARK}; do not edit -->\n")
 }

@@ -16,6 +16,7 @@ use opbook_project::{Inputs, Project};
 use opbook_prose::Coverage;
 use opbook_source::{Diagnostic, Severity};
 
+pub(crate) use self::format::full_message;
 use self::format::{Format, Output};
 use crate::flags::{Paths, Shared};
 use crate::outcome::{Failure, Outcome};

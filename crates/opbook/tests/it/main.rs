@@ -9,6 +9,7 @@ mod examples;
 mod fix;
 mod formats;
 mod frame;
+mod lsp;
 mod manual;
 mod sandbox;
 mod site;

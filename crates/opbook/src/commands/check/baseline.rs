@@ -92,7 +92,8 @@ impl File {
         }
     }
 
-    fn parse(&self) -> Result<Option<Baseline>, Failure> {
+    /// `None` if there is no such file.
+    pub(crate) fn parse(&self) -> Result<Option<Baseline>, Failure> {
         let sources = Box::<Sources>::default();
         let id = match sources.load(&self.path) {
             Ok(id) => id,

@@ -80,7 +80,7 @@ impl<'a> Output<'a> {
 }
 
 /// The message, and on further lines whatever else the finding says.
-fn full_message(finding: &Diagnostic) -> String {
+pub(crate) fn full_message(finding: &Diagnostic) -> String {
     let mut text = finding.message.clone();
     text.extend(finding.label.iter().map(|label| format!(": {label}")));
     text.extend(finding.notes.iter().map(|note| format!("\nnote: {note}")));

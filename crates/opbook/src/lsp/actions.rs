@@ -1,0 +1,157 @@
+//! Code actions: the rules' fixes, allowing a rule, and adding an example.
+
+use opbook_ods::{Definition, Op};
+use opbook_project::Statement;
+use opbook_prose::{Fence, Prose, replace};
+use opbook_source::{Diagnostic, Edit, Severity, Span};
+use serde_json::{Map, Value, json};
+
+use super::analysis::Analysis;
+use super::{diagnostics, position};
+
+pub(super) fn code_actions(analysis: &Analysis, params: &Value) -> Option<Value> {
+    let wanted = params["context"]["only"].as_array();
+    if wanted.is_some_and(|kinds| !kinds.iter().any(|kind| kind == "quickfix" || kind == "")) {
+        return Some(json!([]));
+    }
+    // Whole lines, since a cursor is seldom on the very word.
+    let file = analysis.file();
+    let range = position::offsets(analysis.text(), &params["range"])?;
+    let line = |offset: usize| file.line_range(file.line(offset as u32));
+    let lines = line(range.start).start..line(range.end).end;
+
+    let (mut fixes, mut allows) = (Vec::new(), Vec::new());
+    for (finding, is_accepted) in &analysis.findings {
+        let place = diagnostics::place(analysis, finding);
+        if place.start > lines.end || place.end < lines.start {
+            continue;
+        }
+        let about = |mut action: Value| {
+            action["diagnostics"] = json!([diagnostics::one(analysis, finding, *is_accepted)]);
+            action
+        };
+        if let Some(fix) = finding
+            .fix
+            .as_ref()
+            .filter(|fix| fix.edits.iter().all(|it| it.span.file == analysis.id))
+        {
+            let mut fix = about(action(analysis, &capitalised(&fix.title), &fix.edits));
+            fix["isPreferred"] = true.into();
+            fixes.push(fix);
+        }
+        allows.extend(allow(analysis, finding, place.start).map(about));
+    }
+    allows.dedup_by(|a, b| a["title"] == b["title"]);
+    fixes.extend(
+        analysis.statements.at(range.start).and_then(|statement| add_example(analysis, statement)),
+    );
+    Some(fixes.into_iter().chain(allows).collect())
+}
+
+fn action(analysis: &Analysis, title: &str, edits: &[Edit]) -> Value {
+    let edits = edits.iter().map(
+        |edit| json!({"range": analysis.range(edit.span.range()), "newText": edit.replacement}),
+    );
+    let changes = Map::from_iter([(analysis.uri.clone(), edits.collect())]);
+    json!({"title": title, "kind": "quickfix", "edit": {"changes": changes}})
+}
+
+fn capitalised(title: &str) -> String {
+    let (first, rest) = title.split_at(title.ceil_char_boundary(1));
+    first.to_uppercase() + rest
+}
+
+/// The blanks before the line that holds `offset`, its start, and its line end.
+fn layout(analysis: &Analysis, offset: usize) -> (&str, usize, &'static str) {
+    let line = analysis.file().line_range(analysis.file().line(offset as u32));
+    let text = &analysis.text()[line.clone()];
+    let line_end = if analysis.text().contains("\r\n") { "\r\n" } else { "\n" };
+    (&text[..text.len() - text.trim_start().len()], line.start, line_end)
+}
+
+fn allow(analysis: &Analysis, finding: &Diagnostic, offset: usize) -> Option<Value> {
+    opbook_check::Rule::named(finding.rule).ok().filter(|_| finding.severity > Severity::Note)?;
+    let (indent, start, line_end) = layout(analysis, analysis.statements.at(offset)?.range.start);
+    let replacement = format!("{indent}// opbook: allow({}){line_end}", finding.rule);
+    let edit = Edit { span: Span::new(analysis.id, start..start), replacement };
+    Some(action(analysis, &format!("Allow `{}` in this definition", finding.rule), &[edit]))
+}
+
+fn add_example(analysis: &Analysis, statement: &Statement) -> Option<Value> {
+    let [Definition::Op(op)] = analysis.made_by(statement).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let description = Prose::description(&op.description);
+    if description.fences().iter().any(Fence::looks_like_mlir) {
+        return None;
+    }
+    let example = format!("{} ...", op.name);
+    let section = format!("Example:\n\n```mlir\n{}\n```", example.trim_end());
+    let edit = appended(analysis, statement, &description, &section)
+        .or_else(|| new_description(analysis, statement, op, &section))?;
+    Some(action(analysis, "Add an example", &[edit]))
+}
+
+/// `section` after the part of the description that the statement itself has.
+fn appended(
+    analysis: &Analysis,
+    statement: &Statement,
+    description: &Prose,
+    section: &str,
+) -> Option<Edit> {
+    let (text, whole) = (description.text(), Span::new(analysis.id, statement.range.clone()));
+    let own = text
+        .pieces()
+        .iter()
+        .rfind(|piece| whole.contains(piece.span) && !text[piece.range()].trim().is_empty())?;
+    let end = text[..own.range().end].trim_end().len();
+    replace(analysis.project.sources(), text, end..end, &format!("\n\n{section}")).or_else(|| {
+        // A description on one line has no margin to copy, and is written anew as a block.
+        let [piece] = text.pieces() else { return None };
+        let (before, after) = (
+            &analysis.text()[..piece.span.start as usize],
+            &analysis.text()[piece.span.end as usize..],
+        );
+        let (open, close) = if piece.quoted { ("\"", "\"") } else { ("[{", "}]") };
+        let start = before
+            .trim_end()
+            .strip_suffix(open)
+            .filter(|head| head.trim_end().ends_with('='))?
+            .len();
+        let end = analysis.text().len() - after.trim_start().strip_prefix(close)?.len();
+        let (indent, _, line_end) = layout(analysis, start);
+        let replacement = block(&format!("{}\n\n{section}", text.trim_end()), indent, line_end)?;
+        Some(Edit { span: Span::new(analysis.id, start..end), replacement })
+    })
+}
+
+/// A `let description` at the end of the statement, for an op that has none.
+fn new_description(
+    analysis: &Analysis,
+    statement: &Statement,
+    op: &Op,
+    section: &str,
+) -> Option<Edit> {
+    let written = &analysis.text()[statement.range.clone()];
+    if !op.description.trim().is_empty() || !written.ends_with([';', '}']) {
+        return None;
+    }
+    let (indent, _, line_end) = layout(analysis, statement.range.start);
+    let inner = format!("{indent}  ");
+    let open = if written.ends_with(';') { " {" } else { "" };
+    let replacement = format!(
+        "{open}{line_end}{inner}let description = {};{line_end}{indent}}}",
+        block(section, &inner, line_end)?
+    );
+    let start = statement.range.start + written[..written.len() - 1].trim_end().len();
+    Some(Edit { span: Span::new(analysis.id, start..statement.range.end), replacement })
+}
+
+/// `text` as a `[{ }]` block of a line with `indent`, unless it would end the block.
+fn block(text: &str, indent: &str, line_end: &str) -> Option<String> {
+    let line = |line: &str| {
+        if line.is_empty() { line_end.to_owned() } else { format!("{indent}  {line}{line_end}") }
+    };
+    (!text.contains("}]"))
+        .then(|| format!("[{{{line_end}{}{indent}}}]", text.lines().map(line).collect::<String>()))
+}

@@ -1,0 +1,124 @@
+//! What is known of one document at one moment.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use opbook_ods::Definition;
+use opbook_project::{Project, Settings, Statement, Statements};
+use opbook_source::{Diagnostic, FileId, SourceFile, Span};
+use serde_json::Value;
+
+use super::position;
+use crate::commands::check::baseline;
+
+pub(super) struct Analysis {
+    pub(super) project: Arc<Project>,
+    /// As the editor spells it.
+    pub(super) uri: String,
+    pub(super) id: FileId,
+    /// Each with whether the baseline accepts it.
+    pub(super) findings: Vec<(Diagnostic, bool)>,
+    pub(super) statements: Statements,
+}
+
+/// What kind of text a place is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Surroundings {
+    TableGen,
+    Prose,
+    Example,
+}
+
+impl Analysis {
+    /// Checks the document at `path`. No tool is started: a folder that is merely opened must not
+    /// get to run a program, so the configuration's `opt` is not used.
+    pub(super) fn new(settings: Settings, path: &Path, uri: &str) -> Result<Analysis, String> {
+        let project = Arc::new(Project::open(settings).map_err(|error| error.to_string())?);
+        let id = project.sources().load(path).map_err(|error| error.to_string())?;
+        let (levels, mut findings) = match opbook_check::Settings::new(project.config()) {
+            Ok(levels) => (levels, Vec::new()),
+            Err(errors) => (Default::default(), errors),
+        };
+        findings.append(&mut opbook_check::check(&project, &levels).diagnostics);
+        let mut baseline =
+            baseline::File::of(&project, None).parse().ok().flatten().unwrap_or_default();
+        let judged = |finding| {
+            let is_accepted = baseline.accepts(project.sources(), &finding);
+            (finding, is_accepted)
+        };
+        let findings = findings.into_iter().map(judged).collect();
+        let is_page = project.load().markdown.contains(&id);
+        let statements =
+            Statements::of(if is_page { "" } else { project.sources().file(id).text() });
+        Ok(Analysis { project, uri: uri.to_owned(), id, findings, statements })
+    }
+
+    /// Whether a change to the file at `path` may matter here.
+    pub(super) fn may_have_read(&self, path: &Path) -> bool {
+        self.project.load().has_errors()
+            || self
+                .project
+                .sources()
+                .files()
+                .any(|file| file.path().file_name() == path.file_name())
+    }
+
+    pub(super) fn file(&self) -> &SourceFile {
+        self.project.sources().file(self.id)
+    }
+
+    pub(super) fn text(&self) -> &str {
+        self.file().text()
+    }
+
+    pub(super) fn range(&self, range: Range<usize>) -> Value {
+        position::range(self.file(), range)
+    }
+
+    /// The protocol's location of `span`, unless it is in a file that only opbook can open.
+    pub(super) fn location(&self, span: Span) -> Option<Value> {
+        let mut location = position::location(self.project.sources(), span);
+        if span.file == self.id {
+            location["uri"] = self.uri.as_str().into();
+        }
+        (!self.project.is_bundled(span.file)).then_some(location)
+    }
+
+    /// The definitions that a statement of the document makes.
+    pub(super) fn made_by(&self, statement: &Statement) -> impl Iterator<Item = Definition<'_>> {
+        let whole = Span::new(self.id, statement.range.clone());
+        self.project
+            .load()
+            .own
+            .definitions()
+            .filter(move |it| it.origin().span.is_some_and(|span| whole.contains(span)))
+    }
+
+    /// Judged by the text alone, so that it holds while a description is being typed.
+    pub(super) fn surroundings(&self, offset: usize) -> Surroundings {
+        let block = self
+            .statements
+            .code_blocks
+            .iter()
+            .find(|block| block.start <= offset && offset <= block.end);
+        let start = match block {
+            Some(block) => block.start,
+            None if self.project.load().markdown.contains(&self.id) => 0,
+            None => return Surroundings::TableGen,
+        };
+        let lines = self.text()[start..offset].lines().map(str::trim_start);
+        let fences =
+            lines.filter(|line| line.starts_with("```") || line.starts_with("~~~")).count();
+        if fences % 2 == 1 { Surroundings::Example } else { Surroundings::Prose }
+    }
+
+    /// The name that `offset` is in or at the end of; with `dotted`, one such as `!tosa.shape`.
+    pub(super) fn name_at(&self, offset: usize, dotted: bool) -> Range<usize> {
+        let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || dotted && c == '.';
+        let before = self.text()[..offset].trim_end_matches(is_part);
+        let sigil = usize::from(dotted && before.ends_with(['!', '#']));
+        before.len() - sigil
+            ..self.text().len() - self.text()[offset..].trim_start_matches(is_part).len()
+    }
+}

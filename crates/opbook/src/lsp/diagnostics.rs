@@ -1,0 +1,74 @@
+//! Findings as the protocol's diagnostics.
+
+use std::ops::Range;
+
+use opbook_source::{Diagnostic, Severity, Span};
+use serde_json::{Value, json};
+
+use super::analysis::Analysis;
+use crate::commands::check::full_message;
+
+const HINT: u8 = 4;
+
+pub(super) fn all(analysis: &Analysis) -> Value {
+    analysis
+        .findings
+        .iter()
+        .map(|(finding, is_accepted)| one(analysis, finding, *is_accepted))
+        .collect()
+}
+
+/// Says at the top of a document why it was not checked.
+pub(super) fn failure(reason: &str) -> Value {
+    let top = json!({"line": 0, "character": 0});
+    json!([{"range": {"start": top, "end": top}, "severity": 1, "source": "opbook", "message": reason}])
+}
+
+pub(super) fn one(analysis: &Analysis, finding: &Diagnostic, is_accepted: bool) -> Value {
+    let severity = match finding.severity {
+        Severity::Error if !is_accepted => 1,
+        Severity::Warning if !is_accepted => 2,
+        _ => HINT,
+    };
+    let mut message = full_message(finding);
+    let elsewhere = finding.span.filter(|span| span.file != analysis.id);
+    if let Some(span) = elsewhere {
+        let file = analysis.project.sources().file(span.file);
+        let name = file.path().file_name().unwrap_or_default().display();
+        message = format!("{name}:{}: {message}", file.line(span.start));
+    }
+    let mut value =
+        json!({"severity": severity, "source": "opbook", "code": finding.rule, "message": message});
+    value["range"] = analysis.range(place(analysis, finding));
+    let labels = finding.related.iter().map(|label| (label.span, label.message.as_str()));
+    let related = elsewhere.map(|span| (span, "it is here")).into_iter().chain(labels);
+    let related: Vec<Value> = related
+        .filter_map(|(span, message)| {
+            Some(json!({"location": analysis.location(span)?, "message": message}))
+        })
+        .collect();
+    if !related.is_empty() {
+        value["relatedInformation"] = related.into();
+    }
+    value
+}
+
+/// Where the document shows `finding`. For one in another file, that is the definition which uses
+/// the text, or else the `include` that leads there.
+pub(super) fn place(analysis: &Analysis, finding: &Diagnostic) -> Range<usize> {
+    let is_here = |span: &Span| span.file == analysis.id;
+    let loaded = analysis.project.load();
+    let user = || {
+        let users = loaded
+            .own
+            .definitions()
+            .filter(|it| finding.items.iter().any(|item| item == it.name()));
+        users.filter_map(|it| it.origin().span).find(is_here)
+    };
+    let include = || {
+        let includes = &loaded.roots.first()?.includes;
+        let step = |span: &Span| Some(includes.iter().find(|(file, _)| *file == span.file)?.1);
+        std::iter::successors(finding.span, step).take(includes.len() + 1).find(is_here)
+    };
+    finding.span.filter(is_here).or_else(user).or_else(include).map_or(0..0, Span::range)
+}

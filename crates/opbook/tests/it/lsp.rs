@@ -1,0 +1,260 @@
+//! `opbook lsp`, over the real protocol.
+
+use std::process::Command;
+
+use opbook_testkit::Editor;
+use serde_json::{Value, json};
+
+use crate::check::{TYPO, farm};
+use crate::sandbox::Sandbox;
+
+/// A server, and one open document that was never saved.
+struct Session {
+    editor: Editor,
+    sandbox: Sandbox,
+    uri: String,
+    text: String,
+    diagnostics: Vec<Value>,
+}
+
+impl Session {
+    fn new(text: &str) -> Session {
+        Session::within(Sandbox::new(), text)
+    }
+
+    fn within(sandbox: Sandbox, text: &str) -> Session {
+        let uri = Editor::uri(&sandbox.write("my farm/.keep", "").path("my farm/Farm.td"));
+        let mut editor = Editor::start(sandbox.command().args(["lsp", "--stdio"]));
+        let diagnostics = editor.open(&uri, text);
+        Session { editor, sandbox, uri, text: text.into(), diagnostics }
+    }
+
+    /// The position right after the first `text`.
+    fn after(&self, text: &str) -> Value {
+        let before = &self.text[..self.text.find(text).unwrap() + text.len()];
+        let character = before.rsplit('\n').next().unwrap().encode_utf16().count();
+        json!({"line": before.matches('\n').count(), "character": character})
+    }
+
+    fn ask(&mut self, method: &str, after: &str) -> Value {
+        let position = self.after(after);
+        let params = json!({
+            "textDocument": {"uri": self.uri},
+            "position": position,
+            "range": {"start": position, "end": position},
+            "context": {"diagnostics": []},
+        });
+        self.editor.request(&format!("textDocument/{method}"), params)
+    }
+
+    /// Applies the action with this title, which has one edit.
+    fn act(&mut self, after: &str, title: &str) {
+        let actions = self.ask("codeAction", after);
+        let action = actions.as_array().unwrap().iter().find(|it| it["title"] == title);
+        let edit = &action.unwrap_or_else(|| panic!("{actions}"))["edit"]["changes"][&self.uri][0];
+        self.diagnostics =
+            self.editor.change(&self.uri, &edit["range"], edit["newText"].as_str().unwrap());
+    }
+
+    fn problems(&self) -> Vec<&str> {
+        problems(&self.diagnostics)
+    }
+}
+
+fn problems(diagnostics: &[Value]) -> Vec<&str> {
+    diagnostics
+        .iter()
+        .filter(|it| it["severity"] != 4)
+        .map(|it| it["code"].as_str().unwrap_or(""))
+        .collect()
+}
+
+fn field<'v>(list: &'v Value, name: &str) -> Vec<&'v str> {
+    list.as_array().unwrap().iter().map(|it| it[name].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_fix_lands_on_its_word_after_any_script() {
+    let mut session =
+        Session::new(&farm(&[("sow", "Sows 🌾 é seperate rows.")]).replace('\n', "\r\n"));
+    let typo = session.diagnostics.iter().find(|it| it["code"] == "misspelling").unwrap();
+    assert_eq!(
+        typo["range"],
+        json!({"start": session.after("é "), "end": session.after("seperate")})
+    );
+    session.act("Sows", "Write `separate`");
+    assert_eq!(session.problems(), [""; 0]);
+    assert!(
+        session.ask("hover", "So")["contents"]["value"]
+            .as_str()
+            .unwrap()
+            .contains("Sows 🌾 é separate rows.")
+    );
+    assert_eq!(session.editor.request("textDocument/rename", json!({}))["code"], -32601);
+    assert!(session.editor.quit().success());
+}
+
+#[test]
+fn examples_are_checked_and_a_rule_can_be_allowed() {
+    let mut session = Session::new(&farm(&[("sow", "```mlir\n\"farm.sow\"() : () -> i32\n```")]));
+    assert_eq!(session.problems(), ["broken-example"]);
+    session.act("\"farm.sow", "Allow `broken-example` in this definition");
+    assert_eq!(session.problems(), [""; 0]);
+}
+
+#[test]
+fn an_example_is_added_however_the_description_is_written() {
+    let arguments = "let arguments = (ins I32:$seed);";
+    for body in [
+        format!(" {{\n  let description = [{{\n    Sows.\n  }}];\n  {arguments}\n}}"),
+        format!(" {{\n  let description = \"Sows.\"; {arguments}\n}}"),
+        format!(" {{ let description = [{{ Sows. }}]; {arguments} }}"),
+        format!(" {{ {arguments} }}"),
+        ";".into(),
+    ] {
+        let mut session =
+            Session::new(&format!("{}def SowOp : Op<Farm, \"sow\">{body}\n", farm(&[])));
+        session.act("def Sow", "Add an example");
+        assert_eq!(session.problems(), [""; 0], "{body}");
+        let page = session.ask("hover", "def Sow");
+        let page = page["contents"]["value"].as_str().unwrap();
+        assert!(
+            page.contains("Example:\n\n```mlir\n")
+                && page.contains("Sows.") == body.contains("Sows."),
+            "{page}"
+        );
+    }
+}
+
+#[test]
+fn names_lead_to_their_definitions() {
+    let sandbox = Sandbox::new();
+    let base = farm(&[("reap", "Cuts.")])
+        + "// An op of ours.\nclass Farm_Op<string name> : Op<Farm, name> {\n}\n";
+    sandbox.write("my farm/Base.td", base);
+    let text = "include \"Base.td\"\ndef SowOp : Farm_Op<\"sow\"> {\n  let arguments = (ins I32:$seed);\n  \
+                let description = [{\n    Sows `seed`.\n    ```mlir\n    \"farm.reap\"() : () -> ()\n    arith.addi\n    ```\n  }];\n}\n\
+                defvar best = Op_reap;";
+    let mut session = Session::within(sandbox, text);
+    let base = Editor::uri(&session.sandbox.path("my farm/Base.td"));
+    for (after, uri, line) in [
+        ("Base", &base, 0),
+        ("Farm_", &base, 8),
+        ("= Op_r", &base, 2),
+        ("farm.re", &base, 2),
+        ("`se", &session.uri.clone(), 2),
+    ] {
+        let location = session.ask("definition", after);
+        assert_eq!(
+            (&location["uri"], &location["range"]["start"]["line"]),
+            (&json!(uri), &json!(line)),
+            "{after}"
+        );
+    }
+    for (after, expected) in [
+        ("farm.re", "Cuts."),
+        ("arith.a", "`arith.addi`"),
+        ("Farm_", "// An op of ours.\nclass Farm_Op<string name> : Op<Farm, name>\n"),
+    ] {
+        let hover = session.ask("hover", after);
+        assert!(hover["contents"]["value"].as_str().unwrap().contains(expected), "{hover}");
+    }
+    let symbols = session.ask("documentSymbol", "");
+    assert_eq!(
+        (field(&symbols, "name"), field(&symbols, "detail")),
+        (vec!["SowOp", "best"], vec!["farm.sow", "defvar"])
+    );
+    assert_eq!(
+        field(&session.editor.request("workspace/symbol", json!({"query": "REAP"})), "name"),
+        ["farm.reap"]
+    );
+}
+
+#[test]
+fn completion_works_in_a_description_that_is_not_closed() {
+    let half = "def SowOp : Op<Farm, \"sow\"> {\n  let description = [{\n    Sows `se\n    ```mlir\n    farm.r\n    arith.\n  let arguments = (ins I32:$seed);\n}";
+    let mut session = Session::new(&(farm(&[("reap", "Cuts.")]) + half));
+    assert!(!session.problems().is_empty());
+    assert_eq!(field(&session.ask("completion", "`se"), "label"), ["seed"]);
+    let ops = session.ask("completion", "farm.r");
+    assert!(field(&ops, "label").contains(&"farm.reap"));
+    assert_eq!(ops[0]["textEdit"]["range"]["start"], session.after("mlir\n    "));
+    assert!(field(&session.ask("completion", "arith."), "label").contains(&"arith.addi"));
+}
+
+#[test]
+fn every_prefix_of_a_file_gets_an_answer() {
+    let whole = farm(&[("sow", "Sows é `x`.\n```mlir\n%0 = \"farm.sow\"() : () -> ()\n```")]);
+    let mut session = Session::new("");
+    for end in (0..whole.len()).step_by(5).filter(|&end| whole.is_char_boundary(end)) {
+        session.text = whole[..end].into();
+        let found = session.editor.change(&session.uri, &Value::Null, &session.text);
+        assert!(found.iter().all(|it| it["code"].is_string()), "{found:?}");
+        for method in ["hover", "definition", "completion", "codeAction", "documentSymbol"] {
+            let answer = session.ask(method, &whole[..end]);
+            assert!(answer.get("code").is_none(), "{method} after {:?}", session.text);
+        }
+    }
+}
+
+#[test]
+fn a_fragment_is_read_through_its_root_and_follows_unsaved_changes_of_that() {
+    let sandbox = Sandbox::new();
+    let root = farm(&[]) + "include \"Farm.td\"\n";
+    let fragment = farm(&[TYPO]).replace(&farm(&[]), "");
+    sandbox.write("my farm/Root.td", &root).write("my farm/Farm.td", "");
+    let mut session = Session::within(sandbox, &fragment);
+    assert_eq!(session.problems(), ["misspelling"]);
+    session.editor.open(
+        &Editor::uri(&session.sandbox.path("my farm/Root.td")),
+        &root.replace("def Farm ", "def Ranch "),
+    );
+    assert!(session.editor.diagnostics(&session.uri).iter().any(|it| it["severity"] == 1));
+    session.editor.notify("textDocument/didClose", json!({"textDocument": {"uri": session.uri}}));
+    assert_eq!(session.editor.diagnostics(&session.uri), [Value::Null; 0]);
+}
+
+#[test]
+fn what_the_baseline_accepts_is_only_a_hint() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("opbook.toml", "")
+        .write("opbook-baseline.txt", "version 1\nfarm.sow misspelling seperate\n");
+    let session = Session::within(sandbox, &farm(&[TYPO, ("reap", "A seperate op.")]));
+    assert_eq!(session.problems(), ["misspelling"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_program_that_the_configuration_names_is_never_started() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = Sandbox::new();
+    let script = format!("#!/bin/sh\ntouch '{}'\n", sandbox.path("started").display());
+    sandbox.write("opbook.toml", "opt = \"./my-opt\"").write("my-opt", script);
+    std::fs::set_permissions(sandbox.path("my-opt"), std::fs::Permissions::from_mode(0o755))
+        .unwrap();
+    let text = farm(&[("sow", "```mlir\n\"farm.sow\"() : () -> ()\n```"), ("reap", "Cuts.")]);
+    let mut session = Session::within(sandbox, &text);
+    session.act("Cuts", "Add an example");
+    assert!(!session.sandbox.path("started").exists());
+    session.sandbox.write("Farm.td", text).run(&["check", "Farm.td"]);
+    assert!(session.sandbox.path("started").exists());
+}
+
+#[test]
+fn neovim_shows_a_finding_and_applies_its_fix() {
+    let Some(neovim) = opbook_testkit::program("nvim") else { return };
+    let (sandbox, text) = (Sandbox::new(), farm(&[("sow", "Sows 🌾 seperate rows.")]));
+    sandbox.write("Farm.td", &text).write("session.vim", include_str!("lsp/neovim.vim"));
+    let mut command = Command::new(neovim);
+    command
+        .args(["--headless", "--clean", "-n", "Farm.td", "-S", "session.vim"])
+        .current_dir(sandbox.path(""));
+    for name in ["XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"] {
+        command.env(name, sandbox.path("home"));
+    }
+    let output = opbook_testkit::run(command.env("OPBOOK", env!("CARGO_BIN_EXE_opbook")), "");
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(sandbox.read("Farm.td"), text.replace("seperate", "separate"));
+}
