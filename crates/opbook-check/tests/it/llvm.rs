@@ -1,8 +1,9 @@
 //! Faults that LLVM's own releases are known to have.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use opbook_check::{Level, Rule, Settings};
+use opbook_check::Settings;
 use opbook_project::{Inputs, Project};
 use opbook_source::Severity;
 
@@ -12,12 +13,11 @@ fn findings(
     file: PathBuf,
 ) -> Vec<(String, &'static str, String, Severity)> {
     let (inputs, include_dirs) = (Inputs::Paths(vec![file]), include.into_iter().collect());
-    let project =
+    let project = Arc::new(
         Project::open(opbook_project::Settings { inputs, include_dirs, ..Default::default() })
-            .unwrap();
-    let mut settings = Settings::default();
-    let of_examples = Rule::named("broken-example").into_iter();
-    of_examples.for_each(|rule| settings.set_level(rule, Level::Allow));
+            .unwrap(),
+    );
+    let settings = Settings::default();
     let found = opbook_check::check(&project, &settings).diagnostics.into_iter();
     found
         .map(|it| {

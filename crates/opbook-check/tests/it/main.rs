@@ -2,6 +2,8 @@ mod llvm;
 mod manuals;
 mod prose;
 
+use std::sync::Arc;
+
 use opbook_check::{Level, Rule, Settings};
 use opbook_project::{Inputs, Project};
 use opbook_source::{Diagnostic, Overlay, apply_edits};
@@ -9,7 +11,7 @@ use opbook_source::{Diagnostic, Overlay, apply_edits};
 const PRELUDE: &str = r#"
 include "mlir/IR/OpBase.td"
 include "mlir/IR/EnumAttr.td"
-def Farm_Dialect : Dialect { let name = "farm"; let description = "Grows crops."; }
+def Farm_Dialect : Dialect { let name = "farm"; let description = "Crops."; }
 class Farm_Op<string mnemonic> : Op<Farm_Dialect, mnemonic>;
 def Farm_SeasonAttr : I32EnumAttr<"Season", "season", [
   I32EnumAttrCase<"Spring", 0, "spring">, I32EnumAttrCase<"Summer", 1, "summer">,
@@ -19,7 +21,7 @@ def Farm_ReapOp : Farm_Op<"reap"> { let summary = "Reaps a whole field"; }
 
 /// The findings of one rule in some definitions of the dialect `farm`.
 struct Found {
-    project: Project,
+    project: Arc<Project>,
     definitions: String,
     findings: Vec<Diagnostic>,
 }
@@ -28,8 +30,9 @@ fn check(rule: &str, definitions: &str) -> Found {
     let mut overlay = Overlay::default();
     overlay.insert("Farm.td", format!("{PRELUDE}{definitions}"));
     let inputs = Inputs::Paths(vec!["Farm.td".into()]);
-    let project =
-        Project::open(opbook_project::Settings { inputs, overlay, ..Default::default() }).unwrap();
+    let project = Arc::new(
+        Project::open(opbook_project::Settings { inputs, overlay, ..Default::default() }).unwrap(),
+    );
     assert_eq!(project.load().diagnostics, [], "{definitions}");
     let mut settings = Settings::default();
     Rule::all().for_each(|other| settings.set_level(other, Level::Allow));
