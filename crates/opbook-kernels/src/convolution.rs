@@ -60,7 +60,7 @@ impl Convolution {
         .run(cast_slice_mut(out));
     }
 
-    /// Sums one term at a time. Undefined if a partial sum leaves the range of `accumulator`.
+    /// Sums one term at a time. Fails with the first partial sum that `accumulator` cannot hold.
     pub fn checked(
         &self,
         accumulator: Element,
@@ -68,10 +68,12 @@ impl Convolution {
         (weights, weight_zp): Centred<i16>,
         bias: &[i64],
         out: &mut [i64],
-    ) -> Result<(), Undefined> {
+    ) -> Result<(), (Undefined, i64)> {
         let (least, greatest) = accumulator.range();
-        let add =
-            |sum: i64, term: i64| Some(sum + term).filter(|sum| (least..=greatest).contains(sum));
+        let add = |sum: i64, term: i64| match sum + term {
+            sum if (least..=greatest).contains(&sum) => Ok(sum),
+            sum => Err(sum),
+        };
         let (channels, taps) = (self.channels, self.window.taps());
         let terms = if self.depthwise { 1 } else { channels };
         self.window.each_pixel(bias.len(), terms, out, &|start, covered, out| {
@@ -89,9 +91,8 @@ impl Convolution {
                         add(sum, x * (i64::from(w) - i64::from(weight_zp)))
                     })
                 });
-                *out = sum
-                    .and_then(|sum| add(sum, bias[channel]))
-                    .ok_or(Undefined(start + channel))?;
+                let sum = sum.and_then(|sum| add(sum, bias[channel]));
+                *out = sum.map_err(|sum| (Undefined(start + channel), sum))?;
             }
             Ok(())
         })

@@ -152,12 +152,13 @@ impl Comparison {
         a: Operand<T>,
         b: Operand<T>,
         out: &mut [u8],
-    ) -> Result<(), Undefined> {
-        match self {
+    ) {
+        let done = match self {
             Self::Equal => zip(a, b, out, |a, b| ((a == b).into(), true)),
             Self::Greater => zip(a, b, out, |a, b| ((a > b).into(), true)),
             Self::GreaterOrEqual => zip(a, b, out, |a, b| ((a >= b).into(), true)),
-        }
+        };
+        debug_assert!(done.is_ok());
     }
 }
 

@@ -3,23 +3,23 @@
 //! The work is `dyn`, so that rayon's machinery is compiled once per element type and not once per
 //! kernel.
 
-use rayon::prelude::*;
+use std::convert::Infallible;
 
-use crate::Undefined;
+use rayon::prelude::*;
 
 /// Fewer simple operations than this are done sooner than another thread is woken.
 const TASK: usize = 1 << 16;
 
-type Work<'a, T> = &'a (dyn Fn(usize, &mut [T]) -> Result<(), Undefined> + Sync);
+type Work<'a, T, E> = &'a (dyn Fn(usize, &mut [T]) -> Result<(), E> + Sync);
 
 /// Calls `work(start, part)` on parts of `out` that are whole multiples of `unit` elements (but for
 /// the last), where one element takes about `cost` operations. Returns the earliest failure.
-pub(crate) fn try_split<T: Send>(
+pub(crate) fn try_split<T: Send, E: Ord + Send>(
     out: &mut [T],
     unit: usize,
     cost: usize,
-    work: Work<T>,
-) -> Result<(), Undefined> {
+    work: Work<T, E>,
+) -> Result<(), E> {
     if out.is_empty() {
         return Ok(());
     }
@@ -38,9 +38,8 @@ pub(crate) fn split<T: Send>(
     cost: usize,
     work: &(dyn Fn(usize, &mut [T]) + Sync),
 ) {
-    let done = try_split(out, unit, cost, &|start, out| {
+    let Ok(()) = try_split::<_, Infallible>(out, unit, cost, &|start, out| {
         work(start, out);
         Ok(())
     });
-    debug_assert!(done.is_ok());
 }

@@ -1,5 +1,7 @@
 //! Pooling. Channels are the innermost axis, and every window must cover some of the input.
 
+use std::convert::Infallible;
+
 use crate::rescale::scale;
 use crate::simd::vectorized;
 use crate::{Element, Nan, Undefined, Window};
@@ -13,33 +15,35 @@ pub struct Pool {
 
 impl Pool {
     /// The greatest value under the window.
-    pub fn maximum(&self, nan: Nan, input: &[f32], out: &mut [f32]) -> Result<(), Undefined> {
-        self.window.each_pixel(self.channels, 1, out, &|_, covered, out| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    out.copy_from_slice(self.pixel(input, covered[0].1));
-                    for &(_, pixel) in &covered[1..] {
-                        for (out, &x) in out.iter_mut().zip(self.pixel(input, pixel)) {
-                            *out = nan.max(*out, x);
+    pub fn maximum(&self, nan: Nan, input: &[f32], out: &mut [f32]) {
+        let Ok(()) =
+            self.window.each_pixel::<_, Infallible>(self.channels, 1, out, &|_, covered, out| {
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        out.copy_from_slice(self.pixel(input, covered[0].1));
+                        for &(_, pixel) in &covered[1..] {
+                            for (out, &x) in out.iter_mut().zip(self.pixel(input, pixel)) {
+                                *out = nan.max(*out, x);
+                            }
                         }
-                    }
-                },
-            );
-            Ok(())
-        })
+                    },
+                );
+                Ok(())
+            });
     }
 
     /// The mean of the values under the window, summed in `f64`.
-    pub fn average(&self, input: &[f32], out: &mut [f32]) -> Result<(), Undefined> {
-        self.window.each_pixel(self.channels, 1, out, &|_, covered, out| {
-            for (channel, out) in out.iter_mut().enumerate() {
-                let values =
-                    covered.iter().map(|&(_, at)| f64::from(self.pixel(input, at)[channel]));
-                *out = (values.sum::<f64>() / covered.len() as f64) as f32;
-            }
-            Ok(())
-        })
+    pub fn average(&self, input: &[f32], out: &mut [f32]) {
+        let Ok(()) =
+            self.window.each_pixel::<_, Infallible>(self.channels, 1, out, &|_, covered, out| {
+                for (channel, out) in out.iter_mut().enumerate() {
+                    let values =
+                        covered.iter().map(|&(_, at)| f64::from(self.pixel(input, at)[channel]));
+                    *out = (values.sum::<f64>() / covered.len() as f64) as f32;
+                }
+                Ok(())
+            });
     }
 
     /// The mean of integers of type `element`, between an input and an output zero point. It divides

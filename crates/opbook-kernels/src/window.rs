@@ -78,13 +78,13 @@ impl Window {
 
     /// Splits `out`, which has `channels` values per pixel, among threads, and calls
     /// `work(position, covered, pixel)` on each pixel. One tap of one value takes `cost` operations.
-    pub(crate) fn each_pixel<T: Send>(
+    pub(crate) fn each_pixel<T: Send, E: Ord + Send>(
         &self,
         channels: usize,
         cost: usize,
         out: &mut [T],
-        work: Pixel<T>,
-    ) -> Result<(), crate::Undefined> {
+        work: Pixel<T, E>,
+    ) -> Result<(), E> {
         let cost = cost.saturating_mul(self.taps());
         crate::parallel::try_split(out, channels, cost, &|start, out| {
             let mut pairs = Vec::new();
@@ -97,5 +97,4 @@ impl Window {
     }
 }
 
-type Pixel<'a, T> =
-    &'a (dyn Fn(usize, &[(usize, usize)], &mut [T]) -> Result<(), crate::Undefined> + Sync);
+type Pixel<'a, T, E> = &'a (dyn Fn(usize, &[(usize, usize)], &mut [T]) -> Result<(), E> + Sync);
