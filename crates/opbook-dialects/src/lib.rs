@@ -26,6 +26,7 @@ mod scf;
 mod slice;
 mod syntax;
 mod tensor;
+mod tosa;
 
 pub use project::context;
 
@@ -52,6 +53,7 @@ const DIALECTS: &[fn(&mut Registry)] = &[
     omp::register,
     scf::register,
     tensor::register,
+    tosa::register,
 ];
 
 /// The releases that the parsers are compared with. Verifiers change more, and name only 22.

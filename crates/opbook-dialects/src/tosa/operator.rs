@@ -1,0 +1,91 @@
+//! All that is known about one TOSA op.
+
+use std::sync::LazyLock;
+
+use opbook_exec::{self as exec, Execute, Tensor};
+use opbook_ir::{NativeOp, OpRef, ParseOp, PrintOp, Result};
+use rustc_hash::FxHashMap;
+
+use super::node::{Node, Shape};
+use super::run::Run;
+use super::types::Types;
+use super::{ops, syntax};
+
+/// Checks an op, and returns the shape that its results must have.
+pub(super) type Rules = fn(&Node<'_>) -> Result<Shape>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Operator {
+    pub(super) name: &'static str,
+    pub(super) native: NativeOp,
+    pub(super) is_legacy: bool,
+    pub(super) types: Types,
+    pub(super) rules: Rules,
+    pub(super) compute: Compute,
+}
+
+/// How an op runs, once its types and rules are known to hold.
+#[derive(Clone, Copy)]
+pub(super) enum Compute {
+    One(fn(&Run<'_>) -> exec::Result<Tensor>),
+    Two(fn(&Run<'_>) -> exec::Result<[Tensor; 2]>),
+    /// For an op that needs more than its operands: regions, variables or scalars.
+    InFrame(Execute),
+}
+
+impl Operator {
+    /// `signature` is as for [`NativeOp::new`].
+    pub(super) const fn new(
+        name: &'static str,
+        signature: &'static str,
+        types: Types,
+        rules: Rules,
+        compute: fn(&Run<'_>) -> exec::Result<Tensor>,
+    ) -> Operator {
+        Operator::special(name, signature, types, rules, Compute::One(compute))
+    }
+
+    pub(super) const fn special(
+        name: &'static str,
+        signature: &'static str,
+        types: Types,
+        rules: Rules,
+        compute: Compute,
+    ) -> Operator {
+        let native = NativeOp::new(name, signature);
+        Operator { name, native, is_legacy: false, types, rules, compute }
+    }
+
+    /// The form from before TOSA 1.0.
+    pub(super) const fn legacy(self) -> Operator {
+        Operator { is_legacy: true, native: self.native.releases(&[16, 19]), ..self }
+    }
+
+    pub(super) const fn syntax(self, parse: ParseOp, print: PrintOp) -> Operator {
+        Operator { native: self.native.parse(parse).print(print), ..self }
+    }
+
+    /// The usual syntax, but for a bare word as the value of an enum attribute.
+    pub(super) const fn bare_enums(self) -> Operator {
+        self.syntax(syntax::parse_with_enums, syntax::print_with_enums)
+    }
+
+    pub(super) fn all() -> impl Iterator<Item = &'static Operator> {
+        ops::FAMILIES.iter().copied().flatten()
+    }
+
+    /// The operator that was written for the definition of `op`.
+    pub(super) fn of(op: OpRef<'_>) -> Result<&'static Operator> {
+        static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Operator>>> = LazyLock::new(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            Operator::all()
+                .for_each(|operator| by_name.entry(operator.name).or_default().push(operator));
+            by_name
+        });
+        let forms = BY_NAME.get(&*op.name).ok_or_else(|| op.error("is no operator of TOSA 1.0"))?;
+        let fitting = forms.iter().find(|form| form.native.fits(op.definition()));
+        fitting.copied().ok_or_else(|| {
+            op.unchecked(format_args!("opbook knows '{}' only as LLVM 22 defines it", op.name))
+        })
+    }
+}

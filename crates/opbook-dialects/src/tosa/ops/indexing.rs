@@ -1,0 +1,75 @@
+//! Picking and replacing rows by their numbers.
+
+use opbook_exec::{self as exec, Fault, Tensor};
+use opbook_ir::Result;
+use opbook_kernels::{Undefined, layout};
+
+use crate::tosa::node::{ALL_AXES, Node, Shape};
+use crate::tosa::operator::Operator;
+use crate::tosa::run::Run;
+use crate::tosa::types::types;
+
+const ROWS: &str = "i8 i16 i32 f8E4M3FN f8E5M2 f16 bf16 f32";
+
+pub(super) const OPERATORS: &[Operator] = &[
+    Operator::new(
+        "tosa.gather",
+        "values indices",
+        types!(["values output", "indices"] => [ROWS, "i32"]),
+        gather_rules,
+        gather,
+    ),
+    Operator::new(
+        "tosa.scatter",
+        "values_in indices input",
+        types!(["values_in input values_out", "indices"] => [ROWS, "i32"]),
+        scatter_rules,
+        scatter,
+    ),
+];
+
+fn gather_rules(n: &Node<'_>) -> Result<Shape> {
+    n.keeps_element([0])?;
+    let (values, indices) = (n.extents::<3>(0)?, n.extents::<2>(1)?);
+    let batch = n.common("batch size", &[values[0], indices[0]], true)?;
+    n.yields(Some(vec![batch, indices[1], values[2]]), ALL_AXES)
+}
+
+fn scatter_rules(n: &Node<'_>) -> Result<Shape> {
+    n.keeps_element([0, 2])?;
+    let (values, indices, input) = (n.extents::<3>(0)?, n.extents::<2>(1)?, n.extents::<3>(2)?);
+    let batch = n.common("batch size", &[values[0], indices[0], input[0]], true)?;
+    let length = n.common("row length", &[values[2], input[2]], true)?;
+    let new = n.common("number of new rows", &[indices[1], input[1]], true)?;
+    if let (Some(old), Some(new)) = (values[1], new) {
+        n.check(new <= old, format_args!("cannot replace {new} of {old} rows"))?;
+    }
+    n.yields(Some(vec![batch, values[1], length]), ALL_AXES)
+}
+
+fn gather(run: &Run<'_>) -> exec::Result<Tensor> {
+    let (values, mut out) = (&run.inputs[0], run.output()?);
+    let (indices, row) = (run.inputs[1].values(), run.extents[2] * values.element().size());
+    let done = layout::gather(values.bytes(), indices, run.extents[0], row, out.bytes_mut());
+    done.map_err(|at| bad_index(run, at))?;
+    Ok(out)
+}
+
+fn scatter(run: &Run<'_>) -> exec::Result<Tensor> {
+    let (input, mut out) = (&run.inputs[2], run.inputs[0].clone().unshared(run.budget)?);
+    let (indices, row) = (run.inputs[1].values(), run.extents[2] * input.element().size());
+    let done = layout::scatter(input.bytes(), indices, run.extents[0], row, out.bytes_mut());
+    done.map_err(|at| bad_index(run, at))?;
+    Ok(out)
+}
+
+fn bad_index(run: &Run<'_>, at: Undefined) -> Fault {
+    let (indices, last) = (&run.inputs[1], run.inputs[0].shape()[1] as i64 - 1);
+    let index = indices.integer(at.0);
+    let why = if (0..=last).contains(&index) {
+        "comes twice".into()
+    } else {
+        format!("is outside 0 to {last}")
+    };
+    run.undefined(indices, at, format_args!("the index {index} {why}"))
+}

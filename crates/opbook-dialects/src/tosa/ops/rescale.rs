@@ -1,0 +1,289 @@
+//! `tosa.rescale` and `tosa.apply_scale`, in both forms.
+
+use opbook_exec::{self as exec, Element, Fault, Frame, Tensor, Value, element_of, scalar_width};
+use opbook_ir::{Attribute, OpRef, Result, Type};
+use opbook_kernels::rescale::{Rescale, Rounding, Side, scale};
+
+use crate::tosa::node::{Node, Shape, Stage, Verified, agree};
+use crate::tosa::operator::{Compute, Operator};
+use crate::tosa::run::Run;
+use crate::tosa::types::{INTEGERS, UNCONSTRAINED, is_unsigned, types};
+
+pub(super) const OPERATORS: &[Operator] = &[
+    Operator::new(
+        "tosa.rescale",
+        "input multiplier shift input_zp output_zp scale32 rounding_mode per_channel \
+         input_unsigned output_unsigned",
+        types!(["input input_zp", "output output_zp"] => ["i8 i16 i32 i48", INTEGERS]),
+        rules,
+        rescale,
+    )
+    .bare_enums(),
+    Operator::new(
+        "tosa.rescale",
+        "input input_zp output_zp multiplier shift scale32 double_round per_channel",
+        types!(["input", "output"] => ["i8 i16 i32 i48 ui8 ui16", "i8 i16 i32 ui8 ui16"]),
+        legacy_rules,
+        rescale,
+    )
+    .legacy(),
+    applying("value multiplier shift rounding_mode").bare_enums(),
+    applying("value multiplier shift double_round").legacy(),
+];
+
+const fn applying(signature: &'static str) -> Operator {
+    let compute = Compute::InFrame(apply_scale);
+    Operator::special("tosa.apply_scale", signature, UNCONSTRAINED, |_| Ok(None), compute)
+}
+
+/// What the two forms say in their different ways. Pairs are for the input and the output; `None`
+/// is an operand that is not known yet.
+pub(in crate::tosa) struct Settings {
+    pub(in crate::tosa) is_legacy: bool,
+    pub(in crate::tosa) types: [Type; 2],
+    pub(in crate::tosa) unsigned: [bool; 2],
+    /// Already extended as their side's sign demands.
+    pub(in crate::tosa) zero_points: [Option<i64>; 2],
+    pub(in crate::tosa) multipliers: Option<Vec<i64>>,
+    pub(in crate::tosa) shifts: Option<Vec<i64>>,
+    pub(in crate::tosa) rounding: Rounding,
+}
+
+impl Settings {
+    pub(in crate::tosa) fn of(n: &Node<'_>) -> Settings {
+        let (types, rounding) = ([n.element(0), n.result_element()], rounding(n));
+        if n.op.operands.len() == 1 {
+            let unsigned = [n.op.operand_type(0), n.op.result_type(0)].map(|ty| {
+                let quantized = ty.element_or_self().as_dialect();
+                is_unsigned(ty) || quantized.is_some_and(|ty| ty.body().starts_with("<u"))
+            });
+            let zero_points =
+                ["input_zp", "output_zp"].map(|name| n.op.attr(name).and_then(Attribute::as_i64));
+            let (multipliers, shifts) = (Some(n.array("multiplier")), Some(n.array("shift")));
+            return Settings {
+                is_legacy: true,
+                types,
+                unsigned,
+                zero_points,
+                multipliers,
+                shifts,
+                rounding,
+            };
+        }
+        let unsigned = [n.flag("input_unsigned"), n.flag("output_unsigned")];
+        let zero_points = [0, 1].map(|side| {
+            let (value, width) = (n.number(3 + side)? as i64, types[side].bit_width()?);
+            Some(if unsigned[side] && width < 63 { value & ((1 << width) - 1) } else { value })
+        });
+        let (multipliers, shifts) = (n.integers(1), n.integers(2));
+        Settings { is_legacy: false, types, unsigned, zero_points, multipliers, shifts, rounding }
+    }
+
+    pub(in crate::tosa) fn width(&self, side: usize) -> u32 {
+        self.types[side].bit_width().unwrap_or(0)
+    }
+
+    /// `None` for a type that no kernel has.
+    pub(in crate::tosa) fn side(&self, side: usize) -> Option<Side> {
+        let zero_point = self.zero_points[side].unwrap_or(0) as i32;
+        Some(Side {
+            element: element_of(&self.types[side])?,
+            unsigned: self.unsigned[side],
+            zero_point,
+        })
+    }
+}
+
+pub(in crate::tosa) fn rounding(n: &Node<'_>) -> Rounding {
+    match n.case("rounding_mode") {
+        "DOUBLE_ROUND" => Rounding::Double,
+        "INEXACT_ROUND" => Rounding::Inexact,
+        _ if n.flag("double_round") => Rounding::Double,
+        _ => Rounding::Single,
+    }
+}
+
+const SIDES: [&str; 2] = ["input", "output"];
+
+fn rules(n: &Node<'_>) -> Result<Shape> {
+    let settings = Settings::of(n);
+    for (side, (name, ty)) in SIDES.iter().zip(&settings.types).enumerate() {
+        n.check(
+            ty.as_integer().is_some(),
+            format_args!("needs integers for `{name}`, but has {ty}"),
+        )?;
+        let own = n.element(3 + side);
+        n.check(own == *ty, format_args!("needs {ty} for `{name}_zp`, but has {own}"))?;
+    }
+    let (scale32, multiplier) = (n.flag("scale32"), n.element(1));
+    let width = if scale32 { 32 } else { 16 };
+    n.check(
+        multiplier.is_int(width),
+        format_args!(
+            "needs i{width} multipliers since `scale32` is {scale32}, but has {multiplier}"
+        ),
+    )?;
+    shared_rules(n, &settings, [n.extents::<1>(1)?[0], n.extents::<1>(2)?[0]])
+}
+
+fn legacy_rules(n: &Node<'_>) -> Result<Shape> {
+    let settings = Settings::of(n);
+    for (side, name) in SIDES.iter().enumerate() {
+        let (Some(own), Some(value)) = (settings.side(side), settings.zero_points[side]) else {
+            continue;
+        };
+        let (least, greatest) = own.range();
+        n.demand(
+            (least..=greatest).contains(&value),
+            format_args!(
+                "has {value} for `{name}_zp`, but the {name} is from {least} to {greatest}"
+            ),
+        )?;
+    }
+    let (multipliers, shifts) = (n.array("multiplier"), n.array("shift"));
+    let greatest = multipliers.iter().copied().max().unwrap_or(0);
+    n.demand(
+        n.flag("scale32") || greatest <= i16::MAX.into(),
+        format_args!("has the multiplier {greatest}, which needs `scale32`"),
+    )?;
+    shared_rules(n, &settings, [multipliers.len(), shifts.len()].map(|count| Some(count as i64)))
+}
+
+/// `counts` are the numbers of multipliers and of shifts.
+fn shared_rules(n: &Node<'_>, settings: &Settings, counts: [Option<i64>; 2]) -> Result<Shape> {
+    for (side, name) in SIDES.iter().enumerate() {
+        let (value, width) = (settings.zero_points[side].unwrap_or(0), settings.width(side));
+        let wide_unsigned = width == 16 && settings.unsigned[side];
+        let allowed = if wide_unsigned { "0 or 32768" } else { "0" };
+        n.check(
+            value == 0 || width == 8 || wide_unsigned && value == 32768,
+            format_args!("has {value} for `{name}_zp`, but this {width}-bit side needs {allowed}"),
+        )?;
+    }
+    let (shape, per_channel) = (n.shape(0), n.flag("per_channel"));
+    let channels = match &shape {
+        None if per_channel || n.stage == Stage::Verify => None,
+        Some(shape) if per_channel => {
+            Some(*shape.last().ok_or_else(|| n.op.error("cannot be `per_channel` on rank 0"))?)
+        }
+        _ => Some(Some(1)),
+    };
+    for (count, name) in counts.into_iter().zip(["multiplier", "shift"]) {
+        let Some(channels) = channels else { break };
+        // LLVM 22 compares `?` as if it were a number.
+        let fits =
+            if n.stage == Stage::Verify { count == channels } else { agree(count, channels) };
+        let [count, channels] = [count, channels].map(|n| n.map_or("?".into(), |n| n.to_string()));
+        let reason = if per_channel { "one for each channel" } else { "without `per_channel`" };
+        n.check(
+            fits,
+            format_args!("has {count} for the length of `{name}`, but needs {channels}, {reason}"),
+        )?;
+    }
+
+    let (scale32, [from, to]) = (n.flag("scale32"), settings.unsigned);
+    let widest = settings.width(0).max(settings.width(1));
+    n.demand(!(scale32 && settings.width(0) == 48), "cannot have `scale32` with a 48-bit input")?;
+    n.demand(scale32 || settings.rounding != Rounding::Double, "needs `scale32` to round twice")?;
+    n.demand(!(from && to), "cannot be unsigned on both sides")?;
+    n.demand(
+        !(from || to) || widest <= 16,
+        format_args!("cannot be unsigned with a {widest}-bit side"),
+    )?;
+    n.yields(shape, Verified::Nothing)
+}
+
+fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
+    let settings = Settings::of(run);
+    let (Some(from), Some(to)) = (settings.side(0), settings.side(1)) else {
+        return Err(Fault::unsupported("this element type"));
+    };
+    let (multipliers, shifts) =
+        (settings.multipliers.unwrap_or_default(), settings.shifts.unwrap_or_default());
+    for (channel, (&multiplier, &shift)) in multipliers.iter().zip(&shifts).enumerate() {
+        if let Some(why) = bad_scale(multiplier, shift) {
+            return Err(format!(
+                "has no defined result at element {:?}: {why}",
+                run.inputs[0].index_of(channel)
+            )
+            .into());
+        }
+    }
+    let kernel = Rescale {
+        input: from,
+        output: to,
+        multipliers: &multipliers.iter().map(|&multiplier| multiplier as i32).collect::<Vec<_>>(),
+        shifts: &shifts.iter().map(|&shift| shift as i8).collect::<Vec<_>>(),
+        scale32: run.flag("scale32"),
+        rounding: settings.rounding,
+    };
+    let (input, mut output) = (&run.inputs[0], run.output()?);
+    kernel.run(input.bytes(), output.bytes_mut()).map_err(|at| {
+        let x = if from.unsigned { input.bits(at.0) as i64 } else { input.integer(at.0) };
+        let (multiplier, shift) = (multipliers[at.0 % shifts.len()], shifts[at.0 % shifts.len()]);
+        let (value, half) = (x - i64::from(from.zero_point), 1i64 << (shift - 1));
+        let why = if kernel.scale32 {
+            let given = if value == x {
+                format!("{x}")
+            } else {
+                format!("{x} less its zero point, {value},")
+            };
+            format!(
+                "the input {given} is outside {} to {}, the range for shift {shift}",
+                -half,
+                half - 1
+            )
+        } else {
+            let scaled = scale(value, multiplier as i32, shift as u32, false);
+            format!(
+                "the input {x} with multiplier {multiplier} and shift {shift} scales to {scaled}, \
+                 which overflows 32 bits before or after the zero point {} is added",
+                to.zero_point
+            )
+        };
+        run.undefined(input, at, why)
+    })?;
+    Ok(output)
+}
+
+fn bad_scale(multiplier: i64, shift: i64) -> Option<String> {
+    if multiplier < 0 {
+        return Some(format!("the multiplier {multiplier} is negative"));
+    }
+    (!(2..=62).contains(&shift)).then(|| format!("the shift {shift} is outside 2 to 62"))
+}
+
+fn apply_scale(frame: &mut Frame<'_>, op: OpRef<'_>) -> exec::Result<()> {
+    let double = rounding(&Node::new(op, Stage::Validate)) == Rounding::Double;
+    let apply = |[value, multiplier, shift]: [i64; 3]| match bad_scale(multiplier, shift) {
+        Some(why) => Err(Fault::from(format!("has no defined result: {why}"))),
+        None if multiplier > i32::MAX.into() => {
+            Err(Fault::unsupported("a multiplier past 32 bits"))
+        }
+        None => Ok(scale(value, multiplier as i32, shift as u32, double) as u64),
+    };
+    let result = op.result_type(0);
+    if result.element().is_none() {
+        let signed = |i: usize| -> exec::Result<i64> {
+            let spare = 64 - scalar_width(op.operand_type(i))?;
+            Ok((frame.scalar(op.operands[i])? as i64) << spare >> spare)
+        };
+        let (bits, spare) =
+            (apply([signed(0)?, signed(1)?, signed(2)?])?, 64 - scalar_width(result)?);
+        frame.set(op.results[0], Value::Scalar(bits << spare >> spare));
+        return Ok(());
+    }
+    let [a, b, c] = [0, 1, 2].map(|i| frame.tensor(op.operands[i]));
+    let inputs = [a?, b?, c?];
+    if inputs.iter().any(|input| input.shape() != inputs[0].shape()) {
+        return Err("needs operands of one shape".into());
+    }
+    let element: Element =
+        element_of(result.element_or_self()).ok_or_else(|| Fault::unsupported(result))?;
+    let mut output = Tensor::zeros(element, inputs[0].shape(), frame.budget())?;
+    for i in 0..output.len() {
+        output.set_bits(i, apply(inputs.map(|input| input.integer(i)))?);
+    }
+    frame.set(op.results[0], output);
+    Ok(())
+}

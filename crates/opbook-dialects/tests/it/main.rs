@@ -1,0 +1,3 @@
+//! The native code of dialects, against the tools that define them.
+
+mod tosa;
