@@ -1,6 +1,8 @@
 //! A whole program, as it was read.
 
-use crate::{Context, Error, Ir, OpId, OpRef, Value};
+use rustc_hash::FxHashMap;
+
+use crate::{AttrKind, Attribute, Context, DenseElements, Error, Ir, OpId, OpRef, Value};
 
 /// A `builtin.module`, with the arena that holds it.
 #[derive(Clone, Debug)]
@@ -32,5 +34,25 @@ impl Module {
     /// An op of this module, seen through its definition.
     pub fn op<'a>(&'a self, context: &'a Context, id: OpId) -> OpRef<'a> {
         OpRef { context, ir: &self.ir, id }
+    }
+
+    /// Turns each `dense_resource` attribute of an op into `dense`, if its blob is here and fits.
+    pub fn inline_resources(&mut self) {
+        let blobs: FxHashMap<_, _> =
+            self.resources.iter().map(|(name, blob)| (name, blob)).collect();
+        let mut inlined = FxHashMap::default();
+        for op in if blobs.is_empty() { Vec::new() } else { self.ir.walk(self.root) } {
+            for (key, attribute) in self.ir[op].attributes.clone().iter() {
+                let AttrKind::DenseResource { name, ty } = attribute.kind() else { continue };
+                let dense: &Option<Attribute> =
+                    inlined.entry(attribute.clone()).or_insert_with(|| {
+                        let bytes = blobs.get(name)?.get(4..)?.to_vec();
+                        Some(DenseElements::from_bytes(ty.clone(), bytes)?.into())
+                    });
+                if let Some(dense) = dense {
+                    self.ir.attributes_mut(op).set(key, dense.clone());
+                }
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ mod explain;
 mod init;
 mod lsp;
 mod opt;
+mod run;
 mod serve;
 mod show;
 mod vendor;
@@ -39,6 +40,7 @@ commands! {
     Show show,
     Explain explain,
     Opt opt,
+    Run run,
     Init init,
     Vendor vendor,
     Lsp lsp,

@@ -11,6 +11,7 @@ mod formats;
 mod frame;
 mod lsp;
 mod manual;
+mod run;
 mod sandbox;
 mod site;
 mod tblgen;

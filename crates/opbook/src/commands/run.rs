@@ -1,0 +1,201 @@
+//! `opbook run`
+
+mod compare;
+mod watch;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use opbook_exec::{Machine, Tensor, Value, npy};
+use opbook_ir::{Error, OpRef, ParseOptions, Type};
+use opbook_source::{Limit, SourceFile, Sources, Span, nearest};
+
+use self::compare::Tolerance;
+use self::watch::Watch;
+use crate::flags::{Definitions, Shared};
+use crate::outcome::{Failure, Outcome};
+use crate::terminal;
+
+/// Validate and run a function, such as a TOSA graph
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The program; `-` is standard input
+    #[arg(value_name = "FILE.mlir")]
+    file: PathBuf,
+
+    #[command(flatten)]
+    definitions: Definitions,
+
+    /// The function to run
+    #[arg(long, value_name = "NAME", default_value = "main")]
+    entry: String,
+
+    /// The next argument of the function
+    #[arg(long, value_name = "FILE.npy")]
+    input: Vec<PathBuf>,
+
+    /// Write result0.npy, result1.npy, … to DIR instead of printing the results
+    #[arg(long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+
+    /// Use this many threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+
+    /// Write every tensor that an op makes to DIR
+    #[arg(long, value_name = "DIR")]
+    dump_intermediates: Option<PathBuf>,
+
+    /// What the next result should be; report the first and the worst mismatch
+    #[arg(long, value_name = "FILE.npy")]
+    expect: Vec<PathBuf>,
+
+    #[command(flatten)]
+    tolerance: Tolerance,
+}
+
+pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
+    let project = Arc::new(shared.open_definitions(&args.definitions)?);
+    let (sources, context) = (project.sources(), opbook_dialects::context(&project));
+    let program = Program { sources, file: super::opt::read(sources, &args.file)? };
+    terminal::report(sources, &program.file.encoding_warning());
+
+    let parsed = opbook_ir::parse(&context, program.file.text(), ParseOptions::default());
+    let mut module = parsed.map_err(|error| program.refuse([&error]))?;
+    shared.explain(&project);
+    let errors = opbook_ir::verify(&context, &module).errors;
+    if !errors.is_empty() {
+        return Err(program.refuse(&errors));
+    }
+    module.inline_resources();
+
+    let limit = sources.limits().get(Limit::Threads);
+    let threads =
+        args.threads.map_or(project.threads().min(limit as usize), |count| count as usize);
+    if threads as u64 > limit {
+        let help = Limit::Threads.how_to_raise();
+        return Err(Failure::Usage(format!(
+            "--threads {threads} exceeds the limit of {limit}; {help}"
+        )));
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool =
+        pool.map_err(|error| Failure::Input(format!("cannot start {threads} threads: {error}")))?;
+    pool.install(|| execute(&args, &program, module.op(&context, module.root), threads))
+}
+
+/// The text that is run, for messages that point into it.
+struct Program<'a> {
+    sources: &'a Sources,
+    file: &'a SourceFile,
+}
+
+impl Program<'_> {
+    fn refuse<'e>(&self, errors: impl IntoIterator<Item = &'e Error>) -> Failure {
+        for error in errors {
+            let diagnostic =
+                error.to_diagnostic("", |range| Some(Span::new(self.file.id(), range)));
+            terminal::report(self.sources, [&diagnostic]);
+        }
+        Failure::Reported
+    }
+}
+
+fn execute(args: &Args, program: &Program<'_>, root: OpRef<'_>, threads: usize) -> Outcome {
+    let watch = Watch::new(root, program.file, args.dump_intermediates.as_deref());
+    let observer = |op: OpRef<'_>, results: &[Value]| watch.saw(op, results);
+    let mut machine = Machine::new(opbook_dialects::semantics(), root, program.sources.limits());
+    machine.threads = threads;
+    machine.observer = if watch.is_needed() { Some(&observer) } else { None };
+    machine.validate().map_err(|error| program.refuse([&error]))?;
+
+    let (function, inputs, outputs) = entry(root, args.entry.trim_start_matches('@'))?;
+    check_counts(args, inputs, outputs)?;
+    for folder in args.output_dir.iter().chain(&args.dump_intermediates) {
+        fs::create_dir_all(folder).map_err(|error| Failure::cannot_write(folder, &error))?;
+    }
+    let blame = |fault| program.refuse([&machine.blame(fault, function.id)]);
+    let mut arguments = Vec::new();
+    for (number, (path, ty)) in args.input.iter().zip(inputs).enumerate() {
+        let tensor = load(path, ty, &machine, &format!("argument {number} of @{}", args.entry))?;
+        arguments.push(machine.argument(tensor, ty).map_err(blame)?);
+    }
+    let results = machine.call(function.id, arguments);
+    watch.finish();
+    let results = results.map_err(|error| program.refuse([&error]))?;
+
+    let mut all_match = true;
+    for (number, (result, ty)) in results.into_iter().zip(outputs).enumerate() {
+        if args.output_dir.is_none() && args.expect.is_empty() {
+            let attribute = result.to_attribute(ty);
+            let attribute =
+                attribute.ok_or_else(|| Failure::Input(format!("cannot print a value of {ty}")))?;
+            let mut out = terminal::stdout();
+            writeln!(out, "{attribute}")?;
+            out.flush()?;
+            continue;
+        }
+        let result = machine.contents(result, ty).map_err(blame)?;
+        if let Some(path) =
+            args.output_dir.as_ref().map(|folder| folder.join(format!("result{number}.npy")))
+        {
+            npy::write(&path, &result, ty.element_or_self())
+                .map_err(|error| Failure::cannot_write(&path, &error))?;
+        }
+        if let Some(path) = args.expect.get(number) {
+            let name = format!("result {number}");
+            let expected = load(path, ty, &machine, &name)?;
+            all_match &= args.tolerance.report(&name, &result, ty, path, &expected);
+        }
+    }
+    if all_match { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// The function called `name`, with the types of its arguments and results.
+fn entry<'a>(root: OpRef<'a>, name: &str) -> Result<(OpRef<'a>, &'a [Type], &'a [Type]), Failure> {
+    let functions = root.ir.walk(root.id).into_iter().filter_map(|id| {
+        let op = root.at(id);
+        let (inputs, outputs) = op.attr("function_type")?.as_type()?.as_function()?;
+        Some((op.attr("sym_name")?.as_str()?, (op, inputs, outputs)))
+    });
+    let functions: Vec<_> = functions.collect();
+    functions.iter().find(|function| function.0 == name).map(|function| function.1).ok_or_else(
+        || {
+            let names = functions.iter().map(|function| function.0);
+            Failure::Usage(match nearest(name, names.clone()).or(names.clone().next()) {
+                Some(other) => {
+                    format!("there is no function @{name}; did you mean `--entry {other}`?")
+                }
+                None => "the program has no function to run".to_owned(),
+            })
+        },
+    )
+}
+
+fn check_counts(args: &Args, inputs: &[Type], outputs: &[Type]) -> Outcome {
+    let (name, given) = (&args.entry, args.input.len());
+    if given != inputs.len() {
+        let types: Vec<_> = inputs.iter().map(Type::to_string).collect();
+        let wanted =
+            format!("{} ({})", terminal::count(inputs.len(), "argument"), types.join(", "));
+        return Err(Failure::Usage(format!("@{name} takes {wanted}, but --input gives {given}")));
+    }
+    if !args.expect.is_empty() && args.expect.len() != outputs.len() {
+        let (wanted, given) = (terminal::count(outputs.len(), "result"), args.expect.len());
+        return Err(Failure::Usage(format!("@{name} has {wanted}, but --expect gives {given}")));
+    }
+    Ok(())
+}
+
+/// Reads a value of type `ty`, which messages call `what`.
+fn load(path: &Path, ty: &Type, machine: &Machine<'_>, what: &str) -> Result<Tensor, Failure> {
+    let file = File::open(path)
+        .map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))?;
+    npy::read(file, ty, &machine.budget).map_err(|error| {
+        let help = if let npy::Error::Tensor(error) = &error { error.help() } else { None };
+        let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+        Failure::Input(format!("{}, for {what}: {error}{help}", path.display()))
+    })
+}

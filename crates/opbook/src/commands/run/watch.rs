@@ -1,0 +1,116 @@
+//! What happens after each op: `--dump-intermediates`, and showing progress.
+
+use std::collections::HashMap;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use opbook_exec::{Value, npy};
+use opbook_ir::{OpId, OpRef, Type};
+use opbook_source::SourceFile;
+
+use crate::terminal;
+
+/// An op in a loop is dumped this many times, so that an endless one cannot fill the disk.
+const MOST_ROUNDS: usize = 100;
+
+pub(super) struct Watch<'a> {
+    file: &'a SourceFile,
+    folder: Option<&'a Path>,
+    /// The position of each op that makes a tensor, in the order of the text.
+    numbers: HashMap<OpId, usize>,
+    /// Whether some of those are TOSA's, and so may take long.
+    is_graph: bool,
+    on_terminal: bool,
+    start: Instant,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    rounds: HashMap<OpId, usize>,
+    last_shown: Duration,
+}
+
+impl<'a> Watch<'a> {
+    pub(super) fn new(root: OpRef<'_>, file: &'a SourceFile, folder: Option<&'a Path>) -> Self {
+        let ir = root.ir;
+        let makes_tensor =
+            |&op: &OpId| ir[op].results.iter().any(|&value| ir.ty(value).element().is_some());
+        let numbers: HashMap<_, _> =
+            ir.walk(root.id).into_iter().filter(makes_tensor).zip(0..).collect();
+        Watch {
+            file,
+            folder,
+            is_graph: numbers.keys().any(|&op| ir[op].dialect() == "tosa"),
+            numbers,
+            on_terminal: std::io::stderr().is_terminal(),
+            start: Instant::now(),
+            state: Mutex::default(),
+        }
+    }
+
+    /// Being watched slows down programs of scalar ops, so they are not unless the user asks.
+    pub(super) fn is_needed(&self) -> bool {
+        self.folder.is_some() || self.is_graph
+    }
+
+    pub(super) fn saw(&self, op: OpRef<'_>, results: &[Value]) -> opbook_exec::Result<()> {
+        let Some(&number) = self.numbers.get(&op.id) else { return Ok(()) };
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        self.show_progress(&mut state, op, number);
+        let Some(folder) = self.folder else { return Ok(()) };
+        let round = *state.rounds.entry(op.id).and_modify(|round| *round += 1).or_default();
+        let line = self.file.line(op.range.start as u32);
+        if round == MOST_ROUNDS {
+            terminal::note(format_args!(
+                "only the first {MOST_ROUNDS} rounds of line {line} are dumped"
+            ));
+        }
+        for (position, result) in results.iter().enumerate().filter(|_| round < MOST_ROUNDS) {
+            let Value::Tensor(tensor) = result else { continue };
+            let name =
+                op.name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.', "_");
+            let which =
+                if results.len() > 1 { format!("-result{position}") } else { String::new() };
+            let again = if round > 0 { format!("-round{round}") } else { String::new() };
+            let path = folder.join(format!("{number:04}-line{line}-{name}{which}{again}.npy"));
+            let element = op.result_type(position).element().cloned().unwrap_or_else(Type::index);
+            npy::write(&path, tensor, &element)
+                .map_err(|error| format!("cannot be dumped to {}: {error}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// A terminal gets one line that is rewritten; a log gets a new one now and then.
+    fn show_progress(&self, state: &mut State, op: OpRef<'_>, number: usize) {
+        let elapsed = self.start.elapsed();
+        if elapsed
+            < state.last_shown + Duration::from_millis(if self.on_terminal { 500 } else { 10_000 })
+        {
+            return;
+        }
+        state.last_shown = elapsed;
+        let (done, total, seconds) = (number + 1, self.numbers.len(), elapsed.as_secs());
+        let text =
+            format!("op {done} of {total}, {}, after {seconds} s", terminal::escape(&op.name));
+        if self.on_terminal {
+            overwrite(&text);
+        } else {
+            terminal::note(text);
+        }
+    }
+
+    /// Takes the line of progress away.
+    pub(super) fn finish(&self) {
+        if self.on_terminal && self.state.lock().is_ok_and(|state| !state.last_shown.is_zero()) {
+            overwrite("");
+        }
+    }
+}
+
+fn overwrite(text: &str) {
+    // Progress that cannot be shown is no reason to stop.
+    let _ = write!(std::io::stderr(), "\r{text:60}\r");
+}
