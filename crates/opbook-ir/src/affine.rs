@@ -217,6 +217,11 @@ fn sum(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
         Binary(FloorDiv, x, q) if **x == *left && b < 0 && q.constant() == b.checked_neg() => {
             Some(left.and(Mod, q))
         }
+        // LLVM 22 also tries a multiple of a quotient against the last term of a sum.
+        Binary(FloorDiv, ..) if right.with_constant(Mul).is_some() => match left {
+            Binary(Add, others, last) => Some(others.and(Add, &sum(last, right)?)),
+            _ => None,
+        },
         _ => None,
     }
 }

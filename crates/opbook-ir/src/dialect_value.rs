@@ -79,12 +79,11 @@ impl DialectValue {
 
     /// Appends the text of another value, without its name.
     pub fn push_stripped(&mut self, other: &DialectValue) {
-        let body = other.body.trim_start();
-        let (start, blanks) = (self.body.len(), other.body.len() - body.len());
-        let moved = |at: usize| start + at - blanks;
+        let start = self.body.len();
+        let moved = |at: usize| start + at;
         let embedded = other.embedded.iter().cloned();
         self.embedded.extend(embedded.map(|(at, param)| (moved(at.start)..moved(at.end), param)));
-        self.body.push_str(body);
+        self.body.push_str(&other.body);
         self.opaque |= other.opaque;
     }
 

@@ -139,14 +139,21 @@ impl<'a> OpRef<'a> {
                 let dense = attribute.as_dense().filter(|dense| dense.len() == slots.len() as u64);
                 attribute.as_ints().or_else(|| Some(dense?.ints()?.collect()))
             });
+            let is_narrow = attribute.is_none_or(|it| {
+                crate::cpp::classes::builtin_attribute(it, "DenseI32ArrayAttr") == Some(true)
+                    || it.as_dense().is_some()
+            });
             let written = written.unwrap_or_else(|| vec![0; slots.len()]);
             let sizes: Vec<usize> = written
                 .iter()
                 .filter_map(|&size| u32::try_from(size).ok())
                 .map(|size| size as usize)
                 .collect();
-            if sizes.len() != slots.len() || written.len() != slots.len() {
-                return Err(format!("needs {} sizes, none negative, in '{name}'", slots.len()));
+            if !is_narrow || sizes.len() != slots.len() || written.len() != slots.len() {
+                return Err(format!(
+                    "needs an `array<i32>` of {} sizes, none negative, in '{name}'",
+                    slots.len()
+                ));
             }
             let total: usize = sizes.iter().sum();
             if total != count {

@@ -21,7 +21,11 @@ impl<'a> Scope<'a> {
         {
             return format::enums::stored(enumeration, *value as u64);
         }
-        match self.with("$0", value).run(constraint.builder.as_ref()?) {
+        let built = match (&constraint.builder, &constraint.definition) {
+            (Some(builder), _) => self.with("$0", value).run(builder),
+            (None, definition) => self.construct(&definition.as_ref()?.cpp_type, &[value])?,
+        };
+        match built {
             Val::Attr(attribute) => Some(attribute),
             _ => None,
         }

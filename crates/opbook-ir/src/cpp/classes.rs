@@ -36,6 +36,22 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// Whether a class may have, or inherit, a `parse` method that ODS does not show.
+    pub(crate) fn may_have_parser(&self, class: &str) -> bool {
+        if let Some(definition) = self.definition(class) {
+            let is_derived =
+                !matches!(bare_class(&definition.cpp_base_class), "Type" | "Attribute");
+            return is_derived || definition.mnemonic.is_none();
+        }
+        let name = bare_class(class);
+        let is_builtin = builtin_type(&Type::index(), name)
+            .or(builtin_attribute(&Attribute::unit(), name))
+            .is_some();
+        let is_interface =
+            || self.model.interfaces.iter().any(|it| names_class(class, &it.cpp_type()));
+        !name.is_empty() && !is_builtin && !is_interface()
+    }
+
     /// Looks a name up as C++ does, from the innermost namespace outwards.
     fn resolve<T>(
         &self,

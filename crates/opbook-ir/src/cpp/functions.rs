@@ -109,6 +109,7 @@ impl<'a> Scope<'a> {
             ("equal", [left, right]) => {
                 Val::List(left.items()?).equals(&Val::List(right.items()?))?
             }
+            ("bool", [value]) => value.truth()?,
             ("hasNItems", [subject, count]) => blocks(subject)? == count.int()?,
             ("hasNItemsOrMore", [subject, count]) => blocks(subject)? >= count.int()?,
             ("hasNItemsOrLess", [subject, count]) => blocks(subject)? <= count.int()?,

@@ -2,9 +2,10 @@
 
 use opbook_ods::{self as ods, Constraint, ConstraintKind, Enum, Slot};
 
+use super::parameter::{Shape, shape};
 use super::{enums, property};
 use crate::context::{OpInfo, bare_class};
-use crate::cpp::classes::{array_element, builtin_attribute};
+use crate::cpp::classes::array_element;
 use crate::cpp::{Scope, Val};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
 use crate::parse::lexer::Kind;
@@ -80,8 +81,7 @@ pub(super) fn read(
     if constraint.kind == ConstraintKind::Property {
         return property::read(parser, slot);
     }
-    let is_builtin =
-        || builtin_attribute(&Attribute::unit(), bare_class(&constraint.cpp_type)).is_some();
+
     match style(scope, constraint, qualified) {
         Style::Keyword(enumeration) => {
             Ok(enums::stored(enumeration, enums::read(parser, enumeration, false)?)
@@ -94,8 +94,7 @@ pub(super) fn read(
         Style::Full(ty)
             if qualified
                 || parser.token.kind == Kind::Hash
-                || is_builtin()
-                || constraint.interface.is_some() =>
+                || !scope.may_have_parser(&constraint.cpp_type) =>
         {
             parser.attribute_as(ty.as_ref())
         }
@@ -141,6 +140,15 @@ pub(super) fn write(
     }
 }
 
+/// The enum that an attribute holds, be it as an `EnumAttr` or as its only parameter.
+fn held_enum<'a>(scope: &Scope<'a>, constraint: &'a Constraint) -> Option<&'a Enum> {
+    constraint.enumeration.as_deref().or_else(|| {
+        let [only] = &constraint.definition.as_ref()?.parameters[..] else { return None };
+        let Shape::Enum(enumeration, _) = shape(scope, only)? else { return None };
+        Some(enumeration)
+    })
+}
+
 /// The value of each attribute and property that has a default which we can work out.
 pub(crate) fn defaults(context: &Context, op: &ods::Op) -> Vec<(String, Attribute)> {
     let scope = Scope::new(context, &op.dialect);
@@ -148,7 +156,10 @@ pub(crate) fn defaults(context: &Context, op: &ods::Op) -> Vec<(String, Attribut
         let constraint = &slot.constraint;
         let code = constraint.default_value.as_ref()?;
         // An enum's default is often named without its namespace, or even without the enum.
-        let case = constraint.enumeration.as_ref().and_then(|enumeration| {
+        let case = held_enum(&scope, constraint).and_then(|enumeration| {
+            if code.trim() == "{}" {
+                return enumeration.cases.iter().find(|case| case.value == 0);
+            }
             let symbol = code.rsplit("::").next().filter(|_| !code.contains('|'))?;
             enumeration.cases.iter().find(|case| case.symbol == symbol.trim())
         });
@@ -236,8 +247,11 @@ impl Context {
     pub fn enum_attribute(&self, op: &str, name: &str, case: &str) -> Option<Attribute> {
         let op = self.definition(op)?;
         let constraint = &slot(op, name)?.constraint;
-        let value = Val::Int(enums::value(constraint.enumeration.as_ref()?, case)?.into());
-        Scope::new(self, &op.dialect).constant(constraint, value)
+        let scope = Scope::new(self, &op.dialect);
+        scope.constant(
+            constraint,
+            Val::Int(enums::value(held_enum(&scope, constraint)?, case)?.into()),
+        )
     }
 
     /// The value that the attribute or property `name` of the op `op` has when it is left out.

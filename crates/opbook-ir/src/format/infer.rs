@@ -65,10 +65,15 @@ impl<'a> Reading<'_, 'a> {
             let counts = self.operands.each.iter().map(|arg| arg.operands.len());
             self.state.attributes.set(OPERAND_SEGMENTS.attribute, sizes(counts));
         }
+        let counts_by_cpp = op.has_trait("InferTypeOpInterface")
+            && op.results.iter().zip(result_types).any(|(slot, known)| {
+                !slot.arity.is_single() && matches!(known, Some(Known::Each(_)))
+            });
         let Some(results) = result_types
             .iter()
             .map(|known| known.as_ref().map(Known::types))
             .collect::<Option<Vec<_>>>()
+            .filter(|_| !counts_by_cpp)
         else {
             return self.infer_results(result_types);
         };
@@ -217,7 +222,13 @@ impl<'a> Reading<'_, 'a> {
                 self.scope.with("$_self", source(from)?).run(transformer)
             }
             TypeRelation::Elements { shaped, elements } if elements == target => {
-                source(shaped)?.ty()?.element()?.clone().into()
+                let shaped = source(shaped)?.ty()?.clone();
+                let is_result = self.op.results.iter().any(|slot| slot.name == target);
+                match shaped.element_count().filter(|&count| is_result && count <= u16::MAX.into())
+                {
+                    Some(count) => Val::types(&vec![shaped.element()?.clone(); count as usize]),
+                    None => shaped.element()?.clone().into(),
+                }
             }
             _ => return None,
         };
@@ -248,10 +259,7 @@ impl<'a> Reading<'_, 'a> {
         let mut counts = Vec::new();
         for (slot, known) in self.op.results.iter().zip(known) {
             counts.push(if slot.arity.is_single() { 1 } else { std::mem::take(&mut spare) });
-            let ty = known
-                .as_ref()
-                .and_then(|known| known.types().first().cloned())
-                .filter(|_| slot.arity.is_single());
+            let ty = known.as_ref().and_then(|known| known.types().first().cloned());
             self.state
                 .result_types
                 .extend(vec![ty.unwrap_or_else(Type::unknown); counts[counts.len() - 1]]);

@@ -9,7 +9,6 @@ use super::{
 };
 use crate::context::{OpInfo, bare_class, guard};
 use crate::cpp::Scope;
-use crate::cpp::classes::builtin_type;
 use crate::parse::lexer::Kind;
 use crate::{Arg, Attribute, OpState, Parser, RegionId, Result, Type};
 
@@ -99,6 +98,13 @@ impl<'a> Reading<'_, 'a> {
             ElementKind::PropDict if !self.parser.at("<") => Ok(()),
             ElementKind::PropDict => {
                 let start = self.parser.token.start;
+                if self.parser.may_be_newer()
+                    && !self.parser.text[start + 1..].trim_start().starts_with('{')
+                {
+                    return Err(self
+                        .parser
+                        .unreadable("LLVM releases after 22 may write properties without braces"));
+                }
                 self.state.properties = Some(self.parser.enclosed("<", ">", Parser::attribute)?);
                 self.parser.adopt_properties(self.info, self.state, self.parser.since(start))
             }
@@ -365,14 +371,13 @@ fn single_type(
     if let Some(name) = strippable(scope, constraint) {
         return parser.stripped_type(name);
     }
-    let class = bare_class(&constraint.cpp_type);
-    let is_known = || {
-        class.is_empty()
-            || builtin_type(&Type::index(), class).is_some()
-            || constraint.interface.is_some()
-    };
-    if parser.at("<") && !is_known() {
-        return Err(parser.unreadable(format!("C++ decides how a `{class}` is written")));
+    if parser.token.kind == Kind::Bang || !scope.may_have_parser(&constraint.cpp_type) {
+        return parser.ty();
     }
-    parser.ty()
+    // To a class's own parser, `i32` may mean something else than it does to MLIR.
+    let reason = format!("C++ decides how a `{}` is written", bare_class(&constraint.cpp_type));
+    let unreadable = parser.unreadable(reason);
+    let ty = parser.ty().map_err(|_| unreadable)?;
+    let fits = constraint.predicate.as_ref().and_then(|it| scope.holds(it, ty.clone().into()));
+    Ok(if fits == Some(true) { ty } else { Type::unknown() })
 }

@@ -91,7 +91,11 @@ fn of_class<'a>(scope: &Scope<'a>, class: &'a str) -> Option<Shape<'a>> {
         {
             Shape::Attr(class, None)
         }
-        _ => return None,
+        // A `using` in a C++ header may have brought an enum of an inner namespace into sight.
+        _ => {
+            let mut named = scope.model.enums.iter().filter(|it| it.name == name);
+            Shape::Enum(named.next().filter(|_| named.next().is_none())?, true)
+        }
     })
 }
 
@@ -142,6 +146,13 @@ impl<'a> Shape<'a> {
                     text: enums::text(enumeration, value).unwrap_or_default(),
                 });
             }
+            Shape::List(ref item)
+                if parser.at("[") && !item.is_next(parser) && parser.may_be_newer() =>
+            {
+                return Err(
+                    parser.unreadable("LLVM releases after 22 may write an array in brackets")
+                );
+            }
             Shape::List(ref item) => {
                 let mut items = vec![item.read(parser, scope, qualified)?];
                 // In a `struct(…)`, a comma may also lead on to the next `name =`.
@@ -154,7 +165,14 @@ impl<'a> Shape<'a> {
                 }
                 return Ok(Param::List(items));
             }
-            Shape::Type(class, Some(definition)) if !parser.at_type() => {
+            Shape::Type(class, None) | Shape::Attr(class, None)
+                if !matches!(parser.token.kind, Kind::Bang | Kind::Hash)
+                    && scope.may_have_parser(class) =>
+            {
+                return Err(parser
+                    .unreadable(format!("C++ decides how a `{}` is written", bare_class(class))));
+            }
+            Shape::Type(class, Some(definition)) if parser.token.kind != Kind::Bang => {
                 (Param::Type(parser.stripped_type(&definition.name[1..])?), class)
             }
             Shape::Type(class, _) => (Param::Type(parser.ty()?), class),

@@ -204,6 +204,9 @@ impl Parser<'_> {
             "[" => return Ok(Attribute::array(self.list("[", "]", Self::attribute)?)),
             "{" => return Ok(AttrKind::Dictionary(self.dictionary()?).into()),
             word if KEYWORDS.contains(&word) => self.bump(),
+            "offset" | "opaque" | ":" if self.is_older() => {
+                return Err(self.unreadable("opbook does not read this syntax of LLVM before 16"));
+            }
             word => return Err(self.expected("an attribute").suggesting(word, KEYWORDS)),
         };
         match word {

@@ -53,11 +53,19 @@ impl<'a> Parser<'a> {
         if let Some(alias) = self.aliased()? {
             return Ok(alias);
         }
+        let start = self.token.start;
         let value = self.qualified(false)?;
         let written = if self.eat(":") { Some(self.ty()?) } else { None };
         // MLIR reads a type after any such attribute, but only some have a place to keep it.
-        let keeps = (self.context.value_definition(value.name(), false))
-            .is_none_or(|definition| definition.parameters.iter().any(|it| it.is_self_type));
+        let definition = self.context.value_definition(value.name(), false);
+        let own_type = definition.and_then(|it| it.parameters.iter().find(|it| it.is_self_type));
+        if own_type.is_some_and(|it| crate::context::bare_class(&it.cpp_type) != "Type") {
+            self.unchecked(
+                self.since(start),
+                format!("C++ checks the type of `#{}`", value.name()),
+            );
+        }
+        let keeps = own_type.is_some() || value.opaque && written.is_some() || definition.is_none();
         let ty = written.or(implied.cloned()).filter(|ty| keeps && *ty.kind() != TypeKind::None);
         Ok(AttrKind::Dialect(value, ty).into())
     }

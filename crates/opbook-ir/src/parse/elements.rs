@@ -51,6 +51,9 @@ impl Parser<'_> {
     pub(super) fn dense(&mut self, start: usize, ty: Option<&Type>) -> Result<Attribute> {
         let literal = self.enclosed("<", ">", |parser| match parser.at(">") {
             true => Ok(Literal { range: start..parser.token.end, ..Literal::default() }),
+            false if parser.may_be_newer() && !parser.at("(") && parser.at_type() => {
+                Err(parser.unreadable("this may be syntax of an LLVM release after 22"))
+            }
             false => parser.literal(),
         })?;
         match self.elements_type(ty, true)? {

@@ -164,6 +164,7 @@ impl<'a> Parser<'a> {
                     if is_builtin {
                         blobs.push((name, parser.blob()?));
                     } else {
+                        parser.unchecked(parser.range(), "C++ reads this resource");
                         parser.bump();
                     }
                     Ok(())

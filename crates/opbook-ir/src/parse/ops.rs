@@ -9,6 +9,9 @@ use crate::context::{OpInfo, guard};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
 use crate::{Error, ErrorKind, OpId, OpState, Result, format};
 
+/// The latest LLVM release whose syntax we know.
+const LATEST: u32 = 22;
+
 /// The op in custom form that is being read.
 #[derive(Clone)]
 pub(crate) struct Current<'a> {
@@ -55,6 +58,18 @@ impl<'a> Parser<'a> {
         if let Some(info) = self.context.op(&state.name) {
             format::complete(self.context, info, &mut state.attributes);
         }
+    }
+
+    /// Whether the op being read may come from an LLVM later than any that we know.
+    pub(crate) fn may_be_newer(&self) -> bool {
+        let dialect =
+            self.current.info.map(|info| &info.dialect).filter(|dialect| !dialect.bundled);
+        dialect.is_some_and(|dialect| dialect.release.is_none_or(|release| release > LATEST))
+    }
+
+    /// Whether the op being read comes from an LLVM before 16, which had other builtin syntax.
+    pub(super) fn is_older(&self) -> bool {
+        self.current.info.and_then(|info| info.dialect.release).is_some_and(|release| release < 16)
     }
 
     pub(super) fn operation(&mut self) -> Result<OpId> {
@@ -182,6 +197,17 @@ impl<'a> Parser<'a> {
         let name = match (self.bump(), self.current.default_dialect) {
             (name, Some(dialect)) if !name.contains('.') => format!("{dialect}.{name}"),
             (name, _) => name.to_owned(),
+        };
+        let written = &self.text[range.clone()];
+        // Up to LLVM 14, `std` and `builtin` need no prefix anywhere.
+        let is_bare = !written.contains('.') && self.context.op(&name).is_none();
+        let name = match is_bare && self.context.dialect("std").is_some() {
+            true if written == "func" => {
+                return Err(Error::new(ErrorKind::Unreadable, range, "`func` has a C++ parser"));
+            }
+            true if written == "module" => crate::builtin::MODULE.to_owned(),
+            true => format!("std.{written}"),
+            false => name,
         };
         let Some(info) = self.context.op(&name) else { return Err(self.unknown_op(&name, range)) };
         let mut state = OpState { range: range.clone(), ..OpState::new(&name) };

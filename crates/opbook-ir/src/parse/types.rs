@@ -110,6 +110,12 @@ impl Parser<'_> {
         if self.token.kind == Kind::Bang {
             return self.nested(Self::dialect_type);
         }
+        if !self.at_type()
+            && self.may_be_newer()
+            && (self.at("token") || self.peek().starts_with("f8E"))
+        {
+            return Err(self.unreadable("this may be a builtin type of an LLVM release after 22"));
+        }
         if !self.at_type() || self.at("(") {
             let error = self.expected("a type");
             return Err(match self.peek() {

@@ -134,7 +134,8 @@ impl Writer {
 
     /// The text after the mnemonic of a dialect's type or attribute.
     pub(crate) fn stripped(&mut self, value: &DialectValue) {
-        self.dialect_body(value, value.body().len() - value.body().trim_start().len());
+        let needs_no_blank = self.out.ends_with([' ', '(', '<', '[']);
+        self.dialect_body(value, usize::from(needs_no_blank && value.body().starts_with(' ')));
     }
 
     pub(crate) fn stripped_attribute(&mut self, attribute: &Attribute) {

@@ -5,7 +5,7 @@ use opbook_ods::{self as ods, Arity, Constraint, Slot};
 use super::Findings;
 use crate::cpp::{Scope, Val};
 use crate::parse::counted;
-use crate::{ErrorKind, format};
+use crate::{Context, ErrorKind, format};
 
 /// Returns whether the op has a definition, and the right number of each part.
 pub(super) fn check(findings: &mut Findings<'_>) -> bool {
@@ -30,6 +30,13 @@ pub(super) fn check(findings: &mut Findings<'_>) -> bool {
         );
     }
     !counts.contains(&false)
+}
+
+/// Whether the attribute's name has the prefix of a dialect whose C++ checks it.
+pub(super) fn dialect_verifies(context: &Context, name: &str) -> bool {
+    let dialect =
+        name.split_once('.').and_then(|(prefix, _)| context.dialect(prefix)?.model.dialect(prefix));
+    dialect.is_some_and(|dialect| dialect.has_attribute_verifier)
 }
 
 fn holds<'a>(scope: &Scope<'a>, constraint: &Constraint, subject: Val<'a>) -> Option<bool> {
@@ -138,14 +145,12 @@ fn attributes<'a>(findings: &mut Findings<'a>, scope: &Scope<'a>, definition: &o
         definition.properties.iter().filter_map(|slot| Some((slot, op.attr(&slot.name)?)))
     {
         // Written in `attr-dict`, the same name is a discardable attribute that may hold anything.
-        if format::property_accepts(&slot.constraint, value) != Some(true) {
+        if !format::property_accepts(&slot.constraint, value) {
             findings.unchecked(format_args!("C++ converts the property `{}`", slot.name));
         }
     }
     for (name, _) in op.attributes.iter() {
-        let prefix = name.split_once('.').map(|(prefix, _)| prefix);
-        let dialect = prefix.and_then(|prefix| op.context.dialect(prefix)?.model.dialect(prefix));
-        if dialect.is_some_and(|dialect| dialect.has_attribute_verifier) {
+        if dialect_verifies(op.context, name) {
             findings.unchecked(format_args!("C++ checks the attribute `{name}`"));
         }
     }

@@ -208,7 +208,7 @@ fn symbol(findings: &mut Findings<'_>, definition: &ods::Op) -> bool {
     if definition.name == "func.func" && op.body(0).is_none() && visibility == Some("public") {
         findings.fail(ErrorKind::Constraint, "symbol declaration cannot have public visibility");
     }
-    is_module || !overrides("isDeclaration")
+    is_module || visibility != Some("public") || op.body(0).is_some() || !overrides("isDeclaration")
 }
 
 fn function(findings: &mut Findings<'_>) -> bool {
@@ -217,7 +217,7 @@ fn function(findings: &mut Findings<'_>) -> bool {
         op.attr("function_type").and_then(Attribute::as_type).and_then(Type::as_function);
     let overrides = op.definition().is_some_and(|it| it.extra_cpp.contains("verifyBody"));
     let Some((inputs, results)) = signature.filter(|_| !overrides) else { return false };
-    let mut plain = true;
+
     for (name, noun, count) in
         [("arg_attrs", "argument", inputs.len()), ("res_attrs", "result", results.len())]
     {
@@ -234,7 +234,11 @@ fn function(findings: &mut Findings<'_>) -> bool {
                 format_args!("{noun}s may only have dialect attributes, not '{stray}'"),
             );
         }
-        plain &= names().next().is_none();
+        let verifies =
+            |(name, _): (&str, _)| super::constraints::dialect_verifies(op.context, name);
+        if let Some((name, _)) = names().find(|&entry| verifies(entry)) {
+            findings.unchecked(format_args!("C++ checks the attribute `{name}`"));
+        }
     }
     if let Some(entry) = op.body(0) {
         let arguments = op.ir.types(op.ir.arguments(entry));
@@ -244,7 +248,7 @@ fn function(findings: &mut Findings<'_>) -> bool {
             || "C++ compares its arguments with its signature".to_owned(),
         );
     }
-    plain
+    true
 }
 
 fn same_types(left: &[Type], right: &[Type]) -> Option<bool> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opbook_ir::{Context, Error, Form, ParseOptions, Pipeline};
+use opbook_ir::{Context, Error, ErrorKind, Form, Module, OpId, ParseOptions, Pipeline};
 use opbook_source::{Diagnostic, Limit, Severity, SourceFile, Sources, Span};
 
 use self::passes::Passes;
@@ -166,7 +166,7 @@ impl Part<'_> {
             allow_unregistered: args.allow_unregistered_dialect,
             ..ParseOptions::default()
         };
-        let mut module = match opbook_ir::parse(context, self.text(), options) {
+        let mut module = match opbook_ir::parse(context, self.text(), options).and_then(typed) {
             Ok(module) => module,
             Err(error) => {
                 return (String::new(), vec![self.diagnostic(&advised(error), Severity::Error)]);
@@ -203,14 +203,23 @@ impl Part<'_> {
     }
 }
 
+/// Refuses a module that could not be printed, since only C++ knows some of its types.
+fn typed(module: Module) -> Result<Module, Error> {
+    let ir = &module.ir;
+    let is_untyped = |&op: &OpId| ir[op].results.iter().any(|&result| ir.ty(result).is_unknown());
+    let Some(op) = ir.walk(module.root).into_iter().find(is_untyped) else { return Ok(module) };
+    let message = format!("C++ infers the result types of `{}`", ir[op].name);
+    Err(Error::new(ErrorKind::Unreadable, ir[op].range.clone(), message))
+}
+
 /// Adds the way out of an error that is opbook's ignorance rather than the input's fault.
 fn advised(error: Error) -> Error {
     match error.kind {
         _ if error.help.is_some() => error,
-        opbook_ir::ErrorKind::UnknownDialect => {
+        ErrorKind::UnknownDialect => {
             error.with_help("give its definition with --td or -I; for generic form, --allow-unregistered-dialect will do")
         }
-        opbook_ir::ErrorKind::Unreadable => error.with_help("write it in generic form, which needs no C++"),
+        ErrorKind::Unreadable => error.with_help("write it in generic form, which needs no C++"),
         _ => error,
     }
 }
