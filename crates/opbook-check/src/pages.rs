@@ -5,14 +5,34 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use opbook_prose::Prose;
-use opbook_source::{Disk, FileProvider};
-use rustc_hash::FxHashMap;
+use opbook_source::{Disk, FileProvider, Sources};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Lists each folder and reads each page once. Nothing is read until a link needs it.
 #[derive(Default)]
 pub(crate) struct Pages {
     listings: Mutex<FxHashMap<PathBuf, Arc<[PathBuf]>>>,
-    texts: Mutex<FxHashMap<PathBuf, Option<Arc<Prose>>>>,
+    anchors: Mutex<FxHashMap<PathBuf, Option<Arc<Anchors>>>>,
+}
+
+/// The places in one text that a link can name.
+pub(crate) struct Anchors(FxHashSet<String>);
+
+impl Anchors {
+    pub(crate) fn of(prose: &Prose) -> Anchors {
+        let mut anchors: FxHashSet<String> = prose.anchors().into_iter().collect();
+        for (open, close) in [("id=\"", '"'), ("name=\"", '"'), ("{#", '}')] {
+            let named = prose.text().split(open).skip(1).filter_map(|rest| rest.split_once(close));
+            anchors.extend(named.map(|(name, _)| name.to_lowercase()));
+        }
+        Anchors(anchors)
+    }
+
+    pub(crate) fn has(&self, anchor: &str) -> bool {
+        // Repeated headings are numbered.
+        let first = anchor.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-');
+        anchor.is_empty() || [anchor, first].iter().any(|it| self.0.contains(&it.to_lowercase()))
+    }
 }
 
 impl Pages {
@@ -38,16 +58,18 @@ impl Pages {
         listings.entry(folder.to_owned()).or_insert_with(list).clone()
     }
 
-    /// The page at `path`, if it is Markdown.
-    pub(crate) fn read(&self, path: &Path) -> Option<Arc<Prose>> {
+    /// Those of the page at `path`, if it is Markdown.
+    pub(crate) fn anchors(&self, path: &Path) -> Option<Arc<Anchors>> {
         const LARGEST: u64 = 16 << 20;
         path.extension().filter(|&extension| extension == "md")?;
         let read = || {
             let bytes = Disk.read(path, LARGEST).ok()?;
-            Some(Arc::new(Prose::markdown(&String::from_utf8_lossy(&bytes).into_owned().into())))
+            let sources = Sources::default();
+            let text = sources.file(sources.add_bytes(path, bytes).ok()?).text();
+            Some(Arc::new(Anchors::of(&Prose::markdown(&text.into()))))
         };
-        let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
-        texts.entry(path.to_owned()).or_insert_with(read).clone()
+        let mut known = self.anchors.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(path.to_owned()).or_insert_with(read).clone()
     }
 }
 

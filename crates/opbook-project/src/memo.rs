@@ -15,6 +15,16 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    /// A copy of the answers that `is_valid` picks.
+    pub(crate) fn keeping(&self, is_valid: impl Fn(&K, &V) -> bool) -> Memo<K, V>
+    where
+        K: Clone,
+    {
+        let known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let valid = known.iter().filter(|(key, value)| is_valid(key, value));
+        Memo(Mutex::new(valid.map(|(key, value)| (key.clone(), value.clone())).collect()))
+    }
+
     /// Computes outside the lock: two threads may do the same work, but both get the first answer.
     pub(crate) fn get<Q>(&self, key: &Q, make: impl FnOnce() -> V) -> V
     where

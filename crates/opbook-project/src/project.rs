@@ -15,7 +15,7 @@ use crate::shelves::Shelves;
 use crate::paths::{folder_of, join, tidy, upwards};
 use crate::provider::{BUNDLED, Provider, bundled_text};
 use crate::roots::OutlineCache;
-use crate::{Config, Llvm, Loaded, LoadedDialect};
+use crate::{Config, Llvm, Loaded, LoadedDialect, Root};
 
 /// What the command line or an editor says about a project.
 #[derive(Clone, Debug, Default)]
@@ -126,6 +126,37 @@ impl Project {
         project.decide(match file {
             Some(file) => format!("the configuration is {}", file.display()),
             None => format!("there is no {FILE_NAME}"),
+        });
+        Ok(project)
+    }
+
+    /// This project, loaded, after an edit to one `.td` or Markdown file, whose new text is in
+    /// `overlay`. It takes all other files to be as they were, and so costs little more than
+    /// evaluating the inputs: folders are not listed again, and unaffected dialects are kept.
+    pub fn edited(&self, changed: FileId, overlay: Overlay) -> std::io::Result<Project> {
+        let mut project = Project {
+            sources: self.sources.revised(Provider::new(overlay), changed)?,
+            config: self.config.clone(),
+            folder: self.folder.clone(),
+            paths: self.paths.clone(),
+            wants_definitions: self.wants_definitions,
+            given_dirs: self.given_dirs.clone(),
+            defines: self.defines.clone(),
+            includes: self.includes.keeping(|_, _| true),
+            outlines: self.outlines.without(changed),
+            reader: Reader::default(),
+            shelves: self.shelves.listings(),
+            dialects: Memo::default(),
+            loaded: OnceLock::new(),
+            llvm: self.llvm.clone(),
+            default_inputs: self.default_inputs.clone(),
+            decisions: Mutex::default(),
+        };
+        project.dialects = self.dialects.keeping(|name, slot| {
+            let Some(Some(found)) = slot.get() else { return false };
+            let is_among_inputs =
+                [self, &project].iter().any(|it| it.load().all.dialect(name).is_some());
+            !is_among_inputs && found.roots.iter().flat_map(Root::files).all(|file| file != changed)
         });
         Ok(project)
     }

@@ -17,6 +17,15 @@ pub(crate) struct OutlineCache {
     includes: Memo<FileId, Arc<[FileId]>>,
 }
 
+impl OutlineCache {
+    pub(crate) fn without(&self, changed: FileId) -> OutlineCache {
+        OutlineCache {
+            outlines: self.outlines.keeping(|&file, _| file != changed),
+            includes: self.includes.keeping(|&file, _| file != changed),
+        }
+    }
+}
+
 /// How many files that include a fragment are tried before its errors count.
 const MOST_HOSTS: usize = 4;
 

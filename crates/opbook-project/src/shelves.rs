@@ -28,6 +28,17 @@ pub(crate) struct Shelves {
     directly_in: Memo<PathBuf, Arc<[FileId]>>,
 }
 
+impl Shelves {
+    /// What stays true when a file's text changes: which files the folders hold.
+    pub(crate) fn listings(&self) -> Shelves {
+        Shelves {
+            contents: Default::default(),
+            under: self.under.keeping(|_, _| true),
+            directly_in: self.directly_in.keeping(|_, _| true),
+        }
+    }
+}
+
 impl Project {
     /// In the order of search.
     pub(crate) fn shelves(&self) -> &'static [Shelf] {

@@ -50,7 +50,10 @@ impl<'m> Links<'m> {
             };
             links.by_anchor.entry(anchor).or_default().push(Target::Definition(definition));
             if definition.description().lines().any(|line| is_heading(line.trim())) {
-                for heading in Prose::description(definition.description()).anchors() {
+                let mut headings = Prose::description(definition.description()).anchors();
+                headings.sort();
+                headings.dedup();
+                for heading in headings {
                     let target = Target::Heading(definition, heading.clone());
                     links.by_anchor.entry(heading).or_default().push(target);
                 }

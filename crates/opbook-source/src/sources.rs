@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -15,12 +15,12 @@ use crate::{Disk, FileId, FileProvider, Limit, Limits, SourceFile, Span};
 pub struct Sources {
     provider: Box<dyn FileProvider>,
     limits: Limits,
-    files: boxcar::Vec<SourceFile>,
+    files: boxcar::Vec<Arc<SourceFile>>,
     index: Mutex<Index>,
 }
 
 /// The files that came from the provider.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Index {
     /// By every spelling that was asked for.
     by_path: FxHashMap<PathBuf, FileId>,
@@ -42,6 +42,33 @@ impl Sources {
             files: boxcar::Vec::new(),
             index: Mutex::default(),
         }
+    }
+
+    /// The same files under the same ids, but with `changed` read anew from `provider`.
+    pub fn revised(
+        &self,
+        provider: impl FileProvider + 'static,
+        changed: FileId,
+    ) -> io::Result<Sources> {
+        let old = self.file(changed);
+        let (text, encoding) = self.decode(provider.read(old.path(), self.max_size() + 1)?)?;
+        let mut index = self.index().clone();
+        index.by_length.retain(|_, peers| {
+            peers.retain(|&peer| peer != changed);
+            !peers.is_empty()
+        });
+        index.by_length.entry(text.len()).or_default().push(changed);
+        let new = Arc::new(SourceFile::new(changed, old.path().to_owned(), text, encoding));
+        let files = self
+            .files
+            .iter()
+            .map(|(_, file)| if file.id() == changed { &new } else { file }.clone());
+        Ok(Sources {
+            provider: Box::new(provider),
+            limits: self.limits.clone(),
+            files: files.collect(),
+            index: Mutex::new(index),
+        })
     }
 
     pub fn limits(&self) -> &Limits {
@@ -105,13 +132,13 @@ impl Sources {
 
     /// The files read so far, in no stable order.
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter().map(|(_, file)| file)
+        self.files.iter().map(|(_, file)| &**file)
     }
 
     fn push(&self, path: PathBuf, text: String, encoding: Encoding) -> FileId {
-        let index = self
-            .files
-            .push_with(|index| SourceFile::new(FileId(index as u32), path, text, encoding));
+        let index = self.files.push_with(|index| {
+            Arc::new(SourceFile::new(FileId(index as u32), path, text, encoding))
+        });
         FileId(index as u32)
     }
 

@@ -2,10 +2,11 @@
 
 use std::path::{Component, Path};
 
-use opbook_prose::{Prose, Target};
+use opbook_prose::Target;
 use opbook_source::{Diagnostic, Severity};
 use pulldown_cmark::{Event, LinkType, Tag};
 
+use crate::pages::Anchors;
 use crate::scope::{Context, Doc, Subject};
 use crate::{Level, Rule};
 
@@ -41,6 +42,7 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         .iter()
         .filter(|doc| ["](", "]:", "[`"].iter().any(|mark| doc.text().contains(mark)))
     {
+        let own = Anchors::of(&doc.prose);
         for (event, range) in doc.prose.linked_events() {
             let Event::Start(
                 Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
@@ -64,7 +66,7 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
                     let Some(span) = doc.prose.text().locate(range.clone()) else { continue };
                     let is_index = doc.text()[..range.start]
                         .ends_with(|c: char| c.is_alphanumeric() || c == ']');
-                    match look_up(cx, doc, cx.sources.file(span.file).path(), &dest_url) {
+                    match look_up(cx, (doc, &own), cx.sources.file(span.file).path(), &dest_url) {
                         _ if is_index => doc
                             .finding(range, "these brackets render as a link")
                             .with_help("put the text in backticks"),
@@ -91,21 +93,17 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
 }
 
 /// Whether the project has the page and the anchor, or `None` if its files cannot tell.
-fn look_up(cx: &Context<'_>, doc: &Doc, from: &Path, destination: &str) -> Option<bool> {
+fn look_up(
+    cx: &Context<'_>,
+    (doc, own): (&Doc, &Anchors),
+    from: &Path,
+    destination: &str,
+) -> Option<bool> {
     let (path, anchor) = destination.split_once('#').unwrap_or((destination, ""));
     let path = path.replace("%20", " ");
-    let has_anchor = |prose: &Prose| {
-        let text = prose.text();
-        // Repeated headings are numbered, and a page may splice in generated ones.
-        let heading = anchor.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-');
-        anchor.is_empty()
-            || text.contains(&format!("\"{anchor}\""))
-            || text.contains(&format!("{{#{anchor}}}"))
-            || prose.anchors().iter().any(|own| own.eq_ignore_ascii_case(anchor) || own == heading)
-    };
     if destination.is_empty() {
         return Some(false);
-    } else if path.is_empty() && has_anchor(&doc.prose) {
+    } else if path.is_empty() && own.has(anchor) {
         return Some(true);
     }
     let folders: Vec<_> = from.components().map(Component::as_os_str).collect();
@@ -122,9 +120,9 @@ fn look_up(cx: &Context<'_>, doc: &Doc, from: &Path, destination: &str) -> Optio
     let mut named = pages
         .iter()
         .filter(|page| if path.is_empty() { !doc.prose.is_file() } else { stem(page) == wanted });
-    if named.any(|page| {
-        anchor.is_empty() || cx.pages().read(page).is_some_and(|prose| has_anchor(&prose))
-    }) {
+    if named
+        .any(|page| anchor.is_empty() || cx.pages().anchors(page).is_some_and(|it| it.has(anchor)))
+    {
         return Some(true);
     }
     let is_site_path = path.starts_with('/')

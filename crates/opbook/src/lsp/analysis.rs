@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use opbook_ods::Definition;
 use opbook_project::{Project, Settings, Statement, Statements};
@@ -12,6 +13,9 @@ use serde_json::Value;
 use super::position;
 use crate::commands::check::baseline;
 
+/// How long edits reuse the other files, which may change without a word from the editor.
+const TRUST_IN_THE_DISK: Duration = Duration::from_secs(10);
+
 pub(super) struct Analysis {
     pub(super) project: Arc<Project>,
     /// As the editor spells it.
@@ -20,6 +24,8 @@ pub(super) struct Analysis {
     /// Each with whether the baseline accepts it.
     pub(super) findings: Vec<(Diagnostic, bool)>,
     pub(super) statements: Statements,
+    /// When the other files were read.
+    read_at: Instant,
 }
 
 /// What kind of text a place is in.
@@ -33,8 +39,23 @@ pub(super) enum Surroundings {
 impl Analysis {
     /// Checks the document at `path`. No tool is started: a folder that is merely opened must not
     /// get to run a program, so the configuration's `opt` is not used.
-    pub(super) fn new(settings: Settings, path: &Path, uri: &str) -> Result<Analysis, String> {
-        let project = Arc::new(Project::open(settings).map_err(|error| error.to_string())?);
+    ///
+    /// `earlier` is one of the same document, since which no other file is known to have changed.
+    pub(super) fn new(
+        settings: Settings,
+        path: &Path,
+        uri: &str,
+        earlier: Option<&Analysis>,
+    ) -> Result<Analysis, String> {
+        let (project, read_at) = match earlier.filter(|it| it.read_at.elapsed() < TRUST_IN_THE_DISK)
+        {
+            Some(it) => (
+                it.project.edited(it.id, settings.overlay).map_err(|error| error.to_string())?,
+                it.read_at,
+            ),
+            None => (Project::open(settings).map_err(|error| error.to_string())?, Instant::now()),
+        };
+        let project = Arc::new(project);
         let id = project.sources().load(path).map_err(|error| error.to_string())?;
         let (levels, mut findings) = match opbook_check::Settings::new(project.config()) {
             Ok(levels) => (levels, Vec::new()),
@@ -51,7 +72,7 @@ impl Analysis {
         let is_page = project.load().markdown.contains(&id);
         let statements =
             Statements::of(if is_page { "" } else { project.sources().file(id).text() });
-        Ok(Analysis { project, uri: uri.to_owned(), id, findings, statements })
+        Ok(Analysis { project, uri: uri.to_owned(), id, findings, statements, read_at })
     }
 
     /// Whether a change to the file at `path` may matter here.

@@ -27,7 +27,16 @@ struct Document {
     version: Value,
     /// The last one, or why there is none.
     analysis: Result<Analysis, String>,
-    is_stale: bool,
+    state: State,
+}
+
+/// What has changed since a document's analysis.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum State {
+    Current,
+    /// Only its own text.
+    Edited,
+    Stale,
 }
 
 impl<'s> Workspace<'s> {
@@ -51,7 +60,7 @@ impl<'s> Workspace<'s> {
                     text,
                     version: given["version"].clone(),
                     analysis,
-                    is_stale: true,
+                    state: State::Stale,
                 };
                 self.documents.insert(uri.to_owned(), document);
                 self.changed(uri);
@@ -76,7 +85,7 @@ impl<'s> Workspace<'s> {
                 | "workspace/didChangeConfiguration",
                 _,
             ) => {
-                self.invalidate(uri, |_| true);
+                self.invalidate(uri, State::Stale, |_| true);
             }
             _ => {}
         }
@@ -111,14 +120,14 @@ impl<'s> Workspace<'s> {
 
     fn changed(&mut self, uri: &str) {
         let path = self.documents[uri].path.clone();
-        self.invalidate(uri, |analysis| analysis.may_have_read(&path));
+        self.invalidate(uri, State::Edited, |analysis| analysis.may_have_read(&path));
     }
 
-    /// Marks `first`, and the documents whose analysis is `affected`.
-    fn invalidate(&mut self, first: &str, affected: impl Fn(&Analysis) -> bool) {
+    /// Marks `first` as `own`, and the documents whose analysis is `affected`.
+    fn invalidate(&mut self, first: &str, own: State, affected: impl Fn(&Analysis) -> bool) {
         for (uri, document) in &mut self.documents {
             if uri == first || document.analysis.as_ref().map_or(true, &affected) {
-                document.is_stale = true;
+                document.state = document.state.max(if uri == first { own } else { State::Stale });
                 self.unpublished.retain(|other| other != uri);
                 self.unpublished
                     .insert(if uri == first { self.unpublished.len() } else { 0 }, uri.clone());
@@ -127,7 +136,11 @@ impl<'s> Workspace<'s> {
     }
 
     fn refresh(&mut self, uri: &str) {
-        let Some(path) = self.documents.get(uri).filter(|it| it.is_stale).map(|it| it.path.clone())
+        let Some(path) = self
+            .documents
+            .get(uri)
+            .filter(|it| it.state != State::Current)
+            .map(|it| it.path.clone())
         else {
             return;
         };
@@ -136,10 +149,12 @@ impl<'s> Workspace<'s> {
         let settings =
             Settings { overlay, ..self.shared.settings(Inputs::Paths(vec![path.clone()])) };
         let Some(document) = self.documents.get_mut(uri) else { return };
-        let analysis = catch_unwind(AssertUnwindSafe(|| Analysis::new(settings, &path, uri)));
+        let earlier = document.analysis.as_ref().ok().filter(|_| document.state == State::Edited);
+        let analysis =
+            catch_unwind(AssertUnwindSafe(|| Analysis::new(settings, &path, uri, earlier)));
         document.analysis = analysis.unwrap_or_else(|_| {
             Err("this file cannot be analysed, which is a bug in opbook".into())
         });
-        document.is_stale = false;
+        document.state = State::Current;
     }
 }

@@ -258,3 +258,27 @@ fn neovim_shows_a_finding_and_applies_its_fix() {
     assert!(output.status.success(), "{output:?}");
     assert_eq!(sandbox.read("Farm.td"), text.replace("seperate", "separate"));
 }
+
+#[test]
+fn edits_keep_other_dialects_and_a_save_reads_them_again() {
+    let sandbox = Sandbox::new();
+    let barn = |name: &str| farm(&[(name, "Holds.")]).replace("farm", "barn");
+    sandbox.write("my farm/Barn.td", barn("store"));
+    let text =
+        farm(&[("sow", "```mlir\n\"farm.sow\"() : () -> ()\n\"barn.store\"() : () -> ()\n```")]);
+    let mut session = Session::within(sandbox, &text);
+    for (text, expected) in [
+        (text.replace("def Op_sow", "def"), 0),
+        (text.replace("\"sow\"", "\"saw\""), 1),
+        (text.clone(), 0),
+    ] {
+        let found = session.editor.change(&session.uri, &Value::Null, &text);
+        assert_eq!(
+            problems(&found).iter().filter(|rule| **rule == "broken-example").count(),
+            expected
+        );
+    }
+    session.sandbox.write("my farm/Barn.td", barn("keep"));
+    session.editor.notify("textDocument/didSave", json!({"textDocument": {"uri": session.uri}}));
+    assert_eq!(problems(&session.editor.diagnostics(&session.uri)), ["broken-example"]);
+}
