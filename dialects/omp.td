@@ -1,6 +1,8 @@
 include "omp/Base.td"
 
-def OpenMP_Dialect : OpenMP_DialectBase {
+def OpenMP_Dialect : Dialect {
+  let name = "omp";
+  let cppNamespace = "::mlir::omp";
   let summary = "OpenMP's atomic constructs, and threads to run them on";
   let description = !strconcat([{
     An atomic op touches one memory location in a single step: no other thread sees

@@ -5,11 +5,6 @@ include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
-class OpenMP_DialectBase : Dialect {
-  let name = "omp";
-  let cppNamespace = "::mlir::omp";
-}
-
 defvar OpenMP_ClauseGuide = [{
     ### Memory orders
 

@@ -28,7 +28,7 @@ pub(crate) fn register(r: &mut Registry) {
     r.verifier("cf.switch", switch, verify_switch);
     r.semantics.jump("cf.switch", take_case);
     let cases = NativeDirective::new("SwitchOpCases", "TSOTASOT", parse_cases).print(print_cases);
-    r.natives.directive(cases.dialects(&["cf"]).releases(RECENT));
+    r.natives.directive(cases.dialects(&["cf", "spirv"]).releases(RECENT));
     r.semantics.op("cf.assert", |frame, op| match frame.scalar(op.operands[0])? {
         0 => {
             Err(format!("failed: {}", op.attr("msg").and_then(Attribute::as_str).unwrap_or(""))

@@ -17,6 +17,12 @@ pub(crate) fn register(r: &mut Registry) {
     for directive in shapes!("OA" "OAA" "OAT" "OAC" "OACC" "OATC" "OAACC" "OAATC") {
         r.natives.directive(directive.releases(RECENT));
     }
+    let optional = NativeDirective::new("OptionalDynamicIndexList", "OA", |p, arguments| {
+        if p.at("[") { parse_directive(p, "OA", arguments) } else { Ok(()) }
+    });
+    r.natives.directive(optional.dialects(&["xegpu"]));
+    let shape = NativeDirective::new("DimensionList", "A", parse_dimensions).print(print_dimensions);
+    r.natives.directive(shape.releases(RECENT));
 }
 
 /// Reads a list; each value leaves [`DYNAMIC`] among the numbers.
@@ -129,4 +135,22 @@ fn print_directive(p: &mut Printer<'_>, shape: &str, arguments: &[Arg]) {
         p.text(if is_scalable { "]" } else { "" });
     });
     p.text(extras.brackets.1);
+}
+
+/// `2x?x4`, or `[]` for none.
+fn parse_dimensions(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
+    let is_bracketed = p.eat("[");
+    let extents = p.dimensions(false)?;
+    if extents.is_empty() != is_bracketed {
+        return Err(p.expected("extents such as `2x?x4`, or `[]` for none"));
+    }
+    arguments[0].set(Attribute::dense_array(64, extents));
+    if is_bracketed { p.expect("]") } else { Ok(()) }
+}
+
+fn print_dimensions(p: &mut Printer<'_>, arguments: &[Arg]) {
+    let extents = arguments[0].attr.as_ref().and_then(Attribute::as_ints).unwrap_or_default();
+    let spell = |&extent: &i64| if extent == DYNAMIC { "?".into() } else { extent.to_string() };
+    let text = extents.iter().map(spell).collect::<Vec<String>>().join("x");
+    p.text(if extents.is_empty() { "[]" } else { &text });
 }

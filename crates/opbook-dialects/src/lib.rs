@@ -8,6 +8,14 @@ use opbook_exec::Semantics;
 use opbook_ir::{NativeOp, Natives, ParseOp, PrintOp, VerifyOp};
 use rustc_hash::FxHashMap;
 
+mod acc;
+mod amdgpu;
+mod bufferization;
+mod gpu;
+mod irdl;
+mod pdl;
+mod spirv;
+mod vector;
 mod affine;
 mod arith;
 mod canonicalize;
@@ -40,21 +48,7 @@ pub fn semantics() -> &'static Semantics {
     &registry().semantics
 }
 
-const DIALECTS: &[fn(&mut Registry)] = &[
-    affine::register,
-    arith::register,
-    canonicalize::register,
-    cf::register,
-    func::register,
-    index_list::register,
-    linalg::register,
-    llvm::register,
-    memref::register,
-    omp::register,
-    scf::register,
-    tensor::register,
-    tosa::register,
-];
+const DIALECTS: &[fn(&mut Registry)] = &[acc::register, affine::register, amdgpu::register, arith::register, bufferization::register, canonicalize::register, cf::register, func::register, gpu::register, index_list::register, irdl::register, linalg::register, llvm::register, memref::register, omp::register, pdl::register, scf::register, spirv::register, tensor::register, tosa::register, vector::register];
 
 /// The releases that the parsers are compared with. Verifiers change more, and name only 22.
 const RECENT: &[u32] = &[19, 22];
@@ -76,6 +70,12 @@ impl Registry {
         print: PrintOp,
     ) {
         self.natives.op(NativeOp::new(name, signature).parse(parse).print(print).releases(RECENT));
+    }
+
+    /// As [`syntax`](Self::syntax), for an op that is compared with LLVM 22 alone and that prints in
+    /// generic form.
+    fn parser(&mut self, name: &'static str, signature: &'static str, parse: ParseOp) {
+        self.natives.op(NativeOp::new(name, signature).parse(parse));
     }
 
     /// Gives the op `name` its C++ verifier.

@@ -8,7 +8,12 @@ use opbook_project::{Project, Provenance};
 /// A context with the dialects that `project` can find, each loaded when it is first named.
 pub fn context(project: &Arc<Project>) -> Context {
     let limits = project.sources().limits().clone();
-    Context::new(Arc::new(ProjectDialects(project.clone())), crate::natives(), limits)
+    let context =
+        Context::new(Arc::new(ProjectDialects(project.clone())), crate::natives(), limits);
+    match project.openmp_version() {
+        Some(version) => context.with_setting("openmp-version", version),
+        None => context,
+    }
 }
 
 struct ProjectDialects(Arc<Project>);

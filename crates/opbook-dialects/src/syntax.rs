@@ -1,5 +1,7 @@
 //! Phrases that the C++ parsers of many ops share.
 
+use std::ops::Range;
+
 use opbook_ir::{
     Argument, Attribute, OpRef, OpState, Operand, Parser, Printer, RegionId, Result, Type, Value,
 };
@@ -234,4 +236,31 @@ pub(crate) fn enum_value(p: &Parser<'_>, name: &str, case: &str) -> Option<Attri
     let is_word = case.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     let value = opbook_ir::parse_attribute(p.context(), &format!("#{name}<{case}>"), None);
     value.ok().filter(|value| is_word && value.as_enum_case() == Some(case))
+}
+
+/// The dictionary, or its alias, that a structured op starts with. Returns where it stands.
+pub(crate) fn parse_leading_attributes(p: &mut Parser<'_>, state: &mut OpState) -> Result<Range<usize>> {
+    let (start, leading) = (p.range().start, p.attribute()?);
+    match leading.as_dictionary() {
+        Some(attributes) => state.attributes = attributes.clone(),
+        None if leading.is_unknown() => return Err(p.unreadable("the op's attributes are not known")),
+        None => return Err(p.error_at(p.since(start), "expected `{indexing_maps = …}`")),
+    }
+    Ok(p.since(start))
+}
+
+/// Turns the strings in `iterator_types`, which were read at `range`, into the enum attribute `kind`.
+pub(crate) fn parse_iterator_types(p: &Parser<'_>, state: &mut OpState, kind: &str, range: Range<usize>) -> Result<()> {
+    let convert = |written: &Attribute| match written.as_str() {
+        Some(word) => enum_value(p, kind, word).ok_or_else(|| {
+            let message = format!("there is no iterator type \"{word}\"");
+            p.error_at(range.clone(), message).suggesting(word, ["parallel", "reduction"])
+        }),
+        None => Ok(written.clone()),
+    };
+    if let Some(written) = state.attributes.get("iterator_types").and_then(Attribute::as_array) {
+        let converted = written.iter().map(convert).collect::<Result<Vec<_>>>()?;
+        state.attributes.set("iterator_types", Attribute::array(converted));
+    }
+    Ok(())
 }

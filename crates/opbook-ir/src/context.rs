@@ -186,7 +186,12 @@ impl Context {
     /// The native code for a type or attribute, unless it stands down.
     pub(crate) fn native_value(&self, name: &str, is_type: bool) -> Option<&'static NativeValue> {
         let sigil = if is_type { '!' } else { '#' };
-        let native = self.natives.values.get(format!("{sigil}{name}").as_str())?;
+        let find = |name: &str| self.natives.values.get(format!("{sigil}{name}").as_str());
+        let any_other = || {
+            let undefined = self.value_definition(name, is_type).is_none();
+            find(&format!("{}.*", name.split('.').next()?)).filter(|_| undefined)
+        };
+        let native = find(name).or_else(any_other)?;
         let fits = self.value_definition(name, is_type).is_none_or(|definition| {
             let has = |wanted| definition.parameters.iter().any(|it| it.name == wanted);
             native.parameters.split_whitespace().all(has)

@@ -280,7 +280,8 @@ pub struct NativeValue {
 
 impl NativeValue {
     /// Code for `!dialect.name` or `#dialect.name`, if its definition has the `parameters` named
-    /// (separated by blanks), or if ODS does not define it.
+    /// (separated by blanks), or if ODS does not define it. `!dialect.*` is for every name that
+    /// has neither a definition nor code of its own.
     pub const fn new(name: &'static str, parameters: &'static str) -> Self {
         Self { name, parameters, releases: CURRENT, classes: &[], parse: None, verify: None }
     }

@@ -30,6 +30,8 @@ pub struct Settings {
     pub config: Option<PathBuf>,
     /// Unsaved text.
     pub overlay: Overlay,
+    /// `--openmp-version`
+    pub openmp_version: Option<String>,
 }
 
 /// The files that [`Project::load`] reads.
@@ -67,6 +69,7 @@ pub struct Project {
     pub(crate) wants_definitions: bool,
     pub(crate) given_dirs: Vec<PathBuf>,
     pub(crate) defines: Vec<String>,
+    openmp_version: Option<String>,
     /// Include paths, by the folder of the root.
     pub(crate) includes: Memo<PathBuf, Arc<[PathBuf]>>,
     pub(crate) outlines: OutlineCache,
@@ -82,7 +85,8 @@ pub struct Project {
 impl Project {
     /// Reads the configuration, and makes sure that the inputs exist.
     pub fn open(settings: Settings) -> Result<Project, Error> {
-        let Settings { inputs, include_dirs, mut defines, config, overlay } = settings;
+        let Settings { inputs, include_dirs, mut defines, config, overlay, openmp_version } =
+            settings;
         let wants_definitions = matches!(inputs, Inputs::Definitions(_));
         let (Inputs::Paths(mut paths) | Inputs::Definitions(mut paths)) = inputs;
         let start = paths.first().map_or(".".into(), |path| start_of(path));
@@ -113,6 +117,7 @@ impl Project {
             paths,
             wants_definitions,
             defines,
+            openmp_version,
             default_inputs,
             includes: Memo::default(),
             outlines: OutlineCache::default(),
@@ -163,6 +168,11 @@ impl Project {
 
     pub fn sources(&self) -> &Sources {
         &self.sources
+    }
+
+    /// The version of OpenMP that was asked for, if one was.
+    pub fn openmp_version(&self) -> Option<&str> {
+        self.openmp_version.as_deref()
     }
 
     pub fn config(&self) -> &Config {

@@ -22,6 +22,10 @@ pub(crate) struct Shared {
     #[arg(long, value_name = "FILE", global = true)]
     pub(crate) config: Option<PathBuf>,
 
+    /// Verify memory orders by this version of OpenMP [default: 5.0]
+    #[arg(long, value_name = "VERSION", global = true, value_parser = ["5.0", "5.1", "5.2", "6.0"])]
+    pub(crate) openmp_version: Option<String>,
+
     /// Say what was chosen, and why
     #[arg(short, long, global = true)]
     pub(crate) verbose: bool,
@@ -51,6 +55,7 @@ impl Shared {
             include_dirs: self.include_dirs.clone(),
             defines: self.defines.clone(),
             config: self.config.clone(),
+            openmp_version: self.openmp_version.clone(),
             ..Settings::default()
         }
     }

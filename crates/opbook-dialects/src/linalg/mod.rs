@@ -1,5 +1,6 @@
 //! `linalg`.
 
+mod named;
 mod run;
 mod syntax;
 
@@ -13,19 +14,24 @@ const GENERIC: &str = "inputs* outputs* indexing_maps iterator_types region";
 
 pub(crate) fn register(r: &mut Registry) {
     syntax::register(r);
-    r.verifier("linalg.generic", GENERIC, verify_generic);
+    named::register(r);
+    r.verifier("linalg.generic", GENERIC, |op| verify_nest(op, &maps(op)?, loops(op)?));
     r.verifier("linalg.yield", "values*", verify_yield);
     r.verifier("linalg.index", "dim", verify_index);
     run::register(r);
 }
 
-/// The map of each operand, and the number of loops.
-fn nest<'a>(op: OpRef<'a>) -> Result<(Vec<&'a AffineMap>, usize)> {
-    let list = |name| op.attr(name).and_then(Attribute::as_array);
-    let maps =
-        list("indexing_maps").and_then(|maps| maps.iter().map(Attribute::as_affine_map).collect());
-    (maps.zip(list("iterator_types").map(<[_]>::len)))
+/// The map of each operand.
+fn maps<'a>(op: OpRef<'a>) -> Result<Vec<&'a AffineMap>> {
+    let maps = op.attr("indexing_maps").and_then(Attribute::as_array);
+    (maps.and_then(|maps| maps.iter().map(Attribute::as_affine_map).collect()))
         .ok_or_else(|| op.unchecked("the indexing maps are not known"))
+}
+
+/// The number of loops of a `linalg.generic`.
+fn loops(op: OpRef<'_>) -> Result<usize> {
+    (op.attr("iterator_types").and_then(Attribute::as_array).map(<[_]>::len))
+        .ok_or_else(|| op.unchecked("the iterator types are not known"))
 }
 
 /// How far each loop runs: as far as the first dimension that its counter alone indexes.
@@ -37,8 +43,8 @@ fn loop_extents(maps: &[&AffineMap], shapes: &[Vec<i64>], loops: usize) -> Optio
     (0..loops as u32).map(extent).collect()
 }
 
-fn verify_generic(op: OpRef<'_>) -> Result<()> {
-    let ((maps, loops), types) = (nest(op)?, op.ir.types(&op.operands));
+fn verify_nest(op: OpRef<'_>, maps: &[&AffineMap], loops: usize) -> Result<()> {
+    let types = op.ir.types(&op.operands);
     ensure!(
         op,
         maps.len() == types.len(),
@@ -64,7 +70,7 @@ fn verify_generic(op: OpRef<'_>) -> Result<()> {
             "needs indexing map #{at} to have a result for each dimension of {ty}"
         );
     }
-    let Some(extents) = loop_extents(&maps, &shapes, loops) else {
+    let Some(extents) = loop_extents(maps, &shapes, loops) else {
         return Err(op.error("has a loop whose extent no operand decides"));
     };
     for (at, map) in maps.iter().enumerate().filter(|_| !extents.contains(&DYNAMIC)) {
@@ -111,7 +117,7 @@ fn verify_yield(op: OpRef<'_>) -> Result<()> {
 }
 
 fn verify_index(op: OpRef<'_>) -> Result<()> {
-    let (loops, asked) = (nest(generic_parent(op)?)?.1, op.attr("dim").and_then(Attribute::as_i64));
+    let (loops, asked) = (loops(generic_parent(op)?)?, op.attr("dim").and_then(Attribute::as_i64));
     ensure!(
         op,
         asked.is_none_or(|at| at < loops as i64),

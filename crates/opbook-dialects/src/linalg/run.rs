@@ -42,7 +42,7 @@ fn position(map: &AffineMap, shape: &[i64], counters: &[i64]) -> Result<usize> {
 }
 
 fn run_generic(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
-    let ((maps, loops), inputs) = (super::nest(op)?, op.values("inputs").len());
+    let (maps, loops, inputs) = (super::maps(op)?, super::loops(op)?, op.values("inputs").len());
     let mut operands = frame.take_all(op, &op.operands);
     for output in &mut operands[inputs..] {
         *output = match std::mem::take(output) {

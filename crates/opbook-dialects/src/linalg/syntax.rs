@@ -3,7 +3,7 @@
 use opbook_ir::{AttrKind, Attribute, Dictionary, OpRef, OpState, Parser, Printer, Result};
 
 use crate::Registry;
-use crate::syntax::{SEGMENTS, enum_value, parse_typed, print_typed, set_segments};
+use crate::syntax::{SEGMENTS, parse_iterator_types, parse_leading_attributes, parse_typed, print_typed, set_segments};
 
 /// The attributes that `linalg.generic` prints first.
 const LEADING: [&str; 4] = ["doc", "indexing_maps", "library_call", "iterator_types"];
@@ -45,28 +45,8 @@ pub(super) fn print_operands(p: &mut Printer<'_>, op: OpRef<'_>, inputs: usize) 
 }
 
 fn parse_generic(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
-    let (start, leading) = (p.range().start, p.attribute()?);
-    match leading.as_dictionary() {
-        Some(attributes) => state.attributes = attributes.clone(),
-        None if leading.is_unknown() => {
-            return Err(p.unreadable("the op's attributes are not known"));
-        }
-        None => return Err(p.error_at(p.since(start), "expected `{indexing_maps = …}`")),
-    }
-    let written = state.attributes.get("iterator_types").cloned();
-    if let Some(kinds) = written.as_ref().and_then(Attribute::as_array) {
-        let mut converted = Vec::new();
-        for kind in kinds {
-            converted.push(match kind.as_str() {
-                Some(word) => enum_value(p, "linalg.iterator_type", word).ok_or_else(|| {
-                    let message = format!("there is no iterator type \"{word}\"");
-                    p.error_at(p.since(start), message).suggesting(word, ["parallel", "reduction"])
-                })?,
-                None => kind.clone(),
-            });
-        }
-        state.attributes.set("iterator_types", Attribute::array(converted));
-    }
+    let range = parse_leading_attributes(p, state)?;
+    parse_iterator_types(p, state, "linalg.iterator_type", range)?;
     let counts = parse_operands(p, state)?;
     set_segments(state, &counts);
     if p.eat("attrs") {

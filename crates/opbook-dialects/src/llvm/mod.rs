@@ -1,5 +1,6 @@
 //! `llvm`: its types, and the instructions that lowered atomics and small programs use.
 
+mod linking;
 mod run;
 mod syntax;
 mod types;
@@ -74,6 +75,7 @@ const RELATIONS: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "u
 pub(crate) fn register(r: &mut Registry) {
     types::register(r);
     syntax::register(r);
+    linking::register(r);
     verify::register(r);
     run::register(r);
 }

@@ -4,7 +4,7 @@ use opbook_ir::{Arg, Attribute, NativeDirective, OpRef, OpState, Parser, Printer
 
 use super::{RELATIONS, number, types};
 use crate::syntax::{enum_value, parse_flag, print_between, print_flag};
-use crate::{RECENT, Registry, function};
+use crate::{RECENT, Registry, cf, function};
 
 /// The predicates of `fcmp`, by their number.
 const FLOAT_RELATIONS: [&str; 16] = [
@@ -23,6 +23,12 @@ pub(super) fn register(r: &mut Registry) {
     r.syntax("llvm.alloca", "arraySize elem_type", parse_alloca, print_alloca);
     r.syntax("llvm.icmp", "predicate lhs rhs", parse_comparison, print_comparison);
     r.syntax("llvm.fcmp", "predicate lhs rhs", parse_comparison, print_comparison);
+    for directive in [
+        NativeDirective::new("GEPIndices", "OA", parse_offsets),
+        NativeDirective::new("SwitchOpCases", "TASOT", parse_cases),
+    ] {
+        r.natives.directive(directive.dialects(&["llvm"]).releases(RECENT));
+    }
     let member = NativeDirective::new("InsertExtractValueElementType", "TTA", infer_member);
     r.natives.directive(member.print(|_, _| ()).dialects(&["llvm"]).releases(RECENT));
 }
@@ -172,5 +178,24 @@ fn infer_member(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
     let container = arguments[1].types.first().cloned().unwrap_or_else(Type::unknown);
     let missing = || p.error(format!("{container} has no member at {position:?}"));
     arguments[0].types = vec![types::member_type(&container, &position).ok_or_else(missing)?];
+    Ok(())
+}
+
+/// `%i, 2`; each value leaves the least `i32` among the numbers.
+fn parse_offsets(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
+    let numbers = p.separated(|p| {
+        if !p.at_operand() {
+            return p.integer();
+        }
+        arguments[0].operands.push(p.operand()?);
+        Ok(i32::MIN.into())
+    })?;
+    arguments[1].set(Attribute::dense_array(32, numbers));
+    Ok(())
+}
+
+fn parse_cases(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
+    let values = p.list("[", "]", |p| Ok((p.integer()?, cf::parse_case(p, &mut arguments[2..])?).0))?;
+    arguments[1].attr = cf::case_values(values, &arguments[0]);
     Ok(())
 }

@@ -31,6 +31,9 @@ pub(super) fn register(r: &mut Registry) {
         .print(print_allocations));
     add(NativeDirective::new("PrivateReductionRegion", "ROTAAAOTAA", parse_region)
         .print(print_region));
+    for (name, signature) in [("omp.atomic.read", "x v"), ("omp.atomic.write", "address value")] {
+        r.natives.op(NativeOp::new(name, signature).releases(&[14]).parse(parse_assignment));
+    }
     let update = NativeOp::new("omp.atomic.update", "x expr binop").releases(&[14, 22]);
     r.natives.op(update.parse(parse_update).print(print_update));
 }
@@ -166,6 +169,34 @@ fn print_region(p: &mut Printer<'_>, arguments: &[Arg]) {
     p.region(region, false, true);
 }
 
+fn parse_clauses(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    while let Some(name) = ["hint", "memory_order"].into_iter().find(|name| p.at(name)) {
+        if state.attributes.get(name).is_some() {
+            return Err(p.error(format!("the `{name}` clause can appear at most once")));
+        }
+        p.expect(name)?;
+        let value = p.enclosed("(", ")", |p| {
+            if name == "hint" { parse_hint(p) } else { p.enum_keyword(name) }
+        })?;
+        state.attributes.set(name, value);
+    }
+    Ok(())
+}
+
+/// LLVM 14's `%v = %x hint(…) : address` and `%x = %e hint(…) : address, value`.
+fn parse_assignment(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    let (left, (), right) = (p.operand()?, p.expect("=")?, p.operand()?);
+    parse_clauses(p, state)?;
+    state.operands = if &*state.name == "omp.atomic.read" {
+        let ty = p.colon_type()?;
+        p.resolve_each(&[right, left], &ty)?
+    } else {
+        let types = p.colon_types()?;
+        p.resolve_all(&[left, right], &types)?
+    };
+    Ok(())
+}
+
 /// `%x = %x add %e hint(…) memory_order(…) : address, value`.
 fn parse_update(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let name = |p: &mut Parser<'_>| Ok((p.peek().to_owned(), p.operand()?));
@@ -186,16 +217,7 @@ fn parse_update(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
         let message = format!("`{}` must stand on one side of the operator", address.0);
         return Err(p.error_at(p.since(left.1.range().start), message));
     };
-    while let Some(name) = ["hint", "memory_order"].into_iter().find(|name| p.at(name)) {
-        if state.attributes.get(name).is_some() {
-            return Err(p.error(format!("the `{name}` clause can appear at most once")));
-        }
-        p.expect(name)?;
-        let value = p.enclosed("(", ")", |p| {
-            if name == "hint" { parse_hint(p) } else { p.enum_keyword(name) }
-        })?;
-        state.attributes.set(name, value);
-    }
+    parse_clauses(p, state)?;
     let types = p.colon_types()?;
     state.operands = p.resolve_all(&[address.1, other], &types)?;
     p.optional_attr_dict(&mut state.attributes)

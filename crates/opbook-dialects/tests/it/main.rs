@@ -1,3 +1,9 @@
-//! The native code of dialects, against the tools that define them.
+//! Native code, held against LLVM's and Arm's tools and against the bundled docs.
 
+mod engine;
+mod execution;
+mod omp;
+mod omp_lowering;
+mod omp_tables;
+mod syntax;
 mod tosa;

@@ -37,3 +37,18 @@ llvm.func @f(%p: !llvm.ptr, %a: i32) { %0 = llvm.cmpxchg %p, %a, %a seq_cst rele
 llvm.func @f(%s: !llvm.struct<(i32)>) { %0 = llvm.extractvalue %s[1] : !llvm.struct<(i32)>  llvm.return }
 // -----
 llvm.func @f(%a: i32) { %0 = llvm.zext %a : i32 to i8  llvm.return }
+// -----
+llvm.mlir.global internal constant @text("abc")
+llvm.mlir.global thread_local @number(42 : i32) {alignment = 8} : i32
+llvm.mlir.global private unnamed_addr @computed() : i64 {
+  %0 = llvm.mlir.constant(1 : i64) : i64
+  llvm.return %0 : i64
+}
+llvm.func @f(%p: !llvm.ptr, %i: i32) -> i32 {
+  %0 = llvm.getelementptr inbounds %p[%i, 1] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.array<4 x ptr>
+  %1 = llvm.call tail @f(%0, %i) : (!llvm.ptr, i32 {llvm.noundef}) -> i32
+  llvm.call fastcc %p() : !llvm.ptr, () -> ()
+  llvm.switch %1 : i32, ^done(%i : i32) [ 4: ^done(%1 : i32), -1: ^done(%i : i32) ]
+^done(%r: i32):
+  llvm.return %r : i32
+}

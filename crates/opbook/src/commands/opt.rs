@@ -48,10 +48,6 @@ pub(crate) struct Args {
     #[arg(long)]
     allow_unregistered_dialect: bool,
 
-    /// The OpenMP version whose memory orders the atomics follow
-    #[arg(long, value_name = "VERSION", default_value = "5.0", value_parser = ["5.0", "5.1", "5.2"])]
-    openmp_version: String,
-
     /// Run these passes, as in `builtin.module(func.func(canonicalize))`
     #[arg(long, value_name = "PIPELINE")]
     pass_pipeline: Option<String>,
@@ -63,8 +59,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let project = Arc::new(shared.open_definitions(&args.definitions)?);
     let sources = project.sources();
-    let context =
-        opbook_dialects::context(&project).with_setting("openmp-version", &args.openmp_version);
+    let context = opbook_dialects::context(&project);
     let pipeline = match (&args.pass_pipeline, args.passes.pipeline()) {
         (Some(_), Some(_)) => {
             return Err(Failure::Usage("give either --pass-pipeline or single passes".into()));

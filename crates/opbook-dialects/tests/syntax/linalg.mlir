@@ -1,0 +1,18 @@
+func.func @f(%a: tensor<2x3xi8>, %b: tensor<3x2xi8>, %c: tensor<2x2xi32>, %x: f32, %m: memref<4x2x2xf32>, %o: memref<2x2xf32>) {
+  %0 = linalg.matmul ins(%a, %b : tensor<2x3xi8>, tensor<3x2xi8>) outs(%c : tensor<2x2xi32>) -> tensor<2x2xi32>
+  %1 = linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>]
+      {cast = #linalg.type_fn<cast_unsigned>} ins(%b, %b : tensor<3x2xi8>, tensor<3x2xi8>) outs(%c : tensor<2x2xi32>) -> tensor<2x2xi32>
+  linalg.batch_matmul ins(%m, %m : memref<4x2x2xf32>, memref<4x2x2xf32>) outs(%m : memref<4x2x2xf32>)
+  linalg.batch_reduce_matmul ins(%m, %m : memref<4x2x2xf32>, memref<4x2x2xf32>) outs(%o : memref<2x2xf32>)
+  linalg.fill ins(%x : f32) outs(%o : memref<2x2xf32>)
+  linalg.copy ins(%o : memref<2x2xf32>) outs(%o : memref<2x2xf32>)
+  %2 = linalg.sub ins(%c, %c : tensor<2x2xi32>, tensor<2x2xi32>) outs(%c : tensor<2x2xi32>) -> tensor<2x2xi32>
+  %3 = linalg.transpose ins(%a : tensor<2x3xi8>) outs(%b : tensor<3x2xi8>) permutation = [1, 0]
+  linalg.broadcast ins(%o : memref<2x2xf32>) outs(%m : memref<4x2x2xf32>) dimensions = [0]
+  return
+}
+// -----
+func.func @f(%a: memref<2x3xf32>) {
+  linalg.matmul ins(%a, %a : memref<2x3xf32>, memref<2x3xf32>) outs(%a : memref<2x3xf32>)
+  return
+}
