@@ -75,8 +75,8 @@ def LLVM_ICmpOp : LLVM_Op<"icmp", [Pure, SameTypeOperands,
     LLVM_Docs<"Compares two integers",
               "`res` says whether `lhs` and `rhs` stand in the relation `predicate`.",
               "%less = llvm.icmp \"slt\" %a, %b : i32"> {
-  let arguments = (ins ICmpPredicate:$predicate, AnyTypeOf<[LLVM_Integers, LLVMPointerType]>:$lhs,
-    AnyTypeOf<[LLVM_Integers, LLVMPointerType]>:$rhs);
+  let arguments = (ins ICmpPredicate:$predicate, AnyTypeOf<[LLVM_Integers, LLVM_AnyPointer]>:$lhs,
+    AnyTypeOf<[LLVM_Integers, LLVM_AnyPointer]>:$rhs);
   let results = (outs LLVM_OrVectorOf<I1>:$res);
   let hasCustomAssemblyFormat = 1;
 }
@@ -110,5 +110,5 @@ let hasVerifier = 1 in {
 }
 def LLVM_TruncOp : LLVM_CastOp<"trunc", LLVM_Integers, LLVM_Integers, "i32 to i8",
   "Narrows an integer", "without its upper bits.", LLVM_Overflow>;
-def LLVM_IntToPtrOp : LLVM_CastOp<"inttoptr", AnySignlessInteger, LLVMPointerType,
+def LLVM_IntToPtrOp : LLVM_CastOp<"inttoptr", AnySignlessInteger, LLVM_AnyPointer,
   "i64 to !llvm.ptr", "Makes a pointer from an address", "as a pointer.">;

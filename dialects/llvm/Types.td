@@ -37,6 +37,9 @@ def LLVMFunctionType : LLVMType<"Function", "func"> {
   }];
 }
 
+// With no C++ class in the constraint, a format spells the type out in full.
+def LLVM_AnyPointer : Type<LLVMPointerType.predicate, "LLVM pointer type">;
+def LLVM_AnyStruct : Type<LLVMStructType.predicate, "LLVM structure type">;
 def LLVM_Type : AnyTypeOf<[AnySignlessInteger, AnyFloat, AnyVectorOfNonZeroRank, LLVMPointerType,
                            LLVMStructType], "LLVM dialect-compatible type">;
 class LLVM_OrVectorOf<Type scalar> : AnyTypeOf<[scalar, VectorOfRankAndType<[1], [scalar]>]>;

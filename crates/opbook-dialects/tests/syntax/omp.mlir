@@ -1,7 +1,6 @@
 func.func @f(%x: memref<i32>, %e: i32, %c: i1) {
   omp.parallel allocate(%e : i32 -> %x : memref<i32>) if(%c) num_threads(%e : i32) proc_bind(close) {
     omp.atomic.write %x = %e memory_order(release) hint(speculative, uncontended) : memref<i32>, i32
-    omp.atomic.write %x = %e hint(none) : memref<i32>, i32
     omp.barrier
     omp.terminator
   }

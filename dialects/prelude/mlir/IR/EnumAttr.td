@@ -86,7 +86,11 @@ class DefaultValuedEnumAttr<EnumAttrInfo inner, EnumCase case>
 
 // Enums that are wrapped in a dialect's attribute, or held in a property.
 class EnumParameter<EnumInfo info>
-    : AttrParameter<info.cppType, "an enum of type " # info.className>;
+    : AttrParameter<info.cppType, "an enum of type " # info.className> {
+  // The older kind of enum prints a set of flags without quotes.
+  let printer = !if(!isa<EnumAttrInfo>(info),
+                    "$_printer << " # info.symbolToStringFnName # "($_self)", ?);
+}
 class EnumAttr<Dialect owner, EnumInfo info, string keyword = "", list<Trait> given = []>
     : AttrDef<owner, info.className, given> {
   EnumInfo enum = info;
