@@ -6,7 +6,9 @@ use crate::Registry;
 
 pub(crate) fn register(r: &mut Registry) {
     for directive in [
-        NativeDirective::new("Var", "O", |p, arguments| parse_variable(p, arguments, ["varPtr", "var"])),
+        NativeDirective::new("Var", "O", |p, arguments| {
+            parse_variable(p, arguments, ["varPtr", "var"])
+        }),
         NativeDirective::new("VarPtrType", "TA", parse_types),
         NativeDirective::new("AccVar", "OT", |p, arguments| {
             parse_variable(p, arguments, ["accPtr", "accVar"])?;

@@ -3,7 +3,9 @@
 use opbook_ir::{Arg, Attribute, DYNAMIC, NativeDirective, Parser, Result, Type};
 
 pub(crate) fn register(r: &mut crate::Registry) {
-    r.natives.directive(NativeDirective::new("MNKDimensionList", "AAA", parse_sizes).dialects(&["amdgpu"]));
+    r.natives.directive(
+        NativeDirective::new("MNKDimensionList", "AAA", parse_sizes).dialects(&["amdgpu"]),
+    );
 }
 
 fn parse_sizes(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {

@@ -11,7 +11,8 @@ pub(crate) fn register(r: &mut Registry) {
     let token = NativeValue::new("!gpu.async.token", "").classes(&["gpu::AsyncTokenType"]);
     r.natives.value(token.parse(|_, _| Ok(())));
     for directive in [
-        NativeDirective::new("AsyncDependencies", "TO", parse_dependencies).print(print_dependencies),
+        NativeDirective::new("AsyncDependencies", "TO", parse_dependencies)
+            .print(print_dependencies),
         NativeDirective::new("LaunchDimType", "TOTTT", parse_size_type),
         NativeDirective::new("LaunchFuncOperands", "OT", parse_kernel_operands),
         NativeDirective::new("AllReduceOperation", "A", |p, arguments| {
@@ -70,13 +71,20 @@ fn parse_kernel_operands(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()
 }
 
 /// `workgroup(%a : type) private(%b : type)`: further arguments of the body.
-fn parse_attributions(p: &mut Parser<'_>, state: &mut OpState, body: &mut Vec<Argument>) -> Result<()> {
+fn parse_attributions(
+    p: &mut Parser<'_>,
+    state: &mut OpState,
+    body: &mut Vec<Argument>,
+) -> Result<()> {
     for word in ["workgroup", "private"] {
-        let own = if p.eat(word) { p.list("(", ")", |p| p.argument(true, true))? } else { Vec::new() };
+        let own =
+            if p.eat(word) { p.list("(", ")", |p| p.argument(true, true))? } else { Vec::new() };
         let dictionaries = own.iter().map(|argument| argument.attributes.clone()).collect();
         function::set_dictionaries(state, &format!("{word}_attrib_attrs"), dictionaries);
         if word == "workgroup" {
-            state.attributes.set("workgroup_attributions", Attribute::int(own.len(), Type::int(64)));
+            state
+                .attributes
+                .set("workgroup_attributions", Attribute::int(own.len(), Type::int(64)));
         }
         body.extend(own);
     }
@@ -86,7 +94,8 @@ fn parse_attributions(p: &mut Parser<'_>, state: &mut OpState, body: &mut Vec<Ar
 fn parse_func(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     function::parse_name(p, state)?;
     let start = p.range().start;
-    let function::Signature { mut named, inputs, results, .. } = function::parse_signature(p, state, false)?;
+    let function::Signature { mut named, inputs, results, .. } =
+        function::parse_signature(p, state, false)?;
     if named.len() != inputs.len() {
         return Err(p.error_at(p.since(start), "the arguments of a `gpu.func` need names"));
     }
@@ -109,8 +118,10 @@ struct Level {
 impl Level {
     fn parse(p: &mut Parser<'_>, word: &str) -> Result<Level> {
         let index = |p: &mut Parser<'_>| Ok(p.argument(false, false)?.name.typed(Type::index()));
-        let (start, (), ids, ()) = (p.range().start, p.expect(word)?, p.list("(", ")", index)?, p.expect("in")?);
-        let pairs = p.list("(", ")", |p| Ok((index(p)?, p.expect("=").and_then(|()| p.operand())?)))?;
+        let (start, (), ids, ()) =
+            (p.range().start, p.expect(word)?, p.list("(", ")", index)?, p.expect("in")?);
+        let pairs =
+            p.list("(", ")", |p| Ok((index(p)?, p.expect("=").and_then(|()| p.operand())?)))?;
         if (ids.len(), pairs.len()) != (3, 3) {
             return Err(p.error_at(p.since(start), "expected three dimensions"));
         }
@@ -123,7 +134,8 @@ fn parse_launch(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let mut dependencies = [Arg::default(), Arg::default()];
     parse_dependencies(p, &mut dependencies)?;
     state.result_types.extend((p.named_results() > 0).then(token_type));
-    let mut sizes = vec![push(p, state, &dependencies[1].operands, &token_type())?, 1, 1, 1, 1, 1, 1];
+    let mut sizes =
+        vec![push(p, state, &dependencies[1].operands, &token_type())?, 1, 1, 1, 1, 1, 1];
     let clusters = if p.at("clusters") { Level::parse(p, "clusters")? } else { Level::default() };
     let (blocks, threads) = (Level::parse(p, "blocks")?, Level::parse(p, "threads")?);
     for level in [&blocks, &threads, &clusters] {
@@ -138,7 +150,9 @@ fn parse_launch(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
             state.attributes.set(name, p.enclosed("(", ")", Parser::attribute)?);
         }
     }
-    let mut body = [blocks.ids, threads.ids, blocks.sizes, threads.sizes, clusters.ids, clusters.sizes].concat();
+    let mut body =
+        [blocks.ids, threads.ids, blocks.sizes, threads.sizes, clusters.ids, clusters.sizes]
+            .concat();
     parse_attributions(p, state, &mut body)?;
     state.regions.push(p.region(&body)?);
     p.optional_attr_dict(&mut state.attributes)

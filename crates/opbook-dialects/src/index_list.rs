@@ -21,7 +21,8 @@ pub(crate) fn register(r: &mut Registry) {
         if p.at("[") { parse_directive(p, "OA", arguments) } else { Ok(()) }
     });
     r.natives.directive(optional.dialects(&["xegpu"]));
-    let shape = NativeDirective::new("DimensionList", "A", parse_dimensions).print(print_dimensions);
+    let shape =
+        NativeDirective::new("DimensionList", "A", parse_dimensions).print(print_dimensions);
     r.natives.directive(shape.releases(RECENT));
 }
 

@@ -30,7 +30,8 @@ fn parse_named_values(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
     let pairs = p.list("(", ")", |p| {
         let name = Attribute::string(p.keyword()?);
         p.expect(":")?;
-        let written = ["single", "optional", "variadic"].into_iter().find(|kind| has_kinds && p.eat(kind));
+        let written =
+            ["single", "optional", "variadic"].into_iter().find(|kind| has_kinds && p.eat(kind));
         kinds.push(written.unwrap_or("single"));
         Ok((name, p.operand()?))
     })?;
@@ -40,7 +41,9 @@ fn parse_named_values(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
     if has_kinds {
         let text = format!("#irdl<variadicity_array[{}]>", kinds.join(", "));
         let kinds = opbook_ir::parse_attribute(p.context(), &text, None);
-        arguments[2].set(kinds.map_err(|_| p.unreadable("the variadicities are stored in an unknown way"))?);
+        arguments[2].set(
+            kinds.map_err(|_| p.unreadable("the variadicities are stored in an unknown way"))?,
+        );
     }
     Ok(())
 }

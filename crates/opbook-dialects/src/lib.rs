@@ -9,32 +9,32 @@ use opbook_ir::{NativeOp, Natives, ParseOp, PrintOp, VerifyOp};
 use rustc_hash::FxHashMap;
 
 mod acc;
-mod amdgpu;
-mod bufferization;
-mod gpu;
-mod irdl;
-mod pdl;
-mod spirv;
-mod vector;
 mod affine;
+mod amdgpu;
 mod arith;
+mod bufferization;
 mod canonicalize;
 mod cf;
 mod checks;
 mod func;
 mod function;
+mod gpu;
 mod index_list;
+mod irdl;
 mod linalg;
 mod llvm;
 mod memref;
 mod omp;
+mod pdl;
 mod project;
 mod scalar;
 mod scf;
 mod slice;
+mod spirv;
 mod syntax;
 mod tensor;
 mod tosa;
+mod vector;
 
 pub use project::context;
 
@@ -48,7 +48,29 @@ pub fn semantics() -> &'static Semantics {
     &registry().semantics
 }
 
-const DIALECTS: &[fn(&mut Registry)] = &[acc::register, affine::register, amdgpu::register, arith::register, bufferization::register, canonicalize::register, cf::register, func::register, gpu::register, index_list::register, irdl::register, linalg::register, llvm::register, memref::register, omp::register, pdl::register, scf::register, spirv::register, tensor::register, tosa::register, vector::register];
+const DIALECTS: &[fn(&mut Registry)] = &[
+    acc::register,
+    affine::register,
+    amdgpu::register,
+    arith::register,
+    bufferization::register,
+    canonicalize::register,
+    cf::register,
+    func::register,
+    gpu::register,
+    index_list::register,
+    irdl::register,
+    linalg::register,
+    llvm::register,
+    memref::register,
+    omp::register,
+    pdl::register,
+    scf::register,
+    spirv::register,
+    tensor::register,
+    tosa::register,
+    vector::register,
+];
 
 /// The releases that the parsers are compared with. Verifiers change more, and name only 22.
 const RECENT: &[u32] = &[19, 22];

@@ -16,7 +16,9 @@ pub(crate) fn register(r: &mut Registry) {
 
 /// `{"name" = %value, …}`, if that is next.
 pub(crate) fn parse_attribute_values(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
-    let entry = |p: &mut Parser<'_>| Ok((Attribute::string(&p.string()?), p.expect("=").and_then(|()| p.operand())?));
+    let entry = |p: &mut Parser<'_>| {
+        Ok((Attribute::string(&p.string()?), p.expect("=").and_then(|()| p.operand())?))
+    };
     let pairs = if p.at("{") { p.list("{", "}", entry)? } else { Vec::new() };
     let names: Vec<_>;
     (names, arguments[0].operands) = pairs.into_iter().unzip();
@@ -28,7 +30,8 @@ pub(crate) fn parse_attribute_values(p: &mut Parser<'_>, arguments: &mut [Arg]) 
 fn parse_results_type(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
     arguments[1].types.push(match arguments[0].attr {
         Some(_) => p.expect("->").and_then(|()| p.ty())?,
-        None => opbook_ir::parse_type(p.context(), "!pdl.range<value>").unwrap_or_else(|_| opbook_ir::Type::unknown()),
+        None => opbook_ir::parse_type(p.context(), "!pdl.range<value>")
+            .unwrap_or_else(|_| opbook_ir::Type::unknown()),
     });
     Ok(())
 }

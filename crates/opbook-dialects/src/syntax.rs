@@ -239,18 +239,28 @@ pub(crate) fn enum_value(p: &Parser<'_>, name: &str, case: &str) -> Option<Attri
 }
 
 /// The dictionary, or its alias, that a structured op starts with. Returns where it stands.
-pub(crate) fn parse_leading_attributes(p: &mut Parser<'_>, state: &mut OpState) -> Result<Range<usize>> {
+pub(crate) fn parse_leading_attributes(
+    p: &mut Parser<'_>,
+    state: &mut OpState,
+) -> Result<Range<usize>> {
     let (start, leading) = (p.range().start, p.attribute()?);
     match leading.as_dictionary() {
         Some(attributes) => state.attributes = attributes.clone(),
-        None if leading.is_unknown() => return Err(p.unreadable("the op's attributes are not known")),
+        None if leading.is_unknown() => {
+            return Err(p.unreadable("the op's attributes are not known"));
+        }
         None => return Err(p.error_at(p.since(start), "expected `{indexing_maps = …}`")),
     }
     Ok(p.since(start))
 }
 
 /// Turns the strings in `iterator_types`, which were read at `range`, into the enum attribute `kind`.
-pub(crate) fn parse_iterator_types(p: &Parser<'_>, state: &mut OpState, kind: &str, range: Range<usize>) -> Result<()> {
+pub(crate) fn parse_iterator_types(
+    p: &Parser<'_>,
+    state: &mut OpState,
+    kind: &str,
+    range: Range<usize>,
+) -> Result<()> {
     let convert = |written: &Attribute| match written.as_str() {
         Some(word) => enum_value(p, kind, word).ok_or_else(|| {
             let message = format!("there is no iterator type \"{word}\"");

@@ -16,13 +16,23 @@ pub(crate) fn register(r: &mut Registry) {
     r.parser("vector.transfer_write", write, parse_transfer);
     r.parser("vector.mask", "mask passthru? maskRegion", parse_mask);
     r.parser("vector.contract", "lhs rhs acc indexing_maps iterator_types", parse_contract);
-    r.verifier("vector.scalable.insert", "valueToStore dest pos", |op| verify_position(op, op.operand_type(0)));
-    r.verifier("vector.scalable.extract", "source pos", |op| verify_position(op, op.result_type(0)));
+    r.verifier("vector.scalable.insert", "valueToStore dest pos", |op| {
+        verify_position(op, op.operand_type(0))
+    });
+    r.verifier("vector.scalable.extract", "source pos", |op| {
+        verify_position(op, op.result_type(0))
+    });
 }
 
 fn verify_position(op: OpRef<'_>, part: &Type) -> Result<()> {
-    if let (Some(at), Some(&[length @ 1..])) = (op.attr("pos").and_then(Attribute::as_i64), part.shape()) {
-        ensure!(op, at % length == 0, "needs a position that is a multiple of {length}, the length of {part}");
+    if let (Some(at), Some(&[length @ (1..)])) =
+        (op.attr("pos").and_then(Attribute::as_i64), part.shape())
+    {
+        ensure!(
+            op,
+            at % length == 0,
+            "needs a position that is a multiple of {length}, the length of {part}"
+        );
     }
     Ok(())
 }
@@ -48,16 +58,23 @@ fn parse_transfer(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     if state.attributes.get("permutation_map").is_none() {
         // The vector runs along the last dimensions, less those that an element has itself.
         let own = shaped.element().and_then(Type::shape).map_or(0, <[i64]>::len);
-        let Some(skipped) = (extents.len() + own).checked_sub(shape.len()).filter(|_| own <= shape.len()) else {
+        let Some(skipped) =
+            (extents.len() + own).checked_sub(shape.len()).filter(|_| own <= shape.len())
+        else {
             return Err(p.unreadable("C++ chooses the permutation for these ranks"));
         };
         let results = (skipped as u32..extents.len() as u32).map(AffineExpr::Dim).collect();
-        state.attributes.set("permutation_map", AffineMap { dims: extents.len() as u32, symbols: 0, results }.into());
+        state.attributes.set(
+            "permutation_map",
+            AffineMap { dims: extents.len() as u32, symbols: 0, results }.into(),
+        );
     }
     let map = state.attributes.get("permutation_map").and_then(Attribute::as_affine_map).cloned();
     let map = map.ok_or_else(|| p.unreadable("the permutation is not known"))?;
     if state.attributes.get("in_bounds").is_none() {
-        state.attributes.set("in_bounds", Attribute::array(map.results.iter().map(|_| Attribute::bool(false))));
+        state
+            .attributes
+            .set("in_bounds", Attribute::array(map.results.iter().map(|_| Attribute::bool(false))));
     }
     let mut sizes = if writes { vec![push(p, state, &[first], &vector)?] } else { Vec::new() };
     sizes.extend([push(p, state, &[base], &shaped)?, push(p, state, &indices, &Type::index())?]);

@@ -23,8 +23,12 @@ pub(super) fn register(r: &mut Registry) {
     for name in ["linalg.fill", "linalg.copy", "linalg.add", "linalg.sub", "linalg.mul"] {
         r.parser(name, "inputs* outputs*", parse_named);
     }
-    r.parser("linalg.transpose", "input init permutation", |p, state| parse_rearrangement(p, state, "permutation"));
-    r.parser("linalg.broadcast", "input init dimensions", |p, state| parse_rearrangement(p, state, "dimensions"));
+    r.parser("linalg.transpose", "input init permutation", |p, state| {
+        parse_rearrangement(p, state, "permutation")
+    });
+    r.parser("linalg.broadcast", "input init dimensions", |p, state| {
+        parse_rearrangement(p, state, "dimensions")
+    });
 }
 
 fn parse_product(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
@@ -50,7 +54,10 @@ fn parse_named(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let counts = parse_operands(p, state)?;
     let wanted = if matches!(&*state.name, "linalg.fill" | "linalg.copy") { 2 } else { 3 };
     if state.operands.len() != wanted {
-        return Err(p.error_at(start..p.range().start, format!("`{}` takes {wanted} operands", state.name)));
+        return Err(p.error_at(
+            start..p.range().start,
+            format!("`{}` takes {wanted} operands", state.name),
+        ));
     }
     set_segments(state, &counts);
     p.optional_attr_dict(&mut state.attributes)?;
@@ -61,7 +68,9 @@ fn parse_named(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
 fn parse_rearrangement(p: &mut Parser<'_>, state: &mut OpState, name: &str) -> Result<()> {
     let [inputs, _] = parse_operands(p, state)?;
     let outputs = p.ir().types(&state.operands[inputs..]).into_iter();
-    state.result_types.extend(outputs.filter(|ty| !matches!(ty.kind(), opbook_ir::TypeKind::MemRef { .. })));
+    state
+        .result_types
+        .extend(outputs.filter(|ty| !matches!(ty.kind(), opbook_ir::TypeKind::MemRef { .. })));
     p.expect(name)?;
     p.expect("=")?;
     state.attributes.set(name, p.bracketed_dense_array(&Type::int(64))?);
@@ -71,8 +80,10 @@ fn parse_rearrangement(p: &mut Parser<'_>, state: &mut OpState, name: &str) -> R
 
 /// Builds the scalar computation that the op's name stands for.
 fn add_body(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
-    let elements: Vec<Type> = p.ir().types(&state.operands).iter().map(|ty| ty.element_or_self().clone()).collect();
-    let is_unsigned = state.attributes.get("cast").and_then(Attribute::as_enum_case) == Some("cast_unsigned");
+    let elements: Vec<Type> =
+        p.ir().types(&state.operands).iter().map(|ty| ty.element_or_self().clone()).collect();
+    let is_unsigned =
+        state.attributes.get("cast").and_then(Attribute::as_enum_case) == Some("cast_unsigned");
     let region = p.ir().new_region();
     let block = p.ir().new_block(region, &elements);
     let arguments = p.ir().arguments(block).to_vec();
@@ -86,7 +97,8 @@ fn add_body(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
             .and_then(|product| body.combine("add", sum, product)),
         _ => None,
     };
-    let result = result.ok_or_else(|| body.p.unreadable("C++ builds the op's region for these operands"))?;
+    let result =
+        result.ok_or_else(|| body.p.unreadable("C++ builds the op's region for these operands"))?;
     body.add(OpState::new("linalg.yield").operands([result]));
     state.regions.push(region);
     Ok(())

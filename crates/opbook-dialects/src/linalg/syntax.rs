@@ -3,7 +3,10 @@
 use opbook_ir::{AttrKind, Attribute, Dictionary, OpRef, OpState, Parser, Printer, Result};
 
 use crate::Registry;
-use crate::syntax::{SEGMENTS, parse_iterator_types, parse_leading_attributes, parse_typed, print_typed, set_segments};
+use crate::syntax::{
+    SEGMENTS, parse_iterator_types, parse_leading_attributes, parse_typed, print_typed,
+    set_segments,
+};
 
 /// The attributes that `linalg.generic` prints first.
 const LEADING: [&str; 4] = ["doc", "indexing_maps", "library_call", "iterator_types"];

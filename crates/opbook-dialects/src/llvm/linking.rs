@@ -44,7 +44,9 @@ fn parse_call(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let tail = ["none", "notail", "musttail", "tail"].into_iter().find(|word| p.eat(word));
     let text = format!("#llvm.tailcallkind<{}>", tail.unwrap_or("none"));
     let kind = opbook_ir::parse_attribute(p.context(), &text, None);
-    state.attributes.set("TailCallKind", kind.map_err(|_| p.unreadable("the kind of tail call is not known"))?);
+    state
+        .attributes
+        .set("TailCallKind", kind.map_err(|_| p.unreadable("the kind of tail call is not known"))?);
     let mut operands = p.operands()?;
     let is_indirect = !operands.is_empty();
     if !is_indirect {
@@ -60,7 +62,8 @@ fn parse_call(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     p.optional_attr_dict(&mut state.attributes)?;
     p.expect(":")?;
     let mut types = if is_indirect { vec![(p.ty()?, p.expect(",")?).0] } else { Vec::new() };
-    let (inputs, dictionaries): (Vec<_>, _) = p.list("(", ")", function::attributed_type)?.into_iter().unzip();
+    let (inputs, dictionaries): (Vec<_>, _) =
+        p.list("(", ")", function::attributed_type)?.into_iter().unzip();
     function::set_dictionaries(state, "arg_attrs", dictionaries);
     p.expect("->")?;
     state.result_types = function::parse_results(p, state)?;

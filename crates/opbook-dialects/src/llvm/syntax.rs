@@ -195,7 +195,8 @@ fn parse_offsets(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
 }
 
 fn parse_cases(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
-    let values = p.list("[", "]", |p| Ok((p.integer()?, cf::parse_case(p, &mut arguments[2..])?).0))?;
+    let values =
+        p.list("[", "]", |p| Ok((p.integer()?, cf::parse_case(p, &mut arguments[2..])?).0))?;
     arguments[1].attr = cf::case_values(values, &arguments[0]);
     Ok(())
 }

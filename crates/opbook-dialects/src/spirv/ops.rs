@@ -15,14 +15,20 @@ pub(super) fn register(r: &mut Registry) {
     r.parser("spirv.CompositeExtract", "composite indices", extract);
     r.parser("spirv.CompositeInsert", "object composite indices", insert);
     r.parser("spirv.func", "sym_name function_type function_control", func);
-    r.parser("spirv.BranchConditional", "condition trueTargetOperands* falseTargetOperands*", branch);
+    r.parser(
+        "spirv.BranchConditional",
+        "condition trueTargetOperands* falseTargetOperands*",
+        branch,
+    );
     for name in ["spirv.GL.FClamp", "spirv.GL.SClamp", "spirv.GL.UClamp", "spirv.GL.Fma"] {
         r.parser(name, "x y z", ternary);
     }
-    for name in ["spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv.UMulExtended"] {
+    for name in ["spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv.UMulExtended"]
+    {
         r.parser(name, "operand1 operand2", extended);
     }
-    r.natives.directive(NativeDirective::new("ImageOperands", "A", image_operands).dialects(&["spirv"]));
+    r.natives
+        .directive(NativeDirective::new("ImageOperands", "A", image_operands).dialects(&["spirv"]));
 }
 
 /// `"Case"` or `"One|Another"`, for the op's enum attribute `name`.
@@ -35,7 +41,8 @@ fn quoted_case(p: &mut Parser<'_>, op: &str, name: &str) -> Result<(String, Attr
 
 fn image_operands(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
     if p.at("[") {
-        arguments[0].set(p.enclosed("[", "]", |p| quoted_case(p, "spirv.ImageRead", "image_operands"))?.1);
+        arguments[0]
+            .set(p.enclosed("[", "]", |p| quoted_case(p, "spirv.ImageRead", "image_operands"))?.1);
     }
     Ok(())
 }
@@ -57,7 +64,9 @@ fn constant(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
 fn specialization_constant(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     function::parse_name(p, state)?;
     if p.eat("spec_id") {
-        state.attributes.set("spec_id", p.enclosed("(", ")", |p| p.attribute_of_type(&Type::int(32)))?);
+        state
+            .attributes
+            .set("spec_id", p.enclosed("(", ")", |p| p.attribute_of_type(&Type::int(32)))?);
     }
     p.expect("=")?;
     state.attributes.set("default_value", p.attribute()?);
@@ -71,9 +80,14 @@ fn variable(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     }
     p.optional_attr_dict(&mut state.attributes)?;
     let (start, ty) = (p.range().start, p.colon_type()?);
-    let class = types::storage_class(&ty).and_then(|it| p.context().enum_attribute(&state.name, "storage_class", it));
+    let class = types::storage_class(&ty)
+        .and_then(|it| p.context().enum_attribute(&state.name, "storage_class", it));
     let (Some(class), Some(pointee)) = (class, types::member(&ty, 0)) else {
-        return Err(if ty.is_unknown() { p.unreadable("the type is not known") } else { p.error_at(p.since(start), "expected a `!spirv.ptr`") });
+        return Err(if ty.is_unknown() {
+            p.unreadable("the type is not known")
+        } else {
+            p.error_at(p.since(start), "expected a `!spirv.ptr`")
+        });
     };
     state.attributes.set("storage_class", class);
     push(p, state, initial.as_slice(), &pointee)?;
@@ -109,8 +123,12 @@ fn extract(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let (range, ty) = (p.since(start), p.colon_type()?);
     push(p, state, &[composite], &ty)?;
     let path = indices.as_ints().filter(|path| !path.is_empty());
-    let member = path.and_then(|path| path.into_iter().try_fold(ty.clone(), |outer, at| types::member(&outer, at)));
-    state.result_types.push(member.ok_or_else(|| p.error_at(range, format!("{ty} has no such member")))?);
+    let member = path.and_then(|path| {
+        path.into_iter().try_fold(ty.clone(), |outer, at| types::member(&outer, at))
+    });
+    state
+        .result_types
+        .push(member.ok_or_else(|| p.error_at(range, format!("{ty} has no such member")))?);
     state.attributes.set("indices", indices);
     Ok(())
 }
@@ -127,7 +145,9 @@ fn insert(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
 fn func(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     function::parse_name(p, state)?;
     let signature = function::parse_signature(p, state, false)?;
-    state.attributes.set("function_type", Type::function(signature.inputs, signature.results).into());
+    state
+        .attributes
+        .set("function_type", Type::function(signature.inputs, signature.results).into());
     let control = quoted_case(p, &state.name, "function_control")?.1;
     state.attributes.set("function_control", control);
     p.optional_attr_dict_with_keyword(&mut state.attributes)?;
@@ -169,7 +189,8 @@ fn extended(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     p.optional_attr_dict(&mut state.attributes)?;
     let (operands, start, ty) = (p.operands()?, p.range().start, p.colon_type()?);
     let half = types::pair(&ty).or(Some(&ty).filter(|ty| ty.is_unknown()));
-    let half = half.ok_or_else(|| p.error_at(p.since(start), "expected a `!spirv.struct` with two members"))?;
+    let half = half
+        .ok_or_else(|| p.error_at(p.since(start), "expected a `!spirv.struct` with two members"))?;
     push(p, state, &operands, half)?;
     state.result_types.push(ty);
     Ok(())

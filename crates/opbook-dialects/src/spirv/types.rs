@@ -1,6 +1,8 @@
 //! SPIR-V's types.
 
-use opbook_ir::{DYNAMIC, DialectValue, NativeValue, Param, ParseValue, Parser, Result, Type, TypeKind};
+use opbook_ir::{
+    DYNAMIC, DialectValue, NativeValue, Param, ParseValue, Parser, Result, Type, TypeKind,
+};
 
 use crate::Registry;
 use crate::syntax::enum_value;
@@ -34,7 +36,9 @@ pub(super) fn register(r: &mut Registry) {
     }
     r.natives.value(NativeValue::new("!spirv.*", "").parse(|p, value| {
         let names = TYPES.map(|(name, ..)| &name[1..]);
-        Err(p.error(format!("there is no type `!{}`", value.name())).suggesting(value.name(), names))
+        Err(p
+            .error(format!("there is no type `!{}`", value.name()))
+            .suggesting(value.name(), names))
     }));
 }
 
@@ -56,7 +60,9 @@ pub(super) fn member(composite: &Type, index: i64) -> Option<Type> {
     if let Some(&[length]) = composite.shape() {
         return composite.element().filter(|_| (0..length).contains(&index)).cloned();
     }
-    let Some(value) = composite.as_dialect() else { return composite.is_unknown().then(Type::unknown) };
+    let Some(value) = composite.as_dialect() else {
+        return composite.is_unknown().then(Type::unknown);
+    };
     match (value.param("members").and_then(Param::as_list), value.param("element")) {
         (Some(members), _) => members.get(index as usize)?.as_type().cloned(),
         (_, Some(element)) => element.as_type().cloned(),
@@ -86,7 +92,11 @@ fn component(p: &mut Parser<'_>) -> Result<Type> {
         TypeKind::Float(_) | TypeKind::Unknown => true,
         _ => false,
     };
-    if fits { Ok(ty) } else { Err(p.error_at(p.since(start), format!("a SPIR-V type cannot hold {ty}"))) }
+    if fits {
+        Ok(ty)
+    } else {
+        Err(p.error_at(p.since(start), format!("a SPIR-V type cannot hold {ty}")))
+    }
 }
 
 fn push_element(value: &mut DialectValue, ty: Type) {
@@ -113,8 +123,14 @@ fn case<'a>(p: &mut Parser<'a>, value: &mut DialectValue, name: &str) -> Result<
 /// Exactly `N` positive sizes, each with its `x`.
 fn sizes<const N: usize>(p: &mut Parser<'_>) -> Result<[i64; N]> {
     let start = p.range().start;
-    let sizes = <[i64; N]>::try_from(p.dimensions(true)?).ok().filter(|all| all.iter().all(|&n| n > 0));
-    sizes.ok_or_else(|| p.error_at(start..p.range().end, format!("expected {N} positive size(s), each followed by `x`")))
+    let sizes =
+        <[i64; N]>::try_from(p.dimensions(true)?).ok().filter(|all| all.iter().all(|&n| n > 0));
+    sizes.ok_or_else(|| {
+        p.error_at(
+            start..p.range().end,
+            format!("expected {N} positive size(s), each followed by `x`"),
+        )
+    })
 }
 
 fn strided_element(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
@@ -134,9 +150,13 @@ fn array(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
 
 fn matrix(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
     let (start, [columns], column) = (p.range().start, sizes(p)?, p.ty()?);
-    let is_column = matches!(column.shape(), Some([2..=4])) && column.element_or_self().as_float().is_some();
+    let is_column =
+        matches!(column.shape(), Some([2..=4])) && column.element_or_self().as_float().is_some();
     if !(2..=4).contains(&columns) || !(is_column || column.is_unknown()) {
-        return Err(p.error_at(p.since(start), "a matrix has 2 to 4 columns, each a vector of 2 to 4 floats"));
+        return Err(p.error_at(
+            p.since(start),
+            "a matrix has 2 to 4 columns, each a vector of 2 to 4 floats",
+        ));
     }
     value.push_text(&format!("{columns} x "));
     push_element(value, column);
@@ -173,7 +193,14 @@ fn pointer(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
 
 fn image(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
     push_element(value, p.ty()?);
-    let parts = ["dim", "image_depth_info", "image_arrayed_info", "image_sampling_info", "image_sampler_use_info", "image_format"];
+    let parts = [
+        "dim",
+        "image_depth_info",
+        "image_arrayed_info",
+        "image_sampling_info",
+        "image_sampler_use_info",
+        "image_format",
+    ];
     parts.into_iter().try_for_each(|name| case(p, value, name).map(drop))
 }
 
@@ -186,7 +213,8 @@ fn decoration(p: &mut Parser<'_>) -> Result<String> {
     if !p.eat("=") {
         return Ok(name.into());
     }
-    let setting = if p.at_integer() { p.integer()?.to_string() } else { p.attribute()?.to_string() };
+    let setting =
+        if p.at_integer() { p.integer()?.to_string() } else { p.attribute()?.to_string() };
     Ok(format!("{name}={setting}"))
 }
 
