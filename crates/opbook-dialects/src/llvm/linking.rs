@@ -2,7 +2,7 @@
 
 use opbook_ir::{Attribute, OpState, Parser, Result, Type};
 
-use super::syntax::{parse_keyword, parse_marks};
+use super::syntax::{parse_convention, parse_linkage, parse_marks};
 use crate::syntax::{parse_flag, set_segments};
 use crate::{Registry, function};
 
@@ -12,7 +12,7 @@ pub(super) fn register(r: &mut Registry) {
 }
 
 fn parse_global(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
-    parse_keyword(p, state, "linkage", "llvm.linkage", "external");
+    parse_linkage(p, state)?;
     parse_marks(p, state);
     parse_flag(p, state, "thread_local", "thread_local_");
     parse_flag(p, state, "constant", "constant");
@@ -40,7 +40,7 @@ fn parse_global(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
 
 /// `@callee(%a) : (i32) -> f32`, or `%pointer(%a) : !llvm.ptr, (i32) -> f32`.
 fn parse_call(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
-    parse_keyword(p, state, "CConv", "llvm.cconv", "ccc");
+    parse_convention(p, state)?;
     let tail = ["none", "notail", "musttail", "tail"].into_iter().find(|word| p.eat(word));
     let text = format!("#llvm.tailcallkind<{}>", tail.unwrap_or("none"));
     let kind = opbook_ir::parse_attribute(p.context(), &text, None);

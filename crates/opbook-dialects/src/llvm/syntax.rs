@@ -33,21 +33,33 @@ pub(super) fn register(r: &mut Registry) {
     r.natives.directive(member.print(|_, _| ()).dialects(&["llvm"]).releases(RECENT));
 }
 
-/// The keyword of the enum attribute `kind` if one is next, and otherwise `default`.
-pub(super) fn parse_keyword(
+/// Reads the keyword of the enum attribute `name` if it is `written`, and otherwise sets `default`.
+fn parse_keyword(
     p: &mut Parser<'_>,
     state: &mut OpState,
     name: &str,
-    kind: &str,
+    written: bool,
     default: &str,
-) {
-    let written = enum_value(p, kind, p.peek());
-    if written.is_some() {
-        p.optional_keyword();
-    }
-    if let Some(value) = written.or_else(|| enum_value(p, kind, default)) {
-        state.attributes.set(name, value);
-    }
+) -> Result<()> {
+    let word = if written { p.keyword()? } else { default };
+    let value = enum_value(p, &format!("llvm.{}", name.to_lowercase()), word);
+    let value = value.ok_or_else(|| p.unreadable(format!("`{word}` is not known as a {name}")))?;
+    state.attributes.set(name, value);
+    Ok(())
+}
+
+pub(super) fn parse_linkage(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    const KINDS: &str = "external available_externally linkonce linkonce_odr weak weak_odr \
+                         appending internal private extern_weak common";
+    let written = KINDS.split(' ').any(|kind| p.at(kind));
+    parse_keyword(p, state, "linkage", written, "external")
+}
+
+pub(super) fn parse_convention(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    let word = p.peek();
+    let written =
+        word.starts_with(char::is_alphabetic) && (word.contains("cc") || word.contains('_'));
+    parse_keyword(p, state, "CConv", written, "ccc")
 }
 
 pub(super) fn parse_marks(p: &mut Parser<'_>, state: &mut OpState) {
@@ -58,12 +70,9 @@ pub(super) fn parse_marks(p: &mut Parser<'_>, state: &mut OpState) {
 }
 
 fn parse_func(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
-    parse_keyword(p, state, "linkage", "llvm.linkage", "external");
+    parse_linkage(p, state)?;
     parse_marks(p, state);
-    parse_keyword(p, state, "CConv", "llvm.cconv", "ccc");
-    if p.peek().ends_with("cc") || p.peek().starts_with("cc_") {
-        return Err(p.unreadable("this calling convention is not known"));
-    }
+    parse_convention(p, state)?;
     function::parse_name(p, state)?;
     let start = p.range().start;
     let signature = function::parse_signature(p, state, true)?;

@@ -64,9 +64,7 @@ fn constant(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
 fn specialization_constant(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     function::parse_name(p, state)?;
     if p.eat("spec_id") {
-        state
-            .attributes
-            .set("spec_id", p.enclosed("(", ")", |p| p.attribute_of_type(&Type::int(32)))?);
+        state.attributes.set("spec_id", p.enclosed("(", ")", Parser::attribute)?);
     }
     p.expect("=")?;
     state.attributes.set("default_value", p.attribute()?);
