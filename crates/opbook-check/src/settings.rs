@@ -50,7 +50,7 @@ impl Settings {
 
     /// What becomes of a finding that was made with `severity`. One that its rule made milder than
     /// usual, because it is not sure, is never raised.
-    pub(crate) fn severity(&self, rule: &str, severity: Severity) -> Option<Severity> {
+    pub fn severity(&self, rule: &str, severity: Severity) -> Option<Severity> {
         let Some(level) = self.levels.get(rule) else { return Some(severity) };
         let usual = Rule::named(rule).ok().and_then(Rule::severity);
         let wanted = severity_of(*level)?;

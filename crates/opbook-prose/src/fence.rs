@@ -260,10 +260,11 @@ fn close(text: &str, lines: &[Line], fence: &mut RawFence) {
 
 /// Whether a fence with `info`, met inside a block, opens the next block rather than ends this.
 fn opens_another(text: &str, following: &[Line], mark: u8, info: &str) -> bool {
-    let mut bodies = following.iter().map(|line| line.of(text));
+    let fences =
+        following.iter().map(|line| line.of(text)).filter(|body| run_length(body, mark) >= 3);
+    // The bare fences that follow pair up, but for one that closes the block which this opens.
+    let bare = fences.take_while(|body| run_length(body, mark) == body.len());
     !info.contains('`')
         && info.split_whitespace().next().is_some_and(is_language)
-        && bodies
-            .find(|body| run_length(body, mark) >= 3)
-            .is_some_and(|body| run_length(body, mark) == body.len())
+        && bare.count() % 2 == 1
 }

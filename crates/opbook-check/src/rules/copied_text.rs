@@ -197,7 +197,10 @@ fn word_of_other(op: &Op, other: &Op, words: &[String]) -> Option<String> {
         !matches!(part.as_str(), "to" | "of" | "and" | "or" | "in" | "op" | "with" | "all" | "from")
     };
     let is_parallel = only_own.len() == only_theirs.len() || own.len() - only_own.len() >= 2;
-    if only_own.is_empty()
+    // `fmt.literal` and `string.literal` do one thing in two places, and may say so alike.
+    let is_namesake = op.name.rsplit('.').next() == other.name.rsplit('.').next();
+    if is_namesake
+        || only_own.is_empty()
         || !is_parallel
         || only_own.iter().filter(is_telling).any(|part| spelling(part, words).is_some())
     {

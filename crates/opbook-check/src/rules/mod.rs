@@ -6,6 +6,7 @@ mod broken_link;
 mod collapsed_list;
 mod collapsed_table;
 mod copied_text;
+mod encoding;
 mod example_without_op;
 mod indented_fence;
 mod long_line;
@@ -15,6 +16,7 @@ mod missing_summary;
 mod misspelling;
 mod phrase;
 mod ragged_table;
+mod stale_baseline;
 pub(crate) mod stale_lowering;
 mod stale_name;
 mod stray_backtick;
@@ -54,7 +56,9 @@ pub(crate) static RULES: &[&Rule] = &[
     &broken_link::RULE,
     &misspelling::RULE,
     &phrase::RULE,
+    &encoding::RULE,
     &unknown_rule::RULE,
+    &stale_baseline::RULE,
     &undocumented_argument::RULE,
     &missing_summary::RULE,
     &missing_description::RULE,

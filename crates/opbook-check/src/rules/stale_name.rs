@@ -187,7 +187,12 @@ fn mention<'t>(
         let ends_formula = |it: &Token<'_>| {
             it.is("$") && !doc.text()[it.range.end..].starts_with(char::is_alphabetic)
         };
-        (is_code || !sentence[index..].iter().take(100).any(ends_formula))
+        // In a command line, such as `tool -to $parent`, it is the shell's.
+        let is_option_value = index > 2
+            && sentence[index - 3].is("-")
+            && sentence[index - 3].range.end == sentence[index - 2].range.start
+            && doc.text()[..sentence[index - 3].range.start].ends_with(' ');
+        (is_code || !is_option_value && !sentence[index..].iter().take(100).any(ends_formula))
             .then_some((name, Cue::Dollar))
     } else {
         (is_compound(name) && signature.noun != "option").then_some((name, Cue::Spelling))

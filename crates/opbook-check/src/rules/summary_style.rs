@@ -32,7 +32,7 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         return;
     };
     let text = doc.text().trim_end();
-    let first = text.split_whitespace().next().unwrap_or("");
+    let first = text.split([' ', '\n']).next().unwrap_or("");
     if !first.is_empty() && first.bytes().all(|byte| byte.is_ascii_lowercase()) {
         let finding = doc.finding(0..first.len(), "this summary does not start with a capital");
         let change = Change::new(0..1, first[..1].to_ascii_uppercase());

@@ -27,6 +27,7 @@ fn stale_names() {
             ("- `seeds`: what\n- `depth`: how deep\n- `soil`: where", &["soil"]),
             ("Each `seed` operand, `getRowCount` and `rowCount` are fine.", &[]),
             ("Like the `$display` task, or `$finish`, for $abc + b$.", &[]),
+            ("With `$depth`: plough -to $field now.", &[]),
             ("The `row_limit` clause, depth_x and `row_span` with `row_count`.", &[]),
             ("The `storageType` parameter of the element type.", &[]),
         ],
@@ -94,6 +95,16 @@ fn copied_text_and_examples() {
             ("```c++\nfarm.reap(x);\n```", &[]),
         ],
     );
+}
+
+#[test]
+fn a_summary_may_start_with_any_character() {
+    for summary in ["\u{A0}sows", "élève", "`sow`"] {
+        assert_eq!(
+            check("summary-style", &sow(&format!("let summary = \"{summary}\";"))).findings,
+            []
+        );
+    }
 }
 
 #[test]

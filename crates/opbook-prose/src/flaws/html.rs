@@ -36,7 +36,12 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
         .iter()
         .filter_map(|(range, _)| text[range.clone()].strip_prefix("</").map(name))
         .collect();
+    let shortcodes = shortcodes(text);
     for (range, inline) in tags {
+        let after = shortcodes.partition_point(|inside| inside.start <= range.start);
+        if shortcodes[..after].last().is_some_and(|inside| range.start < inside.end) {
+            continue;
+        }
         let tag = &text[range.clone()];
         let name = name(&tag[1..]);
         let deliberate = tag.starts_with("</")
@@ -50,6 +55,13 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
             flaws.push(swallowed(text, range, FlawKind::SwallowedTag, inline));
         }
     }
+}
+
+/// What stands inside Hugo's paired shortcodes, such as `{{< highlight >}}`, and is no Markdown.
+fn shortcodes(text: &str) -> Vec<Range<usize>> {
+    let marks: Vec<usize> = text.match_indices("{{<").map(|(at, _)| at).collect();
+    let is_pair = |pair: &&[usize]| text[pair[1] + 3..].trim_start().starts_with('/');
+    marks.windows(2).filter(is_pair).map(|pair| pair[0]..pair[1]).collect()
 }
 
 fn name(tag: &str) -> String {

@@ -23,11 +23,12 @@ fn words_are_split_and_mapped() {
 #[test]
 fn blocks_are_found_where_they_were_meant() {
     use Closing::*;
-    let cases: [(&str, &[(&str, Closing)]); 12] = [
+    let cases: [(&str, &[(&str, Closing)]); 13] = [
         ("a\nb\n\n        ```\n        x\n        ```", &[("x\n", Closed)]),
         ("```mlir\nx\n\n", &[("x\n", Missing)]),
         ("```mlir\nx\n\n```mlir\ny\n```", &[("x\n", Missing), ("y\n", Closed)]),
         ("```mlir\nx\n```mlir\ntext", &[("x\n", Malformed)]),
+        ("```\nx\n```mlir\ntext\n```\ny\n```", &[("x\n", Malformed), ("y\n", Closed)]),
         ("```\nx```\ntext", &[("x\n", Malformed)]),
         ("```\nx\n``\ntext", &[("x\n", Malformed)]),
         ("Example: ```mlir\nx\n```", &[("x\n", Closed)]),

@@ -25,6 +25,10 @@ fn broken_markup_is_mended() {
             "Sowing times:\nCrop   Season\nrye    autumn\noats   spring",
             format!("Sowing times:\n\n{table}"),
         ),
+        (
+            "Sow\n    Crop   Season\n    -------------\n    rye    autumn\n    oats   spring\n    oats   spring",
+            format!("Sow\n\n{table}| oats | spring |\n"),
+        ),
         ("<!-- open\n\ntext", "\\<!-- open\n\ntext\n".into()),
         ("<script>\n\ntext", "&lt;script>\n\ntext\n".into()),
         (
@@ -44,6 +48,7 @@ fn sound_markup_is_left_alone() {
         "One.  Two\nSix.  Ten\nFor.  Far\n",
         "Computes:\n\n    a   b   c\n    1   2   3\n    4   5   6\n",
         "| a | b |\n|---|---|\n| 1 |\n| 1 | 2 | |\n",
+        "{{< highlight cpp >}}\nvector<float> v;\n{{< /highlight >}}\n",
         "Either a | b\nor c | d.\n",
     ] {
         assert_eq!(repaired(text), text);

@@ -124,8 +124,11 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     if args.write_baseline {
         baseline.write(&project, &report, is_whole)?;
     }
-    let accepted =
-        if args.no_baseline { 0 } else { baseline.apply(&project, &mut report, is_whole)? };
+    let accepted = if args.no_baseline {
+        0
+    } else {
+        baseline.apply(&project, &settings, &mut report, is_whole)?
+    };
     let percent = Coverage::of(&report.coverage).percent();
     if let Some(least) = args.min_coverage.filter(|&least| percent < least) {
         let message =

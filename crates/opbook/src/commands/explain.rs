@@ -16,9 +16,24 @@ pub(crate) struct Args {
     rule: Option<String>,
 }
 
+/// What else stands in brackets after `error`: the ways in which an input cannot be checked at all.
+const OTHERS: &[(&str, &str)] = &[
+    ("tablegen", "The file is not valid TableGen. The rest of it is still read."),
+    ("missing-include", "An included file is in none of the folders searched; `-I DIR` adds one."),
+    ("ods", "A record is valid TableGen, but not a definition that MLIR would accept."),
+    ("limit", "The input exceeds a bound on its cost; the message says how to raise that."),
+    ("unreadable-file", "A file or folder among the inputs cannot be read."),
+    ("config", "opbook.toml has a key or a value that opbook does not know."),
+    ("baseline", "The baseline file cannot be understood."),
+    ("min-coverage", "Less is documented than `--min-coverage` asks for."),
+];
+
 pub(crate) fn run(args: Args, _: &Shared) -> Outcome {
     let mut out = terminal::stdout();
     match args.rule {
+        Some(name) if let Some((_, meaning)) = OTHERS.iter().find(|(own, _)| *own == name) => {
+            writeln!(out, "# {name}\n\n{meaning} This is no rule, and has no level to set.")?;
+        }
         Some(name) => {
             let rule = Rule::named(&name).map_err(Failure::Usage)?;
             write!(out, "# {}\n\n{}", rule.name, rule.manual())?;

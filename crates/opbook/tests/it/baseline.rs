@@ -37,6 +37,11 @@ fn entries_that_are_not_needed_are_reported_but_only_for_what_was_checked() {
     assert_eq!(run.status, 0);
     assert!(run.stdout.contains("`farm.sow misspelling seperate` is no longer needed"), "{run:?}");
 
+    assert_eq!(
+        findings(&sandbox, &["--deny", "stale-baseline"]),
+        ["error stale-baseline farm.sow"]
+    );
+
     let run = sandbox.write("Page.md", "Seperate.").run(&["check", "Page.md", "--write-baseline"]);
     assert!(!run.stdout.contains("no longer needed"));
     assert_eq!(sandbox.read(FILE).lines().filter(|line| line.contains("misspelling")).count(), 2);

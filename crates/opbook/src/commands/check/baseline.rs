@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use opbook_check::{Baseline, BaselineEntry, Report};
+use opbook_check::{Baseline, BaselineEntry, Report, Settings};
 use opbook_project::Project;
 use opbook_source::{Diagnostic, Severity, Sources, write_atomically};
 
@@ -12,6 +12,7 @@ use super::count;
 use crate::outcome::{Failure, Outcome};
 use crate::terminal;
 
+pub(super) const STALE: &str = "stale-baseline";
 const DEFAULT_NAME: &str = "opbook-baseline.txt";
 
 /// Where the baseline is, or would be.
@@ -37,6 +38,7 @@ impl File {
     pub(crate) fn apply(
         &self,
         project: &Project,
+        settings: &Settings,
         report: &mut Report,
         is_whole: bool,
     ) -> Result<usize, Failure> {
@@ -45,10 +47,10 @@ impl File {
         let is_covered = covered(project, report, is_whole);
         let unused = baseline.apply(project.sources(), &mut report.diagnostics);
         let accepted = before - report.diagnostics.len();
+        let Some(severity) = settings.severity(STALE, Severity::Note) else { return Ok(accepted) };
         for entry in unused.entries().filter(|entry| is_covered(entry)) {
             let message = format!("the baseline's entry `{entry}` is no longer needed");
-            let note = Diagnostic::new(Severity::Note, "stale-baseline", None, message)
-                .with_item(&entry.item);
+            let note = Diagnostic::new(severity, STALE, None, message).with_item(&entry.item);
             report.diagnostics.push(note.with_help("`opbook check --write-baseline` removes it"));
         }
         Ok(accepted)
@@ -57,7 +59,7 @@ impl File {
     /// Records the findings of `report`, and keeps the entries for what this run did not check.
     pub(super) fn write(&self, project: &Project, report: &Report, is_whole: bool) -> Outcome {
         let mut baseline = Baseline::of(project.sources(), &report.diagnostics);
-        if !is_whole && let Some(old) = self.parse().ok().flatten() {
+        if let Some(old) = self.parse().ok().flatten() {
             let is_covered = covered(project, report, is_whole);
             baseline.adopt(old, |entry| !is_covered(entry));
         }
@@ -132,11 +134,10 @@ fn covered(
         .collect();
     // What a folder that holds a dialect's definition does not have has been removed.
     let has_folders = project.paths().iter().all(|path| path.is_dir());
-    let has_bundled = project.paths().is_empty();
+    // The definitions of a root that could not be read are missing, not removed.
+    let is_whole = is_whole && !project.paths().is_empty() && !loaded.has_errors();
     move |entry| {
         let dialect = entry.item.trim_start_matches(['!', '#']).split('.').next().unwrap_or("");
-        is_whole && !has_bundled
-            || checked.contains(&entry.item)
-            || has_folders && checked.contains(dialect)
+        is_whole || checked.contains(&entry.item) || has_folders && checked.contains(dialect)
     }
 }

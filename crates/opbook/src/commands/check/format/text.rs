@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use opbook_source::{Diagnostic, Severity, Verdict};
 
 use super::Output;
+use crate::commands::check::baseline::STALE;
 use crate::commands::check::{count, coverage};
 use crate::terminal::{self, Stream};
 
@@ -28,8 +29,8 @@ pub(super) fn write_summary(output: &Output<'_>, out: &mut Stream) -> io::Result
     for note in findings.iter().filter(|it| it.severity == Severity::Note && !output.lists_notes) {
         *notes.entry(note.rule).or_default() += 1;
     }
-    if let Some(stale) = notes.remove("stale-baseline") {
-        let entries = findings.iter().filter(|it| it.rule == "stale-baseline").take(5);
+    if let Some(stale) = notes.remove(STALE) {
+        let entries = findings.iter().filter(|it| it.rule == STALE).take(5);
         for entry in entries {
             writeln!(out, "note: {}", terminal::escape(&entry.message))?;
         }
