@@ -154,6 +154,7 @@ impl Project {
             dialects: Memo::default(),
             loaded: OnceLock::new(),
             llvm: self.llvm.clone(),
+            openmp_version: self.openmp_version.clone(),
             default_inputs: self.default_inputs.clone(),
             decisions: Mutex::default(),
         };
