@@ -167,6 +167,11 @@ impl<'m> Book<'m> {
     pub(crate) fn mentioned(&self, mention: Mention<'_>) -> Option<ItemId> {
         match mention {
             Mention::Subject(subject) => self.find(subject),
+            // A dialect inside `mlir` may name the builtin classes bare.
+            Mention::CppType(name) if !name.is_empty() && !name.contains(':') => {
+                let find = |name: &str| self.by_cpp_type.get(name).copied();
+                find(name).or_else(|| find(&format!("mlir::{name}")))
+            }
             Mention::CppType(name) => self.by_cpp_type.get(unrooted(name)).copied(),
         }
     }

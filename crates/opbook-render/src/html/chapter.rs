@@ -13,26 +13,14 @@ use crate::subject::Kind;
 impl Site<'_, '_> {
     pub(super) fn home_page(&self) -> File {
         let mut frame = Frame::new("index.html", None);
-        put!(
-            frame.out,
-            "<h1>",
-            escape(self.inputs.title),
-            "</h1>\n<p class=\"summary\">",
-            self.census(),
-            "</p>\n"
-        );
+        put!(frame.out => "<h1>", escape(self.inputs.title), "</h1>\n<p class=\"summary\">",
+            census(self.book.items.iter().map(|item| item.subject.kind())), "</p>\n");
         if !self.guides.is_empty() {
             frame.heading("Guide");
             frame.out.push_str("<ul>\n");
             for guide in &self.guides {
-                put!(
-                    frame.out,
-                    "<li><a href=\"",
-                    guide.path,
-                    "\">",
-                    escape(&guide.title),
-                    "</a></li>\n"
-                );
+                put!(frame.out => "<li><a href=\"", guide.path, "\">", escape(&guide.title),
+                    "</a></li>\n");
             }
             frame.out.push_str("</ul>\n");
         }
@@ -46,35 +34,13 @@ impl Site<'_, '_> {
             frame.heading("Outside any dialect");
             frame.out.push_str("<ul class=\"names\">\n");
             others.for_each(|it| {
-                put!(
-                    frame.out,
-                    "<li><a href=\"",
-                    it.stem,
-                    "/index.html\">",
-                    it.title,
-                    "</a></li>\n"
-                )
+                put!(frame.out => "<li><a href=\"", it.stem, "/index.html\">", it.title,
+                    "</a></li>\n")
             });
             frame.out.push_str("</ul>\n");
         }
         frame.headings.clear();
         self.finish(frame, self.inputs.title)
-    }
-
-    /// Such as "2 dialects, 31 ops, 1 pass".
-    fn census(&self) -> String {
-        let counts = [Kind::Dialect, Kind::Op, Kind::Type, Kind::Attribute, Kind::Pass].map(
-            |kind| match self.book.items.iter().filter(|item| item.subject.kind() == kind).count() {
-                0 => None,
-                1 => Some(format!("1 {}", kind.noun())),
-                count => Some(format!(
-                    "{count} {}{}",
-                    kind.noun(),
-                    if kind == Kind::Pass { "es" } else { "s" }
-                )),
-            },
-        );
-        counts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
     /// Its overview, its list for the side, and its health page if it has ops.
@@ -93,7 +59,7 @@ impl Site<'_, '_> {
             }
             for shelf in shelves {
                 if let Some(group) = shelf.group {
-                    put!(frame.out, "<h3>", escape(&one_line(&group.summary)), "</h3>\n");
+                    put!(frame.out => "<h3>", escape(&one_line(&group.summary)), "</h3>\n");
                     page::prose(&group.description)
                         .iter()
                         .for_each(|it| self.prose(&mut frame, it, None, 3));
@@ -133,18 +99,30 @@ impl Site<'_, '_> {
         frame.out.push_str("<dl class=\"entries index\">\n");
         for &id in items {
             let subject = self.book.items[id].subject;
-            put!(
-                frame.out,
-                "<dt><a href=\"",
-                frame.root,
-                self.paths[id],
-                "\"><code>",
-                escape(subject.name()),
-                "</code></a></dt><dd>"
-            );
+            put!(frame.out => "<dt><a href=\"", frame.root, self.paths[id], "\"><code>",
+                escape(subject.name()), "</code></a></dt><dd>");
             self.phrase(frame, &page::listed_summary(&self.book, subject));
+            if subject.kind() == Kind::Dialect {
+                let shelves = self.book.chapters[self.book.items[id].chapter].shelves.iter();
+                let kinds = shelves.flat_map(|shelf| shelf.items.iter().map(|_| shelf.kind));
+                put!(frame.out => "<p class=\"note\">", census(kinds), "</p>");
+            }
             frame.out.push_str("</dd>\n");
         }
         frame.out.push_str("</dl>\n");
     }
+}
+
+/// Such as "2 dialects, 31 ops, 1 pass".
+fn census(kinds: impl Iterator<Item = Kind> + Clone) -> String {
+    let count = |kind: Kind| {
+        let ending = if kind == Kind::Pass { "es" } else { "s" };
+        match kinds.clone().filter(|own| *own == kind).count() {
+            0 => None,
+            1 => Some(format!("1 {}", kind.noun())),
+            count => Some(format!("{count} {}{ending}", kind.noun())),
+        }
+    };
+    let kinds = [Kind::Dialect, Kind::Op, Kind::Type, Kind::Attribute, Kind::Pass];
+    kinds.into_iter().filter_map(count).collect::<Vec<_>>().join(", ")
 }

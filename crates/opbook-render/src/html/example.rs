@@ -6,6 +6,7 @@ use opbook_source::Verdict;
 use super::frame::Frame;
 use super::{Generated, Judged, Site, grid, put};
 use crate::highlight::{self, Class};
+use crate::page::{Inline, phrase};
 use crate::sanitise::escape;
 
 impl Site<'_, '_> {
@@ -27,7 +28,7 @@ impl Site<'_, '_> {
             (Some(None), ..) => "After this pass".into(),
             (_, Some(_), Some(passes)) => pipeline("Invalid under", passes),
             (_, Some(_), None) => "Invalid on purpose".into(),
-            _ if value("run").is_some() => "Runs".into(),
+            _ if value("run").is_some() => "With its results".into(),
             _ => String::new(),
         };
         let mut out = self.figure(frame, &fence.content, judged, &claim);
@@ -57,31 +58,27 @@ impl Site<'_, '_> {
         let mut out = String::with_capacity(code.len() * 4);
         let (class, word, detail) =
             judged.map_or(("unchecked", "Unchecked", String::new()), wording);
-        put!(
-            out,
-            "<figure class=\"example\"><figcaption><span class=\"verdict ",
-            class,
-            "\">",
-            word,
-            "</span><span>"
-        );
+        put!(out => "<figure class=\"example\"><figcaption><span class=\"verdict ", class, "\">",
+            word, "</span><span>");
         let separator = if claim.is_empty() || detail.is_empty() { "" } else { " · " };
-        put!(
-            out,
-            claim,
-            separator,
-            escape(&detail),
-            "</span></figcaption><pre tabindex=\"0\"><code>"
-        );
+        put!(out => claim, separator);
+        for inline in phrase(&self.book, &detail) {
+            match inline {
+                Inline::Text(text) => put!(out => escape(&text)),
+                code => put!(out => "<code>", escape(code.as_str()), "</code>"),
+            }
+        }
+        out.push_str("</span></figcaption><pre tabindex=\"0\"><code>");
         for (class, text) in highlight::pieces(code.trim_end()) {
             // The generic form has an op's name in quotes.
             let is_name =
                 matches!(class, Class::Op | Class::Type | Class::String) && text.contains('.');
             let target = is_name.then(|| self.book.named(text.trim_matches('"'))).flatten();
             match target {
-                Some(id) if frame.item == Some(id) => put!(out, "<b>", escape(text), "</b>"),
+                Some(id) if frame.item == Some(id) => put!(out => "<b>", escape(text), "</b>"),
                 Some(id) => {
-                    put!(out, "<a href=\"", frame.root, self.paths[id], "\">", escape(text), "</a>")
+                    put!(out => "<a href=\"", frame.root, self.paths[id], "\">", escape(text),
+                        "</a>")
                 }
                 None => piece(&mut out, class, text),
             }
@@ -114,5 +111,5 @@ pub(super) fn piece(out: &mut String, class: Class, text: &str) {
         Class::Comment => "c",
         Class::Meta => "m",
     };
-    put!(out, "<span class=\"", class, "\">", escape(text), "</span>");
+    put!(out => "<span class=\"", class, "\">", escape(text), "</span>");
 }

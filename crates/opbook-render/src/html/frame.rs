@@ -41,7 +41,7 @@ impl<'p> Frame<'p> {
     /// A heading of the second level, which the contents list.
     pub(super) fn heading(&mut self, title: &str) {
         let (id, title) = (self.ids.unique(opbook_prose::slug(title)), escape(title));
-        put!(self.out, "<h2 id=\"", id, "\">", title, "</h2>\n");
+        put!(self.out => "<h2 id=\"", id, "\">", title, "</h2>\n");
         self.headings.push((2, id, title.into()));
     }
 }
@@ -59,32 +59,26 @@ impl Site<'_, '_> {
         out.push_str("<p class=\"crumbs\">");
         if let Some(chapter) = frame.chapter.filter(|_| !frame.path.ends_with("/index.html")) {
             let title = escape(self.book.chapters[chapter].title);
-            put!(out, "<a href=\"index.html\">", title, "</a><span aria-hidden=\"true\">/</span>");
+            put!(out => "<a href=\"index.html\">", title,
+                "</a><span aria-hidden=\"true\">/</span>");
         }
-        put!(out, "<span>", what, "</span>");
+        put!(out => "<span>", what, "</span>");
         if let Some(url) = source {
-            put!(out, "<a class=\"source\" href=\"", escape(&url), "\">Source</a>");
+            put!(out => "<a class=\"source\" href=\"", escape(&url), "\">Source</a>");
         }
-        put!(out, "</p>\n<h1>", escape(title), "</h1>\n");
+        put!(out => "</p>\n<h1>", escape(title), "</h1>\n");
     }
 
     pub(super) fn phrase(&self, frame: &mut Frame<'_>, phrase: &[Inline]) {
         for inline in phrase {
             match inline {
-                Inline::Text(text) => put!(frame.out, escape(text)),
+                Inline::Text(text) => put!(frame.out => escape(text)),
                 Inline::Link(code, to) if frame.item != Some(*to) => {
-                    put!(
-                        frame.out,
-                        "<a href=\"",
-                        frame.root,
-                        self.paths[*to],
-                        "\"><code>",
-                        escape(code),
-                        "</code></a>"
-                    );
+                    put!(frame.out => "<a href=\"", frame.root, self.paths[*to], "\"><code>",
+                        escape(code), "</code></a>");
                 }
                 Inline::Code(code) | Inline::Link(code, _) => {
-                    put!(frame.out, "<code>", escape(code), "</code>")
+                    put!(frame.out => "<code>", escape(code), "</code>")
                 }
             }
         }
@@ -94,41 +88,29 @@ impl Site<'_, '_> {
     pub(super) fn finish(&self, frame: Frame<'_>, title: &str) -> File {
         let (root, site) = (frame.root, escape(self.inputs.title));
         let mut out = String::with_capacity(frame.out.len() + 2048);
-        put!(
-            out,
-            "<!doctype html>\n<!-- ",
-            MARK,
-            " -->\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-        );
-        put!(
-            out,
-            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>"
-        );
+        put!(out => "<!doctype html>\n<!-- ", MARK,
+            " -->\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n");
+        put!(out =>
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>");
         if title != self.inputs.title {
-            put!(out, escape(title), " · ");
+            put!(out => escape(title), " · ");
         }
         // Without an icon of its own, a page makes the browser ask the host for one.
-        put!(out, site, "</title>\n<link rel=\"icon\" href=\"data:,\">\n");
-        put!(out, "<link rel=\"stylesheet\" href=\"", root, "assets/site.css\">\n", THEME, "\n");
+        put!(out => site, "</title>\n<link rel=\"icon\" href=\"data:,\">\n");
+        put!(out => "<link rel=\"stylesheet\" href=\"", root, "assets/site.css\">\n", THEME, "\n");
         for script in ["site", "search"] {
-            put!(out, "<script defer src=\"", root, "assets/", script, ".js\"></script>\n");
+            put!(out => "<script defer src=\"", root, "assets/", script, ".js\"></script>\n");
         }
         if frame.chapter.is_some() {
             out.push_str("<script defer src=\"contents.js\"></script>\n");
         }
         let file = frame.path.rsplit('/').next().unwrap_or_default();
-        put!(out, "</head>\n<body data-root=\"", root, "\" data-file=\"", file, "\">\n");
-        put!(
-            out,
-            "<header class=\"bar\"><a class=\"brand\" href=\"",
-            root,
-            "index.html\">",
-            site,
-            "</a>"
-        );
-        put!(out, "<a class=\"to-contents\" href=\"#opbook-contents\">Contents</a></header>\n");
-        put!(out, "<main>\n", frame.out, "</main>\n");
-        put!(out, "<nav class=\"side\" id=\"opbook-contents\" aria-label=\"Contents\">\n");
+        put!(out => "</head>\n<body data-root=\"", root, "\" data-file=\"", file, "\">\n");
+        put!(out => "<header class=\"bar\"><a class=\"brand\" href=\"", root, "index.html\">",
+            site, "</a>");
+        put!(out => "<a class=\"to-contents\" href=\"#opbook-contents\">Contents</a></header>\n");
+        put!(out => "<main>\n", frame.out, "</main>\n");
+        put!(out => "<nav class=\"side\" id=\"opbook-contents\" aria-label=\"Contents\">\n");
         self.contents(&mut out, &frame);
         out.push_str("</nav>\n</body>\n</html>\n");
         File::text(frame.path, &out)
@@ -140,11 +122,11 @@ impl Site<'_, '_> {
             if links.is_empty() {
                 return;
             }
-            put!(out, "<h2>", escape(title), "</h2><ul>");
+            put!(out => "<h2>", escape(title), "</h2><ul>");
             for (path, html) in links {
                 let root = if path.starts_with('#') { "" } else { frame.root };
                 let current = if path == frame.path { " aria-current=\"page\"" } else { "" };
-                put!(out, "<li><a href=\"", root, path, "\"", current, ">", html, "</a></li>");
+                put!(out => "<li><a href=\"", root, path, "\"", current, ">", html, "</a></li>");
             }
             out.push_str("</ul>\n");
         };

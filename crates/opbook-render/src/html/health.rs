@@ -84,15 +84,8 @@ impl Site<'_, '_> {
             let _ = write!(out, "<td data-key=\"{key}\" class=\"{class}\">{text}</td>");
         };
         for &(id, op) in &health.ops {
-            put!(
-                out,
-                "<tr><th scope=\"row\"><a href=\"",
-                frame.root,
-                self.paths[id],
-                "\"><code>",
-                escape(&op.name),
-                "</code></a></th>"
-            );
+            put!(out => "<tr><th scope=\"row\"><a href=\"", frame.root, self.paths[id],
+                "\"><code>", escape(&op.name), "</code></a></th>");
             for has in [op.has_summary, op.has_description] {
                 let (class, text) = if has { ("passed", "yes") } else { ("lacking", "no") };
                 cell(out, has.into(), class, text);
@@ -126,27 +119,12 @@ impl Site<'_, '_> {
         table_head(&mut frame.out, &["Rule", "In", "Finding"]);
         for (finding, items) in &health.findings {
             let level = finding.severity.as_str();
-            put!(
-                frame.out,
-                "<tr><td class=\"rule\"><span class=\"",
-                level,
-                "\">",
-                level,
-                "</span> ",
-                finding.rule,
-                "</td><td>"
-            );
+            put!(frame.out => "<tr><td class=\"rule\"><span class=\"", level, "\">", level,
+                "</span> ", finding.rule, "</td><td>");
             for &id in items.iter().take(MOST_NAMES) {
                 let name = escape(self.book.items[id].subject.name());
-                put!(
-                    frame.out,
-                    "<a href=\"",
-                    frame.root,
-                    self.paths[id],
-                    "\"><code>",
-                    name,
-                    "</code></a> "
-                );
+                put!(frame.out => "<a href=\"", frame.root, self.paths[id], "\"><code>", name,
+                    "</code></a> ");
             }
             if let Some(more @ 1..) = items.len().checked_sub(MOST_NAMES) {
                 let _ = write!(frame.out, "and {more} more");
@@ -154,7 +132,7 @@ impl Site<'_, '_> {
             frame.out.push_str("</td><td>");
             self.phrase(frame, &phrase(&self.book, &finding.message));
             if let Some(url) = finding.span.and_then(|span| self.source_url(frame.root, span)) {
-                put!(frame.out, " <a href=\"", escape(&url), "\">Source</a>");
+                put!(frame.out => " <a href=\"", escape(&url), "\">Source</a>");
             }
             frame.out.push_str("</td></tr>\n");
         }
@@ -164,7 +142,7 @@ impl Site<'_, '_> {
 
 fn table_head(out: &mut String, columns: &[&str]) {
     out.push_str("<div class=\"wide\" tabindex=\"0\"><table class=\"sortable\"><thead><tr>");
-    columns.iter().for_each(|column| put!(out, "<th scope=\"col\">", column, "</th>"));
+    columns.iter().for_each(|column| put!(out => "<th scope=\"col\">", column, "</th>"));
     out.push_str("</tr></thead><tbody>\n");
 }
 
@@ -181,7 +159,7 @@ fn chart(out: &mut String, total: Coverage) {
         ("All arguments", total.documented_arguments, 0),
         ("Passing example", complete, passing - complete),
     ] {
-        put!(out, "<span>", label, "</span><span class=\"meter\" aria-hidden=\"true\">");
+        put!(out => "<span>", label, "</span><span class=\"meter\" aria-hidden=\"true\">");
         for count in [full, partial] {
             let _ =
                 write!(out, "<i style=\"width:{:.1}%\"></i>", count as f64 * 100.0 / ops as f64);

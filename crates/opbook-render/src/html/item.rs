@@ -62,20 +62,16 @@ impl Site<'_, '_> {
             Body::Facts(facts) => {
                 frame.out.push_str("<dl class=\"entries facts\">\n");
                 for (label, text) in facts {
-                    put!(frame.out, "<dt>", label, "</dt><dd>");
+                    put!(frame.out => "<dt>", label, "</dt><dd>");
                     self.phrase(frame, text);
                     frame.out.push_str("</dd>\n");
                 }
                 frame.out.push_str("</dl>\n");
             }
             Body::Table(head, rows) => {
-                put!(
-                    frame.out,
-                    "<div class=\"wide\" tabindex=\"0\"><table aria-label=\"",
-                    title,
-                    "\"><thead><tr>"
-                );
-                head.iter().for_each(|cell| put!(frame.out, "<th>", cell, "</th>"));
+                put!(frame.out => "<div class=\"wide\" tabindex=\"0\"><table aria-label=\"",
+                    title, "\"><thead><tr>");
+                head.iter().for_each(|cell| put!(frame.out => "<th>", cell, "</th>"));
                 frame.out.push_str("</tr></thead><tbody>\n");
                 for row in rows {
                     frame.out.push_str("<tr>");
@@ -93,25 +89,22 @@ impl Site<'_, '_> {
     }
 
     fn entry(&self, frame: &mut Frame<'_>, entry: &Entry) {
-        put!(frame.out, "<dt><code>", escape(&entry.name), "</code>");
+        put!(frame.out => "<dt><code>", escape(&entry.name), "</code>");
         entry
             .badges
             .iter()
-            .for_each(|badge| put!(frame.out, " <span class=\"badge\">", badge, "</span>"));
+            .for_each(|badge| put!(frame.out => " <span class=\"badge\">", badge, "</span>"));
         frame.out.push_str("</dt><dd>");
         if let Some(description) = &entry.description {
             self.prose(frame, description, None, 2);
         }
-        let default = entry
-            .default
-            .iter()
-            .flat_map(|it| [Inline::text("Default "), Inline::Code(it.clone())]);
-        let default: Vec<_> = default.collect();
-        for (class, text) in
-            [("constraint", &entry.constraint), ("cases", &entry.cases), ("cases", &default)]
-        {
+        let mut constraint = entry.constraint.clone();
+        if let Some(default) = &entry.default {
+            constraint.extend([Inline::text(" · default "), Inline::Code(default.clone())]);
+        }
+        for (class, text) in [("constraint", &constraint), ("cases", &entry.cases)] {
             if !text.is_empty() {
-                put!(frame.out, "<p class=\"", class, "\">");
+                put!(frame.out => "<p class=\"", class, "\">");
                 self.phrase(frame, text);
                 frame.out.push_str("</p>");
             }
@@ -121,21 +114,10 @@ impl Site<'_, '_> {
 
     fn method(&self, frame: &mut Frame<'_>, method: &Method) {
         let id = frame.ids.unique(slug(&method.name));
-        put!(
-            frame.out,
-            "<h3 id=\"",
-            id,
-            "\"><code>",
-            escape(&method.name),
-            "</code> <span class=\"badge\">"
-        );
-        put!(
-            frame.out,
-            method.note,
-            "</span></h3>\n<pre class=\"signature\"><code>",
-            escape(&method.signature),
-            "</code></pre>\n"
-        );
+        put!(frame.out => "<h3 id=\"", id, "\"><code>", escape(&method.name),
+            "</code> <span class=\"badge\">");
+        put!(frame.out => method.note, "</span></h3>\n<pre class=\"signature\"><code>",
+            escape(&method.signature), "</code></pre>\n");
         if let Some(description) = &method.description {
             self.prose(frame, description, None, 3);
         }
@@ -155,18 +137,11 @@ impl Site<'_, '_> {
         frame.out.push_str("<dl class=\"entries facts\">\n");
         for users in items[id].users.chunk_by(|&a, &b| items[a].chapter == items[b].chapter) {
             let title = escape(self.book.chapters[items[users[0]].chapter].title);
-            put!(frame.out, "<dt>", title, "</dt><dd><ul class=\"names\">");
+            put!(frame.out => "<dt>", title, "</dt><dd><ul class=\"names\">");
             for &user in users {
                 let name = escape(items[user].subject.name());
-                put!(
-                    frame.out,
-                    "<li><a href=\"",
-                    frame.root,
-                    self.paths[user],
-                    "\">",
-                    name,
-                    "</a></li>"
-                );
+                put!(frame.out => "<li><a href=\"", frame.root, self.paths[user], "\">", name,
+                    "</a></li>");
             }
             frame.out.push_str("</ul></dd>\n");
         }
@@ -181,7 +156,7 @@ fn write_syntax(out: &mut String, syntax: &Syntax) {
         for (class, text) in line {
             // The op's own name is no link here, so it should not look like one.
             match class {
-                Class::Op => put!(out, "<b>", escape(text), "</b>"),
+                Class::Op => put!(out => "<b>", escape(text), "</b>"),
                 _ => example::piece(out, *class, text),
             }
         }
@@ -189,6 +164,6 @@ fn write_syntax(out: &mut String, syntax: &Syntax) {
     }
     out.push_str("</code></pre>\n");
     if let Some(note) = syntax.note {
-        put!(out, "<p class=\"note\">", note, "</p>\n");
+        put!(out => "<p class=\"note\">", note, "</p>\n");
     }
 }

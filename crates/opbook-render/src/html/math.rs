@@ -63,7 +63,9 @@ fn length(text: &str) -> Option<usize> {
     }
     let (tex, after) = text[1..].split_once('$')?;
     // In `$lhs-$rhs` or `$a and $_b`, the second dollar starts a name.
-    let starts_name = after.starts_with(|c: char| c.is_alphanumeric() || "_${".contains(c));
+    let is_ordinal = after.strip_prefix("th").is_some_and(|it| it.starts_with(char::is_whitespace));
+    let starts_name =
+        !is_ordinal && after.starts_with(|c: char| c.is_alphanumeric() || "_${".contains(c));
     let padding = [tex.starts_with(char::is_whitespace), tex.ends_with(char::is_whitespace)];
     let is_formula = match padding {
         [false, false] => true,
@@ -91,6 +93,8 @@ pub(super) fn to_html(tex: &str, is_block: bool) -> Option<String> {
     {
         return None;
     }
+    // The converter lacks these two, and has their near twins.
+    let tex = &tex.replace("\\mod ", "\\bmod ").replace("\\textup{", "\\text{");
     let display_mode = if is_block { DisplayMode::Block } else { DisplayMode::Inline };
     let convert = || {
         let (storage, mut mathml) = (Storage::new(), String::new());

@@ -154,6 +154,6 @@ fn paths(book: &Book<'_>) -> Vec<String> {
 
 /// Appends the parts to a `String`.
 macro_rules! put {
-    ($out:expr, $($part:expr),+ $(,)?) => {{ $($out.push_str(&$part);)+ }};
+    ($out:expr => $($part:expr),+) => {{ $($out.push_str(&$part);)+ }};
 }
 use put;

@@ -71,7 +71,7 @@ fn contents_list(headings: &[(usize, String, String)], top: usize) -> String {
     let mut out = String::new();
     for (level, id, title) in headings.iter().filter(|(level, ..)| *level <= top + 1) {
         let class = if *level > top { " class=\"deeper\"" } else { "" };
-        put!(out, "<li", class, "><a href=\"#", id, "\">", title, "</a></li>");
+        put!(out => "<li", class, "><a href=\"#", id, "\">", title, "</a></li>");
     }
     if out.is_empty() { out } else { format!("<ul class=\"toc\">{out}</ul>\n") }
 }
@@ -125,6 +125,10 @@ impl<'t> Converter<'_, '_, 't> {
             }
             Event::Start(Tag::CodeBlock(_)) => {
                 return self.code_block(range, &words_until(rest, TagEnd::CodeBlock));
+            }
+            Event::Start(tag @ Tag::MetadataBlock(_)) => {
+                words_until(rest, tag.to_end());
+                return;
             }
             Event::Start(Tag::HtmlBlock) => self.raw(&words_until(rest, TagEnd::HtmlBlock)),
             Event::Html(raw) | Event::InlineHtml(raw) => self.raw(&raw),

@@ -45,7 +45,7 @@ impl Site<'_, '_> {
         frame.out.push_str("<pre class=\"listing\" tabindex=\"0\">");
         for (index, line) in self.inputs.sources.file(file).text().lines().enumerate() {
             let _ = write!(frame.out, "<span id=\"L{}\">", index + 1);
-            put!(frame.out, escape(line), "\n</span>");
+            put!(frame.out => escape(line), "\n</span>");
         }
         frame.out.push_str("</pre>\n");
         self.finish(frame, &name)

@@ -307,8 +307,11 @@ fn fenced(out: &mut String, language: &str, text: &str) {
 }
 
 fn code(text: &str, in_cell: bool) -> String {
+    if !text.is_empty() && !text.bytes().any(|byte| b"\n\r|`".contains(&byte)) {
+        return ["`", text, "`"].concat();
+    }
     let text = text.replace(['\n', '\r'], " ");
-    let text = if in_cell && text.contains('|') { text.replace('|', "\\|") } else { text };
+    let text = if in_cell { text.replace('|', "\\|") } else { text };
     match text.contains('`') || text.is_empty() {
         false => ["`", &text, "`"].concat(),
         true => format!("{ticks} {text} {ticks}", ticks = ticks(&text, 1)),

@@ -10,7 +10,7 @@ use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::Writer;
 use crate::book::{Destination, ItemId};
-use crate::page::one_line;
+use crate::page::{is_plain, one_line};
 use crate::sanitise::{Reference, Sanitiser, escape, is_safe_url};
 
 impl Writer<'_, '_> {
@@ -23,6 +23,9 @@ impl Writer<'_, '_> {
 
     /// `prose` on one line, for a table.
     pub(super) fn cell(&self, prose: &Prose, from: ItemId) -> String {
+        if is_plain(prose.text()) {
+            return one_line(prose.text());
+        }
         // Joining lines changes what is markup, so it comes before the editing. The first word
         // keeps the line from being read as a heading or a fence, which in a cell it is not.
         let paragraphs: Vec<_> = prose.text().split("\n\n").map(one_line).collect();

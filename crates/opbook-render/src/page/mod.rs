@@ -132,7 +132,7 @@ impl Page {
     }
 }
 
-/// The summary for a list. Where there is none, as for every interface, a short first sentence
+/// The summary for a list. Where there is none, as for every interface, the first sentence
 /// stands in.
 pub(crate) fn listed_summary(book: &Book<'_>, subject: Subject<'_>) -> Phrase {
     const LONGEST: usize = 160;
@@ -148,8 +148,19 @@ pub(crate) fn listed_summary(book: &Book<'_>, subject: Subject<'_>) -> Phrase {
             && !line.starts_with("```")
     };
     let paragraph = lines.take_while(is_prose).take(4).collect::<Vec<_>>().join(" ");
-    let sentence = paragraph.split(". ").next().unwrap_or_default().trim_end_matches(['.', ':']);
-    if sentence.len() > LONGEST || sentence.contains("](") { own } else { phrase(book, sentence) }
+    // After `i.e. ` the sentence goes on.
+    let ends = |&(at, _): &(usize, &str)| {
+        !paragraph[..at].ends_with("e.g") && !paragraph[..at].ends_with("i.e")
+    };
+    let end = paragraph.match_indices(". ").find(ends).map_or(paragraph.len(), |(at, _)| at);
+    let sentence = paragraph[..end].trim_end_matches(['.', ':']);
+    let cut = (sentence.len() > LONGEST)
+        .then(|| sentence[..sentence.floor_char_boundary(LONGEST)].rsplit_once(' '));
+    match cut.flatten() {
+        _ if sentence.contains("](") => own,
+        Some((start, _)) => phrase(book, &format!("{start} …")),
+        None => phrase(book, sentence),
+    }
 }
 
 fn summary(book: &Book<'_>, subject: Subject<'_>) -> Phrase {
@@ -191,7 +202,14 @@ fn has_generated_description(definition: Definition<'_>) -> bool {
 
 /// A description with its markup mended, unless it is blank.
 pub(crate) fn prose(description: &Text) -> Option<Prose> {
-    (!description.trim().is_empty()).then(|| Prose::description(description).repaired())
+    let prose = (!description.trim().is_empty()).then(|| Prose::description(description))?;
+    Some(if is_plain(prose.text()) || prose.flaws().is_empty() { prose } else { prose.repaired() })
+}
+
+/// Whether `text` is one line of words without any markup, as most arguments' descriptions are.
+pub(crate) fn is_plain(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" ,.;:'()-/".contains(&byte);
+    text.trim_end().bytes().all(is_plain)
 }
 
 /// `text` on one line. Backticks mark code; all else is plain, since `<`, `*` and `_` in summaries

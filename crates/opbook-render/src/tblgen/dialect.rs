@@ -31,6 +31,7 @@ pub(super) fn write(out: &mut String, records: &Records<'_>, settings: &Settings
     let dialects = Generator::Dialect.records(records);
     let names: Vec<_> = dialects.iter().map(|dialect| string(dialect, "name")).collect();
     let dialect = dialects[choose_dialect(&names, settings.dialect.as_deref())?];
+    Generator::Ops.require_class(records)?;
 
     push(out, ["\n# '", string(dialect, "name"), "' Dialect\n"]);
     let description = string(dialect, "description");

@@ -104,6 +104,16 @@ impl Generator {
         }
     }
 
+    fn require_class(self, records: &Records<'_>) -> Result<()> {
+        let (class, file) = self.class(records);
+        if has_class(records, class) {
+            return Ok(());
+        }
+        let message = format!("there is nothing to list: the class `{class}` is not defined");
+        let help = format!("pass the file with the definitions; it would include `{file}`");
+        Err(Diagnostic::error("nothing-to-document", None, message).with_help(help).into())
+    }
+
     /// What it lists, in the order of their names.
     fn records<'a>(self, records: &Records<'a>) -> Vec<&'a Record<'a>> {
         sorted(records, self.class(records).0)
@@ -119,12 +129,9 @@ pub fn generate(
     root: FileId,
     settings: &Settings,
 ) -> Result<String> {
-    let (class, file) = generator.class(records);
-    if generator != Generator::Dialect && !has_class(records, class) {
-        let flag = generator.flag();
-        let message = format!("`-{flag}` has nothing to list: the class `{class}` is not defined");
-        let help = format!("pass the file with the definitions; it would include `{file}`");
-        return Err(Diagnostic::error("nothing-to-document", None, message).with_help(help).into());
+    let class = generator.class(records).0;
+    if generator != Generator::Dialect {
+        generator.require_class(records)?;
     }
     let mut page = String::with_capacity(1 << 16);
     let out = &mut page;

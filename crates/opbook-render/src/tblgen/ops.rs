@@ -54,17 +54,17 @@ fn name(op: &Record<'_>) -> String {
     }
 }
 
-pub(super) struct Writer<'s> {
+pub(super) struct Writer<'s, 'a> {
     settings: &'s Settings,
-    traits: Traits,
+    traits: Traits<'a>,
 }
 
-impl<'s> Writer<'s> {
-    pub(super) fn new(records: &Records<'_>, settings: &'s Settings) -> Writer<'s> {
+impl<'s, 'a> Writer<'s, 'a> {
+    pub(super) fn new(records: &Records<'_>, settings: &'s Settings) -> Writer<'s, 'a> {
         Writer { settings, traits: Traits::new(records) }
     }
 
-    pub(super) fn write(&mut self, out: &mut String, op: &Record<'_>) {
+    pub(super) fn write(&mut self, out: &mut String, op: &Record<'a>) {
         let (name, class) = (name(op), cpp_class(op));
         let class = class.strip_prefix(&self.settings.strip_prefix).unwrap_or(&class);
         push(out, ["\n### `", &name, "` (", class, ")\n"]);
@@ -88,7 +88,7 @@ impl<'s> Writer<'s> {
         out.push('\n');
     }
 
-    fn attributes<'a>(
+    fn attributes(
         &self,
         out: &mut String,
         attributes: impl Iterator<Item = (&'a str, &'a Record<'a>)>,
@@ -104,7 +104,10 @@ impl<'s> Writer<'s> {
             let storage = if storage.is_empty() { "::mlir::Attribute" } else { storage };
             push(out, ["<tr><td><code>", name, "</code></td><td>", storage, "</td><td>"]);
             let summary = string(attribute, "summary");
-            let mut layers = std::iter::successors(Some(attribute), |it| it.record("baseAttr"));
+            // LLVM 22 looks at the outermost and the innermost layer, and at none between them.
+            let innermost =
+                std::iter::successors(Some(attribute), |it| it.record("baseAttr")).last();
+            let mut layers = [attribute].into_iter().chain(innermost);
             let described = |layer| Some(string(layer, "description")).filter(|it| !it.is_empty());
             match layers.find_map(described).filter(|_| self.settings.hugo) {
                 Some(description) => {

@@ -1,7 +1,5 @@
 //! An op's lines of traits, interfaces and effects.
 
-use std::collections::BTreeSet;
-
 use opbook_tablegen::{Record, Records};
 use rustc_hash::FxHashMap;
 
@@ -10,53 +8,83 @@ use super::{members, string};
 
 type Slot<'a> = (&'a str, &'a Record<'a>);
 
-/// Words traits, and remembers each by its record: most ops of a dialect share theirs.
-pub(super) struct Traits {
+/// Reads each trait once: most ops of a dialect share theirs.
+pub(super) struct Traits<'a> {
     knows_inference: bool,
-    entries: FxHashMap<u32, Entry>,
+    entries: Vec<Entry<'a>>,
+    /// By record.
+    positions: FxHashMap<u32, usize>,
+    /// How many ops have been written.
+    ops: usize,
 }
 
 #[derive(Default)]
-struct Entry {
+struct Entry<'a> {
     /// What stands on the lines of traits, of interfaces and of effects.
     lines: [Option<String>; 3],
+    /// The members of a list, or the bases of an interface.
+    implied: Vec<&'a Record<'a>>,
+    is_same_type: bool,
+    /// Pairs of names, of which the first decides the type of the second.
+    relations: Vec<(&'a str, &'a str)>,
+    /// The number of the last op that had it.
+    last_op: usize,
 }
 
-const INFERENCE: &str = "InferTypeOpInterface";
-
-impl Traits {
-    pub(super) fn new(records: &Records<'_>) -> Traits {
-        Traits { knows_inference: records.get(INFERENCE).is_some(), entries: FxHashMap::default() }
+impl<'a> Traits<'a> {
+    pub(super) fn new(records: &Records<'_>) -> Traits<'a> {
+        let knows_inference = records.get("InferTypeOpInterface").is_some();
+        Traits { knows_inference, entries: Vec::new(), positions: FxHashMap::default(), ops: 0 }
     }
 
-    pub(super) fn write<'a>(
+    pub(super) fn write(
         &mut self,
         out: &mut String,
         op: &Record<'a>,
         arguments: &[Slot<'a>],
         results: &[Slot<'a>],
     ) {
-        let traits = flattened(op);
-        for it in &traits {
-            self.entries.entry(it.id()).or_insert_with(|| Entry::new(it));
-        }
+        let traits: Vec<_> = self.flattened(op).into_iter().map(|at| &self.entries[at]).collect();
         let inferred = self.knows_inference && infers_results(&traits, arguments, results);
+        let mut names = Vec::new();
         for (line, title) in ["Traits", "Interfaces", "Effects"].into_iter().enumerate() {
-            let names =
-                traits.iter().filter_map(|it| self.entries[&it.id()].lines[line].as_deref());
-            let implied = (inferred && title == "Interfaces").then_some("`InferTypeOpInterface`");
-            let names = Vec::from_iter(BTreeSet::from_iter(names.chain(implied)));
+            names.extend(traits.iter().filter_map(|it| it.lines[line].as_deref()));
+            names.extend((inferred && title == "Interfaces").then_some("`InferTypeOpInterface`"));
+            names.sort_unstable();
+            names.dedup();
             if !names.is_empty() {
                 push(out, ["\n", title, ": ", &names.join(", "), "\n"]);
             }
+            names.clear();
         }
+    }
+
+    /// The entries of the op's traits and of all that those imply, each once.
+    fn flattened(&mut self, op: &Record<'a>) -> Vec<usize> {
+        self.ops += 1;
+        let (mut found, mut pending) = (Vec::new(), Vec::from_iter(members(op, "traits")));
+        while let Some(record) = pending.pop() {
+            let at = *self.positions.entry(record.id()).or_insert_with(|| {
+                self.entries.push(Entry::new(record));
+                self.entries.len() - 1
+            });
+            let entry = &mut self.entries[at];
+            if std::mem::replace(&mut entry.last_op, self.ops) != self.ops {
+                pending.extend(&entry.implied);
+                found.push(at);
+            }
+        }
+        found
     }
 }
 
-impl Entry {
-    fn new(record: &Record<'_>) -> Entry {
+impl<'a> Entry<'a> {
+    fn new(record: &Record<'a>) -> Entry<'a> {
+        if record.is_a("TraitList") || record.is_a("OpTraitList") {
+            return Entry { implied: members(record, "traits").collect(), ..Entry::default() };
+        }
         if record.is_a("PredTrait") {
-            return Entry::default();
+            return Entry { relations: relations(record), ..Entry::default() };
         }
         let cpp_name = string(record, "trait");
         let cpp_name = cpp_name.strip_suffix("::Trait").unwrap_or(cpp_name);
@@ -74,7 +102,9 @@ impl Entry {
         } else {
             [Some(format!("`{name}`")), None, None]
         };
-        Entry { lines }
+        let implied = members(record, "baseInterfaces").collect();
+        let is_same_type = cpp_name == "SameOperandsAndResultType";
+        Entry { lines, implied, is_same_type, ..Entry::default() }
     }
 }
 
@@ -83,47 +113,29 @@ fn short(cpp_name: &str) -> &str {
     cpp_name.strip_prefix("mlir::").unwrap_or(cpp_name)
 }
 
-/// The op's traits without the lists around them, and with the bases of its interfaces.
-fn flattened<'a>(op: &Record<'a>) -> Vec<&'a Record<'a>> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let (mut found, mut pending): (Vec<_>, Vec<_>) = (Vec::new(), members(op, "traits").collect());
-    while let Some(next) = pending.pop() {
-        if !seen.insert(next.id()) {
-            continue;
-        }
-        if next.is_a("TraitList") || next.is_a("OpTraitList") {
-            pending.extend(members(next, "traits"));
-        } else {
-            pending.extend(members(next, "baseInterfaces"));
-            found.push(next);
-        }
+fn relations<'a>(predicate: &Record<'a>) -> Vec<(&'a str, &'a str)> {
+    if predicate.is_a("TypesMatchWith") {
+        return vec![(string(predicate, "lhs"), string(predicate, "rhs"))];
     }
-    found
+    let values = if predicate.is_a("AllTypesMatch") { predicate.list("values") } else { &[] };
+    let names = || values.iter().filter_map(|it| Some(it.as_str()?.as_str()));
+    names().flat_map(|from| names().map(move |to| (from, to))).collect()
 }
 
 /// Whether every result's type follows from the definition, in which case ODS adds the interface.
-fn infers_results(traits: &[&Record<'_>], arguments: &[Slot<'_>], results: &[Slot<'_>]) -> bool {
+fn infers_results(traits: &[&Entry<'_>], arguments: &[Slot<'_>], results: &[Slot<'_>]) -> bool {
     let varies = |(_, it): &Slot<'_>| it.is_a("Variadic") || it.is_a("Optional");
     if results.is_empty() || results.iter().any(varies) {
         return false;
     }
-    if traits.iter().any(|it| it.str("trait") == Some("SameOperandsAndResultType")) {
+    if traits.iter().any(|it| it.is_same_type) {
         return arguments.iter().any(|slot| slot.1.is_a("TypeConstraint") && !varies(slot));
     }
 
     // An edge leads from a name to the result whose type it decides.
     let position = |name: &str| results.iter().position(|(own, _)| *own == name);
-    let mut edges = Vec::new();
-    for it in traits {
-        if it.is_a("TypesMatchWith") {
-            edges.extend(position(string(it, "rhs")).map(|to| (string(it, "lhs"), to)));
-        } else if it.is_a("AllTypesMatch") {
-            let names = it.list("values").iter().filter_map(|it| Some(it.as_str()?.as_str()));
-            for to in names.clone().filter_map(position) {
-                edges.extend(names.clone().map(|from| (from, to)));
-            }
-        }
-    }
+    let relations = traits.iter().flat_map(|it| &it.relations);
+    let edges: Vec<_> = relations.filter_map(|&(from, to)| Some((from, position(to)?))).collect();
     let mut known: Vec<_> =
         results.iter().map(|(_, it)| !string(it, "builderCall").is_empty()).collect();
     while let Some(&(_, to)) =

@@ -95,9 +95,18 @@ pub(crate) fn documented(project: &Project, has_pages: bool) -> Result<Model, Fa
     Ok(documented)
 }
 
+/// Whether every fence plainly ends with a bare one: far quicker to see than to read the text.
+fn pairs_up(text: &str) -> bool {
+    let mut closers = text.split("```").skip(2).step_by(2);
+    text.matches("```").count().is_multiple_of(2)
+        && !text.contains("~~~")
+        && closers.all(|after| after.lines().next().is_none_or(|rest| rest.trim().is_empty()))
+}
+
 /// A warning for each fence whose end the pages had to guess.
 fn open_fences(documented: &Model) -> Vec<Diagnostic> {
-    let definitions: Vec<_> = documented.definitions().collect();
+    let definitions: Vec<_> =
+        documented.definitions().filter(|it| !pairs_up(it.description())).collect();
     let found = definitions.par_iter().flat_map_iter(|definition| {
         let prose = Prose::description(definition.description());
         let open = prose.fences().iter().filter(|fence| fence.closing == Closing::Missing);

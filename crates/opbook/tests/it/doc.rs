@@ -66,6 +66,34 @@ fn a_page_shows_what_mlir_tblgen_leaves_out() {
 }
 
 #[test]
+fn groups_constraints_and_properties_are_shown() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let definitions = r#"include "mlir/IR/Properties.td"
+        def Soil : DialectType<Farm, CPred<"true">, "soil"> { let description = "What grows."; }
+        def Spring : OpDocGroup { let summary = "In spring"; let description = "Early work."; }
+        def SowOp : Op<Farm, "sow"> {
+          let opDocGroup = Spring;
+          let arguments = (ins Soil:$soil, NamedEnumProp<Crop, "crop">:$crop);
+          let assemblyFormat = "$soil $crop attr-dict `:` type($soil)";
+        }"#;
+    let (sandbox, include) = (Sandbox::new(), format!("-I{}", llvm.include().display()));
+    sandbox.write("farm.td", format!("{FARM}{definitions}"));
+    assert_eq!(
+        sandbox.run(&["doc", "farm.td", &include, "--format=markdown", "-o", "."]).status,
+        0
+    );
+    let page = sandbox.read("farm.md");
+    for expected in [
+        "### In spring\n\nEarly work.\n\n#### `farm.sow`",
+        "farm.sow %soil crop<(rye | oat)> attr-dict",
+        "##### Properties",
+        "### `Soil`\n\n_Soil_\n\nWhat grows.",
+    ] {
+        assert!(page.contains(expected), "{expected}\n{page}");
+    }
+}
+
+#[test]
 fn an_enum_has_one_section_and_its_attribute_shows_the_keywords() {
     let (_, page) = document("");
     assert_eq!(page.matches("\n### Crop\n").count(), 1);

@@ -148,11 +148,16 @@ fn failures_name_their_cause() {
     let deprecated =
         "def Old : Deprecated<\"use New\">; def User { list<Deprecated> all = [Old]; }";
     sandbox.write("two.td", format!("{TWO_DIALECTS}{deprecated}")).write("pass.td", ONE_PASS);
+    sandbox.write(
+        "base.td",
+        "include \"mlir/IR/DialectBase.td\" def D : Dialect { let name = \"d\"; }",
+    );
     for (file, flags, expected) in [
         ("two.td", &["-gen-dialect-doc"][..], "choose `-dialect=farm` or `-dialect=town`"),
         ("two.td", &["-gen-dialect-doc", "-dialect=city"], "there is no dialect `city`"),
         ("two.td", &["-gen-op-doc", "-on-deprecated=error"], "use New"),
         ("pass.td", &["-gen-dialect-doc"], "no dialect was found"),
+        ("base.td", &["-gen-dialect-doc"], "the class `Op` is not defined"),
         ("pass.td", &["-gen-op-doc"], "the class `Op` is not defined"),
         ("none.td", &["-gen-op-doc"], "cannot read"),
     ] {

@@ -23,6 +23,8 @@ impl<'m> Writer<'m> {
             if op.attributes.is_empty() && op.properties.is_empty() {
                 return;
             }
+            writer.breaks.push(writer.line.len());
+            writer.depth += 1;
             writer.word(Class::Plain, open);
             writer.is_glued = true;
             writer.list(op.attributes.iter().chain(&op.properties), |writer, _, slot| {
@@ -39,6 +41,7 @@ impl<'m> Writer<'m> {
                 }
             });
             writer.line.push((Class::Plain, close.into()));
+            writer.depth -= 1;
             writer.takes_bracket = false;
         };
         if op.dialect.uses_properties {
@@ -57,6 +60,7 @@ impl<'m> Writer<'m> {
             is_anchor: false,
             range: 0..0,
         });
+        self.breaks.push(self.line.len());
         self.literal(":");
         for (element, slots) in [(inputs, &op.operands), (results, &op.results)] {
             self.literal("(");

@@ -27,11 +27,11 @@ pub(super) struct Writer<'m> {
     /// Whether the last word was a keyword or a name, to which a bracket clings.
     pub(super) takes_bracket: bool,
     /// How many groups are open.
-    depth: usize,
+    pub(super) depth: usize,
     /// Whether C++ writes what is at hand, in a way that we do not know.
     is_custom: bool,
     /// The places in `line` around each outermost clause.
-    breaks: Vec<usize>,
+    pub(super) breaks: Vec<usize>,
 }
 
 impl<'m> Writer<'m> {
@@ -259,6 +259,14 @@ impl<'m> Writer<'m> {
             wrapper.and_then(|it| Some((it, format::parse(it.assembly_format.as_ref()?).ok()?)));
         match (&constraint.enumeration, format) {
             (Some(enumeration), _) if self.is_custom => self.keywords(&slot.name, enumeration),
+            (Some(enumeration), _)
+                if let Some(keyword) = constraint.layers().find_map(|it| it.keyword.as_ref()) =>
+            {
+                self.literal(keyword);
+                self.literal("<");
+                self.keywords(&slot.name, enumeration);
+                self.literal(">");
+            }
             // In an op, an attribute is written without its name.
             (Some(enumeration), Some((_, elements))) => {
                 for element in &elements {

@@ -1,9 +1,9 @@
 //! Answers requests from memory. No request ever names a file on the disk.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::thread;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use tiny_http::{Header, Method, Request, Response, Server};
 
@@ -16,7 +16,7 @@ pub(super) struct Published {
     pub(super) files: Arc<BTreeMap<String, Vec<u8>>>,
     /// Whether the build failed, so that `files` are those of an earlier one.
     pub(super) is_stale: bool,
-    /// Differs from build to build, also across restarts.
+    /// Follows the contents, so that a build that changes nothing reloads no page.
     version: String,
     state: String,
 }
@@ -27,8 +27,7 @@ impl Published {
         (errors, text): (usize, String),
         is_stale: bool,
     ) -> Published {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let version = now.as_nanos().to_string();
+        let version = rustc_hash::FxBuildHasher.hash_one((&files, &text, is_stale)).to_string();
         let state = serde_json::json!({ "version": version, "errors": errors, "text": text, "isStale": is_stale });
         Published { files, is_stale, version, state: state.to_string() }
     }

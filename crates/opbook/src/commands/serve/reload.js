@@ -33,7 +33,7 @@
       if (isFirst && state.errors > 0) showErrors(state);
       isFirst = false;
     } catch {
-      // The server has stopped. When it is back, its version differs.
+      // The server has stopped, and may come back.
     }
     setTimeout(poll, 300);
   };
