@@ -142,6 +142,16 @@ fn quirks_equal_those_of_llvm_22() {
 }
 
 #[test]
+fn a_file_that_two_names_reach_is_once_in_the_depfile() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let file = llvm.include().join("mlir/IR/OpBase.td");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.td", "include \"OpBase.td\"\ninclude \"mlir/IR/OpBase.td\"\n");
+    let folder = format!("-I{}", file.parent().unwrap().display());
+    assert_eq!(compare(&llvm, &sandbox.path("a.td"), &["-gen-op-doc", &folder]).status, 0);
+}
+
+#[test]
 fn failures_name_their_cause() {
     let Some(llvm) = opbook_testkit::llvm(22) else { return };
     let sandbox = Sandbox::new();

@@ -107,6 +107,7 @@ fn depfile(output: &Path, records: &Records<'_>) -> Vec<u8> {
     let mut paths: Vec<_> =
         records.includes().iter().map(|it| it.path.as_os_str().as_encoded_bytes()).collect();
     paths.sort_unstable();
+    paths.dedup();
     let mut line = [output.as_os_str().as_encoded_bytes(), b":"].concat();
     for path in paths {
         line.push(b' ');
