@@ -10,11 +10,12 @@
  * @property {string} key the name in lower case, without a `!` or `#`
  * @property {string} local the key without its dialect
  * @property {string} last the key's last part
- * @property {string} words the summary in lower case, each word after a blank
+ * @property {number} order among equal matches: by kind, then the shorter first
+ * @property {string} words the name and the summary in lower case, each word after a blank
  */
 
-const MOST_RESULTS = 40;
-const KINDS = ["dialect", "op", "type", "attribute", "pass", "enum", "interface", "trait", "page"];
+const MOST_RESULTS = 25;
+const KINDS = ["dialect", "op", "type", "attribute", "pass", "enum", "interface", "trait", "constraint", "page"];
 
 /** @type {{entries: Entry[], words: [word: string, entries: string][]} | undefined} */
 let searchIndex;
@@ -32,30 +33,39 @@ function opbookIndex(rows, words) {
   const entries = rows.map(([name, kind, path, summary]) => {
     const key = name.toLowerCase().replace(/^[!#]/, "");
     const [local, last] = [key.indexOf("."), key.lastIndexOf(".")].map((at) => key.slice(at + 1));
-    return { name, kind, path, summary, key, local, last, words: ` ${wordsOf(summary).join(" ")}` };
+    const order = KINDS.indexOf(kind) * 1000 + key.length;
+    const words = ` ${wordsOf(`${name} ${summary}`).join(" ")}`;
+    return { name, kind, path, summary, key, local, last, order, words };
   });
   searchIndex = { entries, words };
   document.querySelector(".search input")?.dispatchEvent(new Event("input"));
 }
 
 /**
- * How many slips lead from `a` to `b`, if no more than `most`. Swapping neighbours is the
- * likeliest slip, so it counts a little less.
+ * How many slips lead from the rest of `a` to the rest of `b`, if no more than `most`. Swapping
+ * neighbours is the likeliest slip, so it counts a little less.
  * @param {string} a
+ * @param {number} i where the rest of `a` starts
  * @param {string} b
+ * @param {number} j where the rest of `b` starts
  * @param {number} most
  * @returns {number}
  */
-function slips(a, b, most) {
-  if (most < 0 || Math.abs(a.length - b.length) > most) return Infinity;
-  let same = 0;
-  while (same < a.length && a[same] === b[same]) same++;
-  if (same === a.length || same === b.length) return Math.abs(a.length - b.length);
-  if (most === 0) return Infinity;
-  /** @type {(skipA: number, skipB: number) => number} */
-  const rest = (skipA, skipB) => slips(a.slice(same + skipA), b.slice(same + skipB), most - 1);
-  const swapped = a[same] === b[same + 1] && a[same + 1] === b[same] ? 0.9 + rest(2, 2) : Infinity;
-  return Math.min(swapped, 1 + Math.min(rest(1, 1), rest(1, 0), rest(0, 1)));
+function slips(a, i, b, j, most) {
+  const surplus = Math.abs(a.length - i - (b.length - j));
+  if (surplus > most) return Infinity;
+  for (; i < a.length && j < b.length; i++, j++) {
+    if (a[i] === b[j]) continue;
+    const left = most - 1;
+    const isSwap = a[i] === b[j + 1] && a[i + 1] === b[j];
+    return Math.min(
+      isSwap ? 0.9 + slips(a, i + 2, b, j + 2, left) : Infinity,
+      1 + slips(a, i + 1, b, j + 1, left),
+      1 + slips(a, i + 1, b, j, left),
+      1 + slips(a, i, b, j + 1, left),
+    );
+  }
+  return surplus;
 }
 
 /**
@@ -64,14 +74,12 @@ function slips(a, b, most) {
  * @param {string} query
  */
 function rankName({ key, local, last }, query) {
+  if (!key.includes(query)) return Infinity;
   if (key === query) return 0;
   if (local === query) return 1;
   if (last === query) return 2;
   if (key.startsWith(query)) return 3;
-  if (local.startsWith(query) || last.startsWith(query)) return 4;
-  if (key.includes(query)) return 5;
-  const most = query.length < 3 ? 0 : query.length < 8 ? 1 : 2;
-  return 6 + Math.min(slips(query, key, most), slips(query, local, most));
+  return local.startsWith(query) || last.startsWith(query) ? 4 : 5;
 }
 
 /**
@@ -92,23 +100,37 @@ function describedWith(prefix) {
 /** @param {string} text */
 function search(text) {
   const query = text.trim().toLowerCase().replace(/^([!#]|--?)/, "");
-  if (!query || !searchIndex) return [];
+  const entries = query ? (searchIndex?.entries ?? []) : [];
+  /** @type {Set<Entry>} */
+  const found = new Set();
+  /**
+   * Adds what `rank` finds, after all that is there. A full list spares the slower stages.
+   * @param {(entry: Entry, position: number) => number} rank
+   */
+  const add = (rank) => {
+    if (found.size >= MOST_RESULTS) return;
+    const ranks = entries.map(rank);
+    const hits = [...ranks.keys()].filter((at) => ranks[at] < Infinity);
+    hits.sort((a, b) => ranks[a] - ranks[b] || entries[a].order - entries[b].order);
+    for (const at of hits.slice(0, 2 * MOST_RESULTS)) found.add(entries[at]);
+  };
+
+  const name = query.replace(/\s+/g, ".");
+  const most = name.length < 3 ? 0 : name.length < 8 ? 1 : 2;
+  add((entry) => rankName(entry, name));
+  add(({ key, local }) => Math.min(slips(name, 0, key, 0, most), slips(name, 0, local, 0, most)));
   const words = wordsOf(query);
+  const starts = words.map((word) => ` ${word}`);
+  if (words.length > 0) {
+    add((entry) => (starts.every((start) => entry.words.includes(start)) ? 0 : Infinity));
+  }
   // The index leaves out words of one or two letters.
-  const described = words.filter((word) => word.length > 2).map(describedWith);
-  const dotted = query.replace(/\s+/g, ".");
-  const ranked = searchIndex.entries.flatMap((entry, position) => {
-    let rank = rankName(entry, dotted);
-    if (rank === Infinity && words.length > 0) {
-      /** @param {string} word */
-      const isNear = (word) => entry.words.includes(` ${word}`) || entry.key.includes(word);
-      if (words.every(isNear)) rank = 10;
-      else if (described.length > 0 && described.every((set) => set.has(position))) rank = 11;
-    }
-    return rank === Infinity ? [] : [{ entry, rank, kind: KINDS.indexOf(entry.kind) }];
-  });
-  ranked.sort((a, b) => a.rank - b.rank || a.kind - b.kind || a.entry.key.length - b.entry.key.length);
-  return ranked.slice(0, MOST_RESULTS).map(({ entry }) => entry);
+  const long = words.filter((word) => word.length > 2);
+  if (long.length > 0 && found.size < MOST_RESULTS) {
+    const described = long.map(describedWith);
+    add((_, position) => (described.every((set) => set.has(position)) ? 0 : Infinity));
+  }
+  return [...found].slice(0, MOST_RESULTS);
 }
 
 /**

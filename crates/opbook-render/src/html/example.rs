@@ -24,11 +24,11 @@ impl Site<'_, '_> {
             }
         };
         let claim = match (value("after"), value("invalid"), value("under").flatten()) {
-            (Some(Some(passes)), ..) => pipeline("After", passes),
-            (Some(None), ..) => "After this pass".into(),
-            (_, Some(_), Some(passes)) => pipeline("Invalid under", passes),
-            (_, Some(_), None) => "Invalid on purpose".into(),
-            _ if value("run").is_some() => "With its results".into(),
+            (Some(Some(passes)), ..) => pipeline("after", passes),
+            (Some(None), ..) => "after this pass".into(),
+            (_, Some(_), Some(passes)) => pipeline("invalid under", passes),
+            (_, Some(_), None) => "invalid on purpose".into(),
+            _ if value("run").is_some() => "with its results".into(),
             _ => String::new(),
         };
         let mut out = self.figure(frame, &fence.content, judged, &claim);
@@ -43,7 +43,7 @@ impl Site<'_, '_> {
     }
 
     pub(super) fn generated_example(&self, frame: &Frame<'_>, example: &Generated) -> String {
-        self.figure(frame, &example.code, Some(&example.judged), "Generated from the definition")
+        self.figure(frame, &example.code, Some(&example.judged), "generated from the definition")
             + "</figure>\n"
     }
 
@@ -61,14 +61,14 @@ impl Site<'_, '_> {
         put!(out => "<figure class=\"example\"><figcaption><span class=\"verdict ", class, "\">",
             word, "</span><span>");
         let separator = if claim.is_empty() || detail.is_empty() { "" } else { " · " };
-        put!(out => claim, separator);
+
         for inline in phrase(&self.book, &detail) {
             match inline {
                 Inline::Text(text) => put!(out => escape(&text)),
                 code => put!(out => "<code>", escape(code.as_str()), "</code>"),
             }
         }
-        out.push_str("</span></figcaption><pre tabindex=\"0\"><code>");
+        put!(out => separator, claim, "</span></figcaption><pre tabindex=\"0\"><code>");
         for (class, text) in highlight::pieces(code.trim_end()) {
             // The generic form has an op's name in quotes.
             let is_name =
@@ -95,7 +95,7 @@ fn wording(Judged { verdict, judge }: &Judged) -> (&'static str, &'static str, S
             ("passed", "Partly verified", format!("by {judge}, without the checks in C++"))
         }
         Verdict::Broken => ("broken", "Broken", format!("according to {judge}")),
-        Verdict::Unchecked { reason } => ("unchecked", "Unchecked", reason.clone()),
+        Verdict::Unchecked { reason } => ("unchecked", "Unchecked", format!("· {reason}")),
         Verdict::Ignored => ("ignored", "Unchecked", "on purpose".into()),
     }
 }

@@ -173,7 +173,8 @@ impl<'t> Converter<'_, '_, 't> {
         let first = self.formulas.partition_point(|it| it.end <= range.start);
         let last = self.formulas.partition_point(|it| it.end <= range.end);
         let mut done = 0;
-        for formula in self.formulas[first..last].to_vec() {
+        for index in first..last {
+            let formula = self.formulas[index].clone();
             let start = formula.start.saturating_sub(range.start);
             self.words(text.get(done..start).unwrap_or_default().to_owned().into());
             self.out.push(html(math::found_to_html(&self.prose.text()[formula.clone()])));

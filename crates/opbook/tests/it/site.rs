@@ -116,6 +116,24 @@ fn browse(script: &str, folder: &Path) {
 }
 
 #[test]
+fn examples_carry_their_verdict() {
+    let sandbox = Sandbox::new();
+    let op = r#"def SowOp : Op<Farm, "sow"> {
+      let assemblyFormat = "attr-dict";
+      let description = "```\nnot code\n```\n```mlir\nfarm.sow\n```\n```mlir\nfarm.sew\n```\n```mlir ignore\nx\n```";
+    }"#;
+    assert_eq!(
+        sandbox.write("farm.td", format!("{FARM}{op}")).run(&["doc", ".", "-o", "site"]).status,
+        0
+    );
+    let page = sandbox.read("site/farm/op.sow.html");
+    let verdicts: Vec<_> =
+        values(&page, "class").into_iter().filter_map(|it| it.strip_prefix("verdict ")).collect();
+    assert_eq!(verdicts, ["verified", "broken", "ignored"]);
+    assert!(sandbox.read("site/farm/health.html").contains("broken-example"));
+}
+
+#[test]
 fn no_name_leaves_the_folder_or_collides() {
     let sandbox = Sandbox::new();
     let names = ["sow", "Sow", "../../../out", "/a", "a\\\\b", "index", &"x".repeat(400)];
