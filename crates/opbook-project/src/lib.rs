@@ -27,6 +27,7 @@ mod provider;
 mod release;
 mod roots;
 mod shelves;
+mod skim;
 mod statements;
 mod substance;
 mod vendor;
@@ -38,6 +39,7 @@ pub use library::LoadedDialect;
 pub use load::{Loaded, Root};
 pub use project::{Error, Inputs, Project, Settings};
 pub use release::Provenance;
+
 pub use statements::{Statement, Statements};
 pub use substance::Substance;
 pub use vendor::Manifest;

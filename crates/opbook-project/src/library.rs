@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::load::doubtful;
 use crate::outline::Word;
 use crate::shelves::Shelf;
+use crate::skim::Skimmed;
 use crate::{Manifest, Project, Provenance, Root};
 
 /// One dialect, merged from all the files that add to it.
@@ -45,8 +46,8 @@ impl Project {
     pub fn dialect_names(&self) -> Vec<String> {
         let mut names: Vec<String> =
             self.load().all.dialects.iter().map(|it| it.name.clone()).collect();
-        for &file in self.shelves().iter().flat_map(|&shelf| self.shelf(shelf)) {
-            names.extend(self.outline(file).dialects.iter().map(|(name, _)| name.clone()));
+        for file in self.shelves().iter().flat_map(|&shelf| self.shelf(shelf)) {
+            names.extend(file.outline.dialects.iter().map(|(name, _)| name.clone()));
         }
         names.sort();
         names.dedup();
@@ -60,9 +61,9 @@ impl Project {
         let own =
             loaded.own.definitions().filter_map(Definition::dialect).find(|it| it.name == name);
         let declaration = self.shelves().iter().find_map(|&shelf| {
-            let declared = |&file: &FileId| {
-                let outline = self.outline(file);
-                let (_, record) = outline.dialects.iter().find(|(own, _)| own == name)?;
+            let declared = |skimmed: &Skimmed| {
+                let (_, record) = skimmed.outline.dialects.iter().find(|(own, _)| own == name)?;
+                let file = self.load_skimmed(skimmed)?;
                 own.is_none_or(|own| file_of(own) == Some(file)).then_some((shelf, file, *record))
             };
             // Spares a search for LLVM when the answer is known.
@@ -118,35 +119,29 @@ impl Project {
 
     /// The files that seem to add to the dialect `record`, which `declaring` declares.
     fn contributors(&self, declaring: FileId, record: Word, shelf: Shelf) -> Vec<FileId> {
-        let mut files = self.shelf(shelf).to_vec();
-        if shelf == Shelf::Discovered {
-            // A project may extend one of LLVM's dialects, as many do `transform`.
-            files.extend(self.shelf(Shelf::Project));
-        }
-        let outlines: Vec<_> = files.iter().map(|&file| (file, self.outline(file))).collect();
+        // A project may extend one of LLVM's dialects, as many do `transform`.
+        let also = if shelf == Shelf::Discovered { self.shelf(Shelf::Project) } else { &[] };
+        let files = || self.shelf(shelf).iter().chain(also);
         let mut marks = FxHashSet::from_iter([record]);
-        loop {
-            let known = marks.len();
-            for (own, parent) in outlines.iter().flat_map(|(_, outline)| &outline.derivations) {
+        let mut known = 0;
+        while known < marks.len() {
+            known = marks.len();
+            for (own, parent) in files().flat_map(|file| &file.outline.derivations) {
                 if marks.contains(parent) {
                     marks.insert(*own);
                 }
             }
-            if marks.len() == known {
-                break;
-            }
         }
-        let adding = outlines.iter().filter(|(_, it)| it.uses.iter().any(|it| marks.contains(it)));
-        let mut found: Vec<FileId> = adding.map(|(file, _)| *file).chain([declaring]).collect();
+        let adding = files().filter(|file| file.outline.uses.iter().any(|it| marks.contains(it)));
+        let found: Vec<FileId> =
+            adding.filter_map(|it| self.load_skimmed(it)).chain([declaring]).collect();
         // A file that only gathers several others is cheaper to read than each of them.
-        let gathers =
-            |file| found.iter().filter(|&&it| self.seems_to_include(file, it)).count() > 1;
-        let empty =
-            outlines.iter().filter(|(_, it)| it.uses.is_empty() && it.derivations.is_empty());
-        let umbrellas: Vec<FileId> = empty.map(|it| it.0).filter(|&it| gathers(it)).collect();
-        found.extend(umbrellas);
+        let gathers = |file: &&Skimmed| {
+            let is_empty = file.outline.uses.is_empty() && file.outline.derivations.is_empty();
+            is_empty && found.iter().filter(|&&it| self.seems_to_include(file, it)).count() > 1
+        };
+        let umbrellas = files().filter(gathers).filter_map(|it| self.load_skimmed(it));
         let mut seen = FxHashSet::default();
-        found.retain(|&file| seen.insert(file));
-        found
+        found.iter().copied().chain(umbrellas).filter(|&file| seen.insert(file)).collect()
     }
 }

@@ -5,7 +5,7 @@
 
 use std::hash::BuildHasher;
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr_iter};
 use rustc_hash::FxBuildHasher;
 
 /// An identifier, by its hash.
@@ -91,6 +91,17 @@ struct Header<'t> {
     has_body: bool,
 }
 
+/// By byte. A `$` counts, so that `$def` is no keyword.
+const IN_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
 #[derive(Clone)]
 struct Tokens<'t> {
     text: &'t str,
@@ -136,18 +147,23 @@ impl<'t> Tokens<'t> {
 impl<'t> Iterator for Tokens<'t> {
     type Item = Token<'t>;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Token<'t>> {
-        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+        let is_word = |byte: &u8| IN_WORD[usize::from(*byte)];
         loop {
             let (start, rest) = (self.at, self.text.as_bytes().get(self.at..)?);
-            let through =
-                |end: &[u8]| memmem::find(&rest[2..], end).map_or(rest.len(), |at| at + 4);
+            let through = |[first, last]: [u8; 2]| {
+                let end = memchr_iter(last, &rest[2..]).find(|&at| at > 0 && rest[at + 1] == first);
+                end.map_or(rest.len(), |at| at + 3)
+            };
             match rest {
                 [] => return None,
-                [b' ' | b'\n' | b'\t' | b'\r', ..] => self.at += 1,
+                [b' ' | b'\n' | b'\t' | b'\r', ..] => {
+                    self.at += rest.len() - rest.trim_ascii_start().len()
+                }
                 [b'/', b'/', ..] => self.at += memchr(b'\n', rest).unwrap_or(rest.len()),
-                [b'/', b'*', ..] => self.at += through(b"*/"),
-                [b'[', b'{', ..] => self.at += through(b"}]"),
+                [b'/', b'*', ..] => self.at += through(*b"*/"),
+                [b'[', b'{', ..] => self.at += through(*b"}]"),
                 [b'"', ..] => {
                     let mut end = 1;
                     while let Some(byte) = rest.get(end).filter(|it| !matches!(it, b'"' | b'\n')) {

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use crate::evaluate::Evaluated;
 use crate::memo::Memo;
 use crate::outline::Outline;
-use crate::paths::{folder_of, name_of};
+use crate::paths::folder_of;
+use crate::skim::Skimmed;
 use crate::{Project, parallel};
 
 #[derive(Default)]
@@ -61,16 +62,29 @@ impl Project {
             return files.to_vec();
         }
         let direct = parallel::map(files, self.threads(), || (), |(), &it| self.includes_of(it));
-        let mut included: FxHashSet<FileId> = FxHashSet::default();
-        let mut pending: Vec<FileId> = direct.iter().flat_map(|it| it.iter().copied()).collect();
+        let mut included = FxHashSet::default();
+        self.mark(direct.iter().flat_map(|it| it.iter().copied()).collect(), &mut included);
+        let roots: Vec<_> = files.iter().copied().filter(|it| !included.contains(it)).collect();
+        if !roots.is_empty() {
+            return roots;
+        }
+        // In a cycle every file is included, and any will do.
+        let mut reached = FxHashSet::default();
+        let is_new = |&file: &FileId| {
+            let is_new = !reached.contains(&file);
+            self.mark(vec![file], &mut reached);
+            is_new
+        };
+        files.iter().copied().filter(is_new).collect()
+    }
+
+    /// Adds `pending`, and all that those files seem to include, to `marked`.
+    fn mark(&self, mut pending: Vec<FileId>, marked: &mut FxHashSet<FileId>) {
         while let Some(file) = pending.pop() {
-            if included.insert(file) {
+            if marked.insert(file) {
                 pending.extend(self.includes_of(file).iter());
             }
         }
-        let roots: Vec<_> = files.iter().copied().filter(|it| !included.contains(it)).collect();
-        // In a cycle every file is included, and any will do.
-        if roots.is_empty() { files[..1].to_vec() } else { roots }
     }
 
     /// A file with errors may be a fragment: one that makes sense only where it is included.
@@ -107,26 +121,17 @@ impl Project {
     }
 
     /// Those of `candidates` that include `fragment`, the most direct first.
-    fn hosts(&self, fragment: FileId, candidates: &[FileId]) -> Vec<FileId> {
+    fn hosts(&self, fragment: FileId, candidates: &[Skimmed]) -> Vec<FileId> {
         let mut found = vec![fragment];
         let mut next = 0;
         while let Some(&inner) = found.get(next).filter(|_| found.len() <= MOST_HOSTS) {
-            for &candidate in candidates {
-                if self.seems_to_include(candidate, inner) && !found.contains(&candidate) {
-                    found.push(candidate);
-                }
+            for candidate in candidates.iter().filter(|it| self.seems_to_include(it, inner)) {
+                let host = self.load_skimmed(candidate).filter(|host| !found.contains(host));
+                found.extend(host);
             }
             next += 1;
         }
         found.split_off(1)
-    }
-
-    /// Compares names first, to spare resolving all the other includes.
-    pub(crate) fn seems_to_include(&self, host: FileId, file: FileId) -> bool {
-        let name = name_of(self.sources.file(file).path());
-        self.outline(host).includes.iter().any(|include| {
-            include.ends_with(name) && self.resolve_include(host, include) == Some(file)
-        })
     }
 
     /// The files that `file` seems to include directly, were it a root.

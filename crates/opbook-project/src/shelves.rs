@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use opbook_source::FileId;
 use rustc_hash::FxHashSet;
 
 use crate::evaluate::Evaluated;
 use crate::memo::Memo;
-use crate::paths::{folder_of, join, tidy};
+use crate::paths::{folder_of, join, name_of, tidy};
 use crate::provider::bundled_path;
-use crate::{Project, Root, parallel, walk};
+use crate::skim::Skimmed;
+use crate::{Project, Root, walk};
 
 /// A place in which dialects are searched.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,9 +23,9 @@ pub(crate) enum Shelf {
 
 #[derive(Default)]
 pub(crate) struct Shelves {
-    contents: [OnceLock<Vec<FileId>>; 3],
-    under: Memo<PathBuf, Arc<[FileId]>>,
-    directly_in: Memo<PathBuf, Arc<[FileId]>>,
+    contents: [OnceLock<Vec<Skimmed>>; 3],
+    under: Memo<PathBuf, Arc<[Skimmed]>>,
+    directly_in: Memo<PathBuf, Arc<[Skimmed]>>,
 }
 
 impl Shelves {
@@ -52,12 +52,14 @@ impl Project {
         }
     }
 
-    pub(crate) fn shelf(&self, shelf: Shelf) -> &[FileId] {
+    pub(crate) fn shelf(&self, shelf: Shelf) -> &[Skimmed] {
         self.shelves.contents[shelf as usize].get_or_init(|| match shelf {
             Shelf::Project => {
                 let loaded = self.load();
                 let own = loaded.files.iter().copied().filter(|&file| !self.is_bundled(file));
-                own.chain(self.files_near(loaded.roots.iter())).collect()
+                let paths: Vec<_> =
+                    own.map(|file| self.sources.file(file).path().to_owned()).collect();
+                [self.skim(&paths), self.files_near(loaded.roots.iter())].concat()
             }
             Shelf::Discovered => {
                 let folders = self.llvm().into_iter().flat_map(|llvm| &llvm.include_dirs);
@@ -66,13 +68,13 @@ impl Project {
             Shelf::Bundled => {
                 let names = opbook_bundled::files().iter().map(|(name, _)| *name);
                 let current = names.filter(|name| !name.starts_with("legacy/"));
-                self.read_all(&current.map(bundled_path).collect::<Vec<_>>())
+                self.skim(&current.map(bundled_path).collect::<Vec<_>>())
             }
         })
     }
 
     /// The files among which one that includes `alone` may be.
-    pub(crate) fn neighbours(&self, alone: &Evaluated) -> Vec<FileId> {
+    pub(crate) fn neighbours(&self, alone: &Evaluated) -> Vec<Skimmed> {
         let path = self.sources.file(alone.root.file).path();
         let folders = self.include_dirs(alone.root.file);
         let in_tree = folders.iter().filter(|it| it.ends_with("include") && path.starts_with(it));
@@ -83,7 +85,7 @@ impl Project {
 
     /// The files beside `roots`, in the folders that were given, and in those parts of the
     /// project that `roots` take includes from.
-    fn files_near<'r>(&self, roots: impl Iterator<Item = &'r Root>) -> Vec<FileId> {
+    fn files_near<'r>(&self, roots: impl Iterator<Item = &'r Root>) -> Vec<Skimmed> {
         let mut folders: Vec<PathBuf> = self.given_dirs.clone();
         folders.extend(self.config.paths.iter().filter(|path| path.is_dir()).cloned());
         let mut beside = Vec::new();
@@ -97,7 +99,11 @@ impl Project {
                 let top = path.ancestors().nth(depth.saturating_sub(1));
                 let top =
                     top.filter(|_| depth > 1 && path.ends_with(name) && !self.is_bundled(file));
-                folders.extend(top.filter(|it| !discovered.contains(&folder_of(it))).map(tidy));
+                // A build's include path has the project's own folders among those of LLVM.
+                let is_llvm = |it: &Path| {
+                    matches!(name_of(it), "mlir" | "llvm") && discovered.contains(&folder_of(it))
+                };
+                folders.extend(top.filter(|it| !is_llvm(it)).map(tidy));
             }
             beside.push(folder_of(self.sources.file(root.file).path()));
         }
@@ -107,13 +113,13 @@ impl Project {
         files
     }
 
-    fn files_under(&self, folders: Vec<PathBuf>) -> Vec<FileId> {
+    fn files_under(&self, folders: Vec<PathBuf>) -> Vec<Skimmed> {
         let mut walked: Vec<PathBuf> = Vec::new();
         let mut files = Vec::new();
         for folder in folders {
             if !walked.iter().any(|done| folder.starts_with(done)) {
-                let read = || self.read_all(&walk::walk(&folder, &self.config).files).into();
-                files.extend(self.shelves.under.get(&folder, read).iter());
+                let read = || self.skim(&walk::walk(&folder, &self.config).files).into();
+                files.extend(self.shelves.under.get(&folder, read).iter().cloned());
                 walked.push(folder);
             }
         }
@@ -121,17 +127,7 @@ impl Project {
     }
 
     /// The `.td` files directly in `folder`.
-    pub(crate) fn files_in(&self, folder: &Path) -> Arc<[FileId]> {
-        self.shelves.directly_in.get(folder, || self.read_all(&walk::siblings(folder)).into())
-    }
-
-    /// The files that can be read, with their outlines made.
-    fn read_all(&self, paths: &[PathBuf]) -> Vec<FileId> {
-        const FILES_WORTH_A_THREAD: usize = 64;
-        let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
-        let read = |(): &mut (), path: &PathBuf| {
-            self.sources.load(path).ok().inspect(|&file| drop(self.outline(file)))
-        };
-        parallel::map(paths, threads, || (), read).into_iter().flatten().collect()
+    pub(crate) fn files_in(&self, folder: &Path) -> Arc<[Skimmed]> {
+        self.shelves.directly_in.get(folder, || self.skim(&walk::siblings(folder)).into())
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn is_tablegen(path: &Path) -> bool {
 pub(crate) fn siblings(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut files: Vec<_> =
-        entries.map(|it| tidy(&it.path())).filter(|it| is_tablegen(it)).collect();
+        entries.map(|it| tidy(&it.path())).filter(|it| is_tablegen(it) && it.is_file()).collect();
     files.sort();
     files
 }

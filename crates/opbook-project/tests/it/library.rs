@@ -49,3 +49,26 @@ fn the_bundled_dialects_stand_in_for_missing_paths() {
     names.sort();
     assert_eq!(names, opbook_bundled::dialects().collect::<Vec<_>>());
 }
+
+#[test]
+fn a_file_in_another_encoding_is_found_too() {
+    let fixture = Fixture::new(&[("Farm.td", FARM)]);
+    let wide = format!("\u{FEFF}{}", farm_op("till"));
+    fixture.write("Till.td", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let farm = fixture.open(&["Farm.td"]).dialect("farm").unwrap();
+    assert_eq!(op_names(&farm.model), ["farm.till"]);
+}
+
+#[test]
+fn the_projects_dialects_are_found_on_the_include_path_of_its_build() {
+    let fixture = Fixture::new(&[
+        ("src/farm/Farm.td", FARM),
+        ("src/farm/Sow.td", &farm_op("sow")),
+        ("lib/Barn.td", "include \"farm/Farm.td\""),
+    ]);
+    fixture.install_tree(".llvm");
+    let folders = format!("{};{}", fixture.path("src").display(), fixture.path(".llvm").display());
+    fixture.write("build/tablegen_compile_commands.yml", format!("  includes: \"{folders}\"\n"));
+    let farm = fixture.open(&["lib/Barn.td"]).dialect("farm").unwrap();
+    assert_eq!(op_names(&farm.model), ["farm.sow"]);
+}

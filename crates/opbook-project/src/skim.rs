@@ -1,0 +1,64 @@
+//! Outlining the many files on an include path, of which few will be evaluated.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use opbook_source::{FileId, Limit};
+use rustc_hash::FxHashMap;
+
+use crate::outline::Outline;
+use crate::{Project, parallel};
+
+/// A file that has been skimmed, but perhaps not loaded.
+#[derive(Clone)]
+pub(crate) struct Skimmed {
+    pub(crate) path: Arc<Path>,
+    pub(crate) outline: Arc<Outline>,
+}
+
+impl Project {
+    /// Those of `paths` that can be read.
+    pub(crate) fn skim(&self, paths: &[PathBuf]) -> Vec<Skimmed> {
+        const FILES_WORTH_A_THREAD: usize = 64;
+        let loaded: FxHashMap<_, _> =
+            self.sources.files().map(|it| (it.path().as_os_str(), it.id())).collect();
+        let limit = self.config.limits.get(Limit::FileSize);
+        let skim = |buffer: &mut String, path: &PathBuf| {
+            let outline = match loaded.get(path.as_os_str()) {
+                Some(&file) => self.outline(file),
+                // One buffer for all files costs far fewer page faults than keeping each.
+                None if read_plain(path, limit, buffer) => Outline::of(buffer).into(),
+                None => self.outline(self.sources.load(path).ok()?),
+            };
+            Some(Skimmed { path: path.as_path().into(), outline })
+        };
+        let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
+        parallel::map(paths, threads, || String::with_capacity(64 << 10), skim)
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    pub(crate) fn load_skimmed(&self, skimmed: &Skimmed) -> Option<FileId> {
+        self.sources.load(&skimmed.path).ok()
+    }
+
+    /// Compares names first, so that most hosts need not be loaded.
+    pub(crate) fn seems_to_include(&self, host: &Skimmed, file: FileId) -> bool {
+        let name = crate::paths::name_of(self.sources.file(file).path());
+        let mut named = host.outline.includes.iter().filter(|include| include.ends_with(name));
+        named.any(|include| {
+            self.load_skimmed(host)
+                .is_some_and(|it| self.resolve_include(it, include) == Some(file))
+        })
+    }
+}
+
+/// Whether the file is UTF-8 on disk, shorter than `limit`, and now in `buffer`.
+fn read_plain(path: &Path, limit: u64, buffer: &mut String) -> bool {
+    buffer.clear();
+    let length = File::open(path).and_then(|file| file.take(limit).read_to_string(buffer));
+    length.is_ok_and(|length| (length as u64) < limit)
+}
