@@ -75,12 +75,14 @@ impl Project {
         // An example is completed with a module and a function, whatever it mentions itself.
         let mentioned: FxHashSet<&str> =
             texts.flat_map(prefixes).chain(["builtin", "func"]).collect();
+        let mut whole = Vec::new();
         for name in self.dialect_names().into_iter().filter(|name| mentioned.contains(&**name)) {
             if let Some(dialect) =
                 self.dialect(&name).filter(|it| it.provenance != Provenance::Bundled)
             {
                 reached.extend(dialect.roots.iter().flat_map(Root::files));
-                manifest.dialects.extend((!dialect.is_incomplete).then_some(name));
+                let declaring = dialect.dialect.origin.span.filter(|_| !dialect.is_incomplete);
+                whole.extend(declaring.map(|span| (name, span.file)));
             }
         }
         for file in &loaded.files {
@@ -100,6 +102,8 @@ impl Project {
         let files: BTreeMap<_, _> =
             reached.into_iter().filter_map(|it| Some((name(it)?, it))).collect();
         manifest.files = files.keys().cloned().collect();
+        whole.retain(|(_, declaring)| files.values().any(|file| file == declaring));
+        manifest.dialects = whole.into_iter().map(|(name, _)| name).collect();
         (files, manifest)
     }
 

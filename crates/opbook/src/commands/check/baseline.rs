@@ -47,6 +47,15 @@ impl File {
         let is_covered = covered(project, report, is_whole);
         let unused = baseline.apply(project.sources(), &mut report.diagnostics);
         let accepted = before - report.diagnostics.len();
+        // A green check must not pass for a complete one while whole files go unread.
+        let errors = project.load().diagnostics.iter().filter(|it| it.is_error());
+        let hidden = errors.filter(|it| report.diagnostics.iter().all(|kept| kept.span != it.span));
+        if let hidden @ 1.. = hidden.count() {
+            terminal::warning(format_args!(
+                "the baseline accepts {} in reading the files, so some definitions are not checked",
+                count(hidden, "error")
+            ));
+        }
         let Some(severity) = settings.severity(STALE, Severity::Note) else { return Ok(accepted) };
         for entry in unused.entries().filter(|entry| is_covered(entry)) {
             let message = format!("the baseline's entry `{entry}` is no longer needed");
