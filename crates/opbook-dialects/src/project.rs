@@ -26,7 +26,8 @@ impl Dialects for ProjectDialects {
             model: loaded.model.clone(),
             release: if let Provenance::Release(it) = loaded.provenance { Some(it) } else { None },
             bundled,
-            is_partial: bundled || loaded.is_incomplete,
+            // Our `func` is whole, so a name without its dialect can be known to be wrong.
+            is_partial: bundled && name != "func" || loaded.is_incomplete,
         })
     }
 

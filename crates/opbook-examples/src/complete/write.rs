@@ -312,6 +312,7 @@ impl<'w> Writer<'w> {
             });
             if part.shows_token(fragment, free.token)
                 && let Some(&binding) = self.written.bindings.get(&free.token)
+                && !matches!(binding, Binding::Result(_))
                 && seen.insert((outline.word(free.token), binding, self.number(free.token), place))
             {
                 self.declared.entry(place).or_default().push(index);
