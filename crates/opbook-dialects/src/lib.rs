@@ -36,7 +36,7 @@ mod tensor;
 mod tosa;
 mod vector;
 
-pub use project::context;
+pub use project::{context, context_preferring};
 
 /// The parsers, printers, verifiers and passes of every dialect, for an [`opbook_ir::Context`].
 pub fn natives() -> &'static Natives {

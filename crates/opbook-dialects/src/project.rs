@@ -3,28 +3,51 @@
 use std::sync::Arc;
 
 use opbook_ir::{Context, Dialects, FoundDialect};
+use opbook_ods::Dialect;
 use opbook_project::{Project, Provenance};
 
 /// A context with the dialects that `project` can find, each loaded when it is first named.
 pub fn context(project: &Arc<Project>) -> Context {
-    let limits = project.sources().limits().clone();
-    let context =
-        Context::new(Arc::new(ProjectDialects(project.clone())), crate::natives(), limits);
-    match project.openmp_version() {
-        Some(version) => context.with_setting("openmp-version", version),
-        None => context,
+    ProjectDialects { project: project.clone(), preferred: None }.context()
+}
+
+/// As [`context`], but the name of `dialect` means that one, though the project has several so
+/// named: an old and a new form, say, or one for each chapter of a tutorial.
+pub fn context_preferring(project: &Arc<Project>, dialect: &Arc<Dialect>) -> Context {
+    ProjectDialects { project: project.clone(), preferred: Some(dialect.clone()) }.context()
+}
+
+struct ProjectDialects {
+    project: Arc<Project>,
+    preferred: Option<Arc<Dialect>>,
+}
+
+impl ProjectDialects {
+    fn context(self) -> Context {
+        let limits = self.project.sources().limits().clone();
+        let project = self.project.clone();
+        let context = Context::new(Arc::new(self), crate::natives(), limits);
+        match project.openmp_version() {
+            Some(version) => context.with_setting("openmp-version", version),
+            None => context,
+        }
     }
 }
 
-struct ProjectDialects(Arc<Project>);
-
 impl Dialects for ProjectDialects {
     fn find(&self, name: &str) -> Option<FoundDialect> {
-        let loaded = self.0.dialect(name)?;
-        let bundled = loaded.provenance == Provenance::Bundled;
+        let loaded = self.project.dialect(name)?;
+        let (mut model, mut provenance) = (loaded.model.clone(), loaded.provenance);
+        if let Some(own) = self.preferred.as_ref().filter(|it| it.name == name) {
+            let is_namesake = |it: &Arc<Dialect>| it.name == name && it.origin != own.origin;
+            model =
+                self.project.load().all.filter(|it| !it.dialect().is_some_and(is_namesake)).into();
+            provenance = own.origin.span.map_or(provenance, |it| self.project.provenance(it.file));
+        }
+        let bundled = provenance == Provenance::Bundled;
         Some(FoundDialect {
-            model: loaded.model.clone(),
-            release: if let Provenance::Release(it) = loaded.provenance { Some(it) } else { None },
+            model,
+            release: if let Provenance::Release(it) = provenance { Some(it) } else { None },
             bundled,
             // Our `func` is whole, so a name without its dialect can be known to be wrong.
             is_partial: bundled && name != "func" || loaded.is_incomplete,
@@ -32,6 +55,6 @@ impl Dialects for ProjectDialects {
     }
 
     fn names(&self) -> Vec<String> {
-        self.0.load().all.dialects.iter().map(|dialect| dialect.name.clone()).collect()
+        self.project.load().all.dialects.iter().map(|dialect| dialect.name.clone()).collect()
     }
 }

@@ -88,7 +88,9 @@ pub(crate) fn fault(error: Error, is_parsed: bool) -> Fault {
     };
     let message = match (&kind, &error.help) {
         (FaultKind::Failure, Some(help)) => format!("{}; {help}", error.message),
-        (FaultKind::Unreadable, _) if matches!(error.kind, ErrorKind::UnknownOp | ErrorKind::UnknownName) => {
+        (FaultKind::Unreadable, _)
+            if matches!(error.kind, ErrorKind::UnknownOp | ErrorKind::UnknownName) =>
+        {
             format!("{} in the part of its dialect that opbook has", error.message)
         }
         _ => error.message,

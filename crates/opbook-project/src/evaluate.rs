@@ -98,9 +98,12 @@ impl Project {
         }
     }
 
-    /// Whose definitions `file` is read with.
+    /// Whose definitions `file` is read with. A copy of a bundled dialect's file counts as bundled.
     pub fn provenance(&self, file: FileId) -> Provenance {
-        if self.is_bundled(file) {
+        let text = self.sources.file(file).text();
+        let is_copy =
+            |&(name, own): &(&str, &str)| own == text && !name.starts_with(opbook_bundled::PRELUDE);
+        if self.is_bundled(file) || opbook_bundled::files().iter().any(is_copy) {
             Provenance::Bundled
         } else {
             self.llvm().map_or(Provenance::Unknown, |llvm| llvm.provenance)

@@ -5,11 +5,12 @@ mod findings;
 use std::sync::Arc;
 
 use opbook_examples::{Demand, Judges};
-use opbook_ods::Definition;
+use opbook_ods::{Definition, Dialect, Origin};
 use opbook_project::Project;
 use opbook_prose::Fence;
 use opbook_source::{Diagnostic, Span, Verdict};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::scope::{Context, Doc, Subject};
 
@@ -46,7 +47,13 @@ pub(crate) fn check(
 ) -> Vec<Example> {
     let context = opbook_dialects::context(project);
     let blocks: Vec<_> = cx.subjects.par_iter().flat_map_iter(|it| blocks(it, &context)).collect();
-    let examples: Vec<_> = blocks.iter().map(|block| block.example(project, &context)).collect();
+    let namesakes = namesakes(project, &context);
+    let context_of = |block: &Block| {
+        let dialect = block.subject.definition.and_then(Definition::dialect);
+        dialect.and_then(|dialect| namesakes.get(&dialect.origin)).unwrap_or(&context)
+    };
+    let examples: Vec<_> =
+        blocks.par_iter().map(|block| block.example(project, context_of(block))).collect();
     let settings = cx.settings;
     let judges = Judges {
         tool: settings.tool.as_deref(),
@@ -73,6 +80,21 @@ pub(crate) fn check(
         }
     };
     blocks.iter().zip(opbook_examples::check(&examples, judges)).map(record).collect()
+}
+
+/// A context for each dialect whose name means another one in `usual`.
+fn namesakes<'p>(
+    project: &'p Arc<Project>,
+    usual: &opbook_ir::Context,
+) -> FxHashMap<&'p Origin, opbook_ir::Context> {
+    let dialects = &project.load().all.dialects;
+    let is_hidden = |dialect: &&Arc<Dialect>| {
+        let meant = || usual.dialect(&dialect.name)?.model.dialect(&dialect.name);
+        dialects.iter().filter(|other| other.name == dialect.name).count() > 1
+            && meant().is_some_and(|meant| meant.origin != dialect.origin)
+    };
+    let hidden = dialects.iter().filter(is_hidden);
+    hidden.map(|it| (&it.origin, opbook_dialects::context_preferring(project, it))).collect()
 }
 
 fn blocks<'b>(subject: &'b Subject<'b>, context: &opbook_ir::Context) -> Vec<Block<'b>> {

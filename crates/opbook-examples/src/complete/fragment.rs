@@ -184,11 +184,14 @@ impl<'e> Fragment<'e> {
             Some(_) => None,
             None => {
                 let is_default = |dialect: &&str| {
-                    let names = |op: &Arc<Op>| op.default_dialect.as_deref() == Some(dialect);
+                    let names = |op: &Arc<Op>| match &op.default_dialect {
+                        Some(named) => named == dialect,
+                        None => op.declares_default_dialect && op.dialect.name == *dialect,
+                    };
                     self.model(dialect).is_some_and(|model| model.ops.iter().any(names))
                 };
                 let own = self.dialect.filter(is_default);
-                unprefixed(self.context, name, [Some("builtin"), Some("func"), own])
+                unprefixed(self.context, name, [own, Some("builtin"), Some("func")])
             }
         }
     }

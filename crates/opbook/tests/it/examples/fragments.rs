@@ -197,3 +197,11 @@ fn no_damage_to_an_example_upsets_the_check() {
     let report = Report::of_page(&borrowed(&fences), &["--opt", "embedded"]);
     assert_eq!((report.run.status, report.examples().len()), (1, fences.len()));
 }
+
+#[test]
+fn dialects_of_one_name_each_judge_their_own_examples() {
+    let chapter = |op: &str| farm(&[(op, &format!("```mlir\n\"farm.{op}\"() : () -> ()\n```"))]);
+    let sandbox = Sandbox::new();
+    sandbox.write("one/Farm.td", chapter("sow")).write("two/Farm.td", chapter("reap"));
+    assert_eq!(Report::of(&sandbox, &["."]).verdicts(), ["complete"; 2]);
+}

@@ -52,7 +52,7 @@ fn under_asks_a_pipeline_to_reject_it() {
     let Some(flags) = mlir_opt() else { return };
     let under = |ty: &str| {
         format!(
-            "invalid under=tosa-attach-target{{profiles=pro_int}},tosa-validate\n%a = tosa.abs %b : ({ty}) -> {ty}"
+            "invalid under=tosa-attach-target{{profiles=pro_int}},tosa-validate{{strict-op-spec-alignment}}\n%a = tosa.abs %b : ({ty}) -> {ty}"
         )
     };
     let fences =
