@@ -2,13 +2,12 @@
 
 use opbook_exec::Semantics;
 use opbook_ir::Context;
-use opbook_source::Verdict;
 use rayon::prelude::*;
 
-use crate::complete::{Completion, Findings, Fragment, Reading};
+use crate::complete::{Completion, Fragment, Reading};
 use crate::demands::{self, Case, Trial};
 use crate::outline::{Form, Kind, Outline};
-use crate::{Demand, Embedded, Outcome, Problem, ProblemKind, Tool};
+use crate::{Demand, Embedded, Outcome, Tool};
 
 /// The contents of a fence, and what it is documentation of.
 #[derive(Clone)]
@@ -48,8 +47,7 @@ pub fn check(examples: &[Example], judges: Judges) -> Vec<Outcome> {
     let embedded: Vec<_> = examples.iter().map(|example| Embedded(example.context)).collect();
     let complete = |index: usize| {
         let judge = &embedded[index];
-        let mut completion =
-            [Completion::new(&fragments[index], &readings[index], judge, &Default::default())];
+        let mut completion = [Completion::new(&fragments[index], &readings[index], judge, None)];
         Completion::finish(&mut completion, judge, &|_| ());
         let [mut completion] = completion;
         completion.inspect_residue();
@@ -58,7 +56,7 @@ pub fn check(examples: &[Example], judges: Judges) -> Vec<Outcome> {
     let ours: Vec<_> = (0..examples.len()).into_par_iter().map(complete).collect();
     let theirs = judges.tool.map(|tool| {
         let start = |(index, ours): (usize, &Completion)| {
-            Completion::new(&fragments[index], &readings[index], tool, &ours.findings.free)
+            Completion::new(&fragments[index], &readings[index], tool, Some(&ours.findings))
         };
         let mut completions: Vec<_> = ours.par_iter().enumerate().map(start).collect();
         (judges.progress)(0, examples.len());
@@ -130,70 +128,5 @@ fn reading(examples: &[Example], index: usize, fragment: &Fragment) -> Reading {
         Demand::Run | Demand::Invalid { .. } => Reading { is_program: true, expected: None },
         Demand::Valid => Reading { is_program: is_lowered, expected: None },
         _ => Reading::default(),
-    }
-}
-
-impl Case<'_> {
-    /// The trial whose findings count. The tool has the last word on what it has checked; what it
-    /// could not get to, the definitions may still show to be wrong.
-    pub(crate) fn decisive(&self) -> &Trial<'_> {
-        let Some(theirs) = &self.theirs else { return &self.ours };
-        let (outline, found) = (&self.fragment.outline, &theirs.completion.findings);
-        let Some(proof) = self.ours.completion.findings.proofs.first() else { return theirs };
-        let owner = outline.owners[outline.token_at(proof.range.start)];
-        let is_foreign =
-            |token| self.fragment.dialect_at(token).is_some_and(|it| !theirs.judge.knows(it));
-        let is_unseen = found.has_failed
-            || is_foreign(outline.statements[owner].head)
-            || found.unverified.is_some() && proof.fault.kind == crate::FaultKind::Constraint;
-        if found.proofs.is_empty() && is_unseen { &self.ours } else { theirs }
-    }
-
-    /// Whether the example parses and verifies.
-    pub(crate) fn validity(&self, trial: &Trial) -> Outcome {
-        let (fragment, outline, judge) =
-            (self.fragment, &self.fragment.outline, trial.judge.name());
-        let Findings { proofs, doubt, unread, unverified, .. } = &trial.completion.findings;
-        if self.example.demand == Demand::Ignore {
-            return Outcome::new(judge, Verdict::Ignored);
-        }
-        if outline.is_grammar() {
-            return Outcome::unchecked(judge, "it is a grammar");
-        }
-        if let Some(proof) = proofs.first() {
-            return Outcome::broken(judge, Problem::proven(ProblemKind::Broken, proof));
-        }
-        if let Some((_, reason)) = unread.iter().min() {
-            let problems =
-                doubt.iter().map(|it| Problem::proven(ProblemKind::Doubtful, it)).collect();
-            return Outcome { problems, ..Outcome::unchecked(judge, reason) };
-        }
-        let forms = || outline.statements.iter().map(|statement| statement.form);
-        if !forms().any(|form| matches!(form, Form::Op | Form::Alias | Form::Literal)) {
-            let reason = if forms().next().is_some() { "elided" } else { "it holds no MLIR" };
-            return Outcome::unchecked(judge, reason);
-        }
-        let is_foreign = |it: &(usize, &str)| !trial.judge.knows(it.1);
-        let dialects =
-            (0..outline.tokens.len()).filter_map(|it| Some((it, fragment.dialect_at(it)?)));
-        let foreign = dialects.clone().find(is_foreign);
-        let is_op = |it: &(usize, &str)| {
-            outline.op_name(outline.owners[it.0]).is_some()
-                && outline.statements[outline.owners[it.0]].head == it.0
-        };
-        let reason = |(_, dialect)| format!("dialect `{dialect}` not found");
-        if let Some(foreign) = foreign.filter(|_| {
-            dialects.clone().all(|it| is_foreign(&it))
-                && dialects.clone().any(|it| is_op(&it) || !forms().any(|form| form == Form::Op))
-        }) && (0..outline.statements.len())
-            .all(|id| fragment.definition(id).is_none_or(|op| !trial.judge.knows(&op.dialect.name)))
-        {
-            return Outcome::unchecked(judge, reason(foreign));
-        }
-        let is_guessed =
-            |&token: &usize| fragment.is_alias(token) && !fragment.aliases.contains_key(&token);
-        let guess = (0..outline.tokens.len()).find(is_guessed);
-        let guess = guess.map(|token| format!("`{}` is not defined", outline.word(token)));
-        Outcome::ok(judge, unverified.clone().or(foreign.map(reason)).or(guess))
     }
 }

@@ -25,6 +25,9 @@ pub(super) struct Frame {
 pub(super) enum Layer {
     /// `func.func`, which every judge reads whether or not we have its definition.
     Function,
+    /// An op of no dialect, for a judge without `func`. With a second region, MLIR does not take it
+    /// for a symbol table.
+    Anonymous,
     /// An op that another names as its parent.
     Parent(Arc<Op>),
 }
@@ -36,7 +39,7 @@ impl Frame {
         parent: Option<Arc<Op>>,
         func: bool,
     ) -> Vec<Frame> {
-        let plain = Frame { layers: Vec::from_iter(func.then_some(Layer::Function)) };
+        let plain = Frame { layers: vec![if func { Layer::Function } else { Layer::Anonymous }] };
         let mut layers = Vec::new();
         let mut next = parent;
         while let Some(op) = next.take().filter(|_| layers.len() < 4) {
@@ -73,6 +76,7 @@ impl Layer {
     fn is_function(&self) -> bool {
         match self {
             Layer::Function => true,
+            Layer::Anonymous => false,
             Layer::Parent(op) => op.has_trait("FunctionOpInterface"),
         }
     }
@@ -81,6 +85,7 @@ impl Layer {
     pub(super) fn opening(&self) -> String {
         match self {
             Layer::Function => format!("func.func @{FUNCTION}("),
+            Layer::Anonymous => "\"opbook.example\"() ({\n".into(),
             Layer::Parent(op) if self.is_function() => format!("{} @{FUNCTION}(", op.name),
             Layer::Parent(op) => format!("\"{}\"() ({{\n", op.name),
         }
@@ -99,13 +104,15 @@ impl Layer {
         match self {
             Layer::Function => "func.return",
             Layer::Parent(op) if op.has_trait("NoTerminator") => "",
-            Layer::Parent(_) => ANY_TERMINATOR,
+            _ => ANY_TERMINATOR,
         }
     }
 
     pub(super) fn closing(&self) -> String {
         let mut text = String::from("}");
-        if let Layer::Parent(op) = self
+        if let Layer::Anonymous = self {
+            text.push_str(", {}) : () -> ()");
+        } else if let Layer::Parent(op) = self
             && !self.is_function()
         {
             let others = op.regions.iter().skip(1).filter(|region| region.arity.is_single());

@@ -64,38 +64,35 @@ pub(crate) struct Completion<'c> {
     fragment: &'c Fragment<'c>,
     reading: &'c Reading,
     has_func: bool,
+    hints: FxHashMap<usize, Option<String>>,
     pending: Vec<(Part, Written)>,
     accepted: Vec<Part>,
     pub findings: Findings,
 }
 
 impl<'c> Completion<'c> {
-    /// `hints` are another judge's [`Findings::free`], which spare this one some rounds.
+    /// `earlier` is what another judge has found. Its free values spare this one some rounds.
     pub(crate) fn new(
         fragment: &'c Fragment<'c>,
         reading: &'c Reading,
         judge: &dyn Judge,
-        hints: &FxHashMap<usize, Option<String>>,
+        earlier: Option<&Findings>,
     ) -> Self {
-        let (pending, accepted, findings) = Default::default();
-        let has_func = judge.knows("func");
+        let outline = &fragment.outline;
+        let hints = earlier.map(|findings| findings.free.clone()).unwrap_or_default();
+        let (has_func, (pending, accepted, findings)) = (judge.knows("func"), Default::default());
         let mut completion =
-            Completion { fragment, reading, has_func, pending, accepted, findings };
-        let mut hints: Vec<_> = hints.iter().collect();
-        hints.sort();
-        let statements =
-            if fragment.outline.is_grammar() { &[][..] } else { &fragment.outline.top };
+            Completion { fragment, reading, has_func, hints, pending, accepted, findings };
+        // What that judge could not read may define the values that it found free.
+        let are_free = earlier.is_some_and(|findings| findings.unread.is_empty());
+        let statements = if outline.is_grammar() { &[][..] } else { &outline.top };
         for mut part in Part::divide(fragment, statements, has_func) {
-            let first = fragment.outline.statements[part.statements[0]].tokens.start;
-            let own = hints[hints.partition_point(|(token, _)| **token < first)..].iter();
-            let own = own
-                .take_while(|(it, _)| part.top(fragment, fragment.outline.owners[**it]).is_some());
-            let free = |(token, ty): &(&usize, &Option<String>)| Free {
-                token: **token,
-                ty: (*ty).clone(),
-                is_settled: false,
+            let tokens =
+                part.statements.iter().flat_map(|&id| outline.statements[id].tokens.clone());
+            let free = |token| {
+                Some(Free { token, ty: completion.hints.get(&token)?.clone(), is_settled: false })
             };
-            part.free = own.map(free).collect();
+            part.free = tokens.filter(|_| are_free).filter_map(free).collect();
             completion.submit(part);
         }
         for id in 0..fragment.outline.statements.len() {

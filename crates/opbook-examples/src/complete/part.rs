@@ -131,8 +131,8 @@ impl Part {
     }
 
     pub(super) fn is_global(&self, fragment: &Fragment, id: StatementId) -> bool {
-        let has_home = matches!(Home::of(fragment, id), Home::In(_));
-        self.hoisted.contains(&id) || fragment.is_global(id) && !has_home
+        let has_home = || matches!(Home::of(fragment, id), Home::In(_));
+        self.hoisted.contains(&id) || fragment.is_global(id) && !has_home()
     }
 
     /// The innermost op around a token, within this part, whose regions see nothing outside them.

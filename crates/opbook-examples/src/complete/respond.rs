@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::blame::{Blame, Case, is_disclaimed};
 use super::part::{Binding, Free, Part};
 use super::write::{Origin, Written};
@@ -94,6 +96,8 @@ impl Completion<'_> {
     fn declare(&mut self, trial: &mut Trial, answer: &Answer) -> Step {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let mut step = Step::Settle;
+        let declared: FxHashSet<_> = trial.part.free.iter().map(|free| free.token).collect();
+        let mut wholeness = FxHashMap::default();
         for (offset, ty) in &answer.free_values {
             let Some(token) = trial.written.token(*offset) else { continue };
             let is_whole = |id: StatementId| {
@@ -104,7 +108,9 @@ impl Completion<'_> {
                 })
             };
             let barrier = trial.part.barrier(fragment, token);
-            if let Some(id) = barrier.filter(|&id| fragment.is_isolated(id) && is_whole(id)) {
+            if let Some(id) = barrier.filter(|&id| {
+                fragment.is_isolated(id) && *wholeness.entry(id).or_insert_with(|| is_whole(id))
+            }) {
                 let (name, op) = (outline.word(token), outline.op_name(id).unwrap_or_default());
                 let mut fault =
                     Fault::new(FaultKind::Syntax, None, format!("`{name}` is not defined"));
@@ -115,14 +121,19 @@ impl Completion<'_> {
                     near.filter(|_| name.len() > 3).map(|it| format!("did you mean `{it}`?"));
                 return self.convict(trial, fault, token, false);
             }
-            if trial.part.free.iter().any(|free| free.token == token) {
+            if declared.contains(&token) {
                 return self.leave_out(
                     trial,
                     token,
                     Blame::Unread("a value could not be supplied".into()),
                 );
             }
-            trial.part.free.push(Free { token, ty: ty.clone(), is_settled: ty.is_some() });
+            let hint = || self.hints.get(&token).cloned().flatten();
+            trial.part.free.push(Free {
+                token,
+                ty: ty.clone().or_else(hint),
+                is_settled: ty.is_some(),
+            });
             if !answer.is_exhaustive {
                 step = Step::Retry;
             }
@@ -221,19 +232,15 @@ impl Completion<'_> {
                 return Step::Drop;
             }
             // An op that ends in an optional part may have read on into the next statement.
-            (FaultKind::Syntax | FaultKind::UnknownOp, Some(position @ 1..))
-                if top == Some(id) && token <= outline.statements[id].head && !is_after
-                    || top == Some(id) && token < outline.statements[id].head =>
+            (FaultKind::Syntax, Some(position))
+                if top == Some(id)
+                    && token + usize::from(is_after) <= outline.statements[id].head
+                    && trial.part.statements[..position].iter().any(|&it| {
+                        fragment.form(it) == Form::Op && trial.part.shows(fragment, it)
+                    }) =>
             {
-                let before = trial.part.statements[..position].iter();
-                if before
-                    .into_iter()
-                    .any(|&it| fragment.form(it) == Form::Op && trial.part.shows(fragment, it))
-                    && fault.kind == FaultKind::Syntax
-                {
-                    self.cut(&trial.part, &[position]);
-                    return Step::Drop;
-                }
+                self.cut(&trial.part, &[position]);
+                return Step::Drop;
             }
             _ => {}
         }
@@ -244,7 +251,7 @@ impl Completion<'_> {
             Blame::Unverified(_)
                 if top == Some(id)
                     && case.is_about_place()
-                    && fault.kind != FaultKind::Parent
+                    && fault.kind == FaultKind::Verifier
                     && !fragment.has(id, Kind::Value)
                     && !fragment.is_terminator(id)
                     && !part.is_global(fragment, id) =>
@@ -290,7 +297,7 @@ impl Completion<'_> {
     /// Whether a later statement plainly means an earlier one's result, rather than reusing a name.
     fn is_one_thought(&self, part: &Part, definer: StatementId, user: StatementId) -> bool {
         let outline = &self.fragment.outline;
-        let mut names = rustc_hash::FxHashSet::default();
+        let mut names = FxHashSet::default();
         let mut results = part.statements.iter().flat_map(|&id| outline.results(id));
         let reuses_names = results.any(|token| !names.insert(outline.word(token)));
         let mut between = part.statements.iter().filter(|&&id| definer < id && id <= user);

@@ -3,6 +3,7 @@
 mod after;
 mod invalid;
 mod run;
+mod valid;
 
 use opbook_ir::{Context, Module, OpId};
 

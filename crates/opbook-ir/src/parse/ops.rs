@@ -133,7 +133,12 @@ impl<'a> Parser<'a> {
             return Err(self.error_at(range, "an op's name cannot be empty"));
         }
         if info.is_none() {
-            let error = self.unknown_op(&name, range.clone());
+            let mut error = self.unknown_op(&name, range.clone());
+            // ODS does not say which dialects take ops that they do not define; these of LLVM's do.
+            let dialect = name.split('.').next().unwrap_or_default();
+            if ["llvm", "nvvm", "rocdl", "shape", "spirv"].contains(&dialect) {
+                error = error.doubted("this dialect allows ops that it does not define");
+            }
             if error.certain || !self.options.allow_unregistered {
                 return Err(error);
             }

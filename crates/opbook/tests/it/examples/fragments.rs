@@ -98,9 +98,10 @@ fn a_tool_types_the_values_of_ops_that_only_it_can_parse() {
         "\n%0 = spirv.Load \"Function\" %pointer : f32\nspirv.Store \"Function\" %to, %0 : f32";
     let mismatched = "\n%0 = spirv.MatrixTimesMatrix %a, %b : !spirv.matrix<2 x vector<2xf32>>, \
         !spirv.matrix<3 x vector<2xf32>> -> !spirv.matrix<2 x vector<2xf32>>";
-    let flags = borrowed(&flags);
-    assert_eq!(Report::of_page(&[load, mismatched], &flags).verdicts(), ["complete", "broken"]);
-    assert_eq!(Report::of_page(&[load, mismatched], &flags[2..]).verdicts(), ["unchecked", "ok"]);
+    let nested = "\nfunc.func @f(%a: !smt.bv<4>) {\n%0 = smt.bv.repeat 2 times %a : !smt.bv<4>\n\
+        %1 = smt.bv.not %0 : !smt.bv<8>\nreturn\n}";
+    let report = Report::of_page(&[load, mismatched, nested], &borrowed(&flags));
+    assert_eq!(report.verdicts(), ["complete", "broken", "complete"]);
 }
 
 const ORCHARD: &str = r#"

@@ -1,5 +1,8 @@
 //! Writes a [`Part`] as a complete module, and remembers where each piece came from.
 
+mod names;
+mod supply;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -11,9 +14,6 @@ use super::frame::{ANY_TERMINATOR, Layer};
 use super::part::{Binding, Part};
 use super::stand_in::stand_in;
 use crate::outline::{Form, Kind, StatementId};
-
-/// The type of a free value until a judge has said what it should be.
-const UNKNOWN_TYPE: &str = "!opbook.unknown";
 
 const CAST: &str = "builtin.unrealized_conversion_cast";
 
@@ -116,7 +116,14 @@ impl<'w> Writer<'w> {
         for depth in 0..=layers.len() {
             if depth == frame.symbol_depth().min(layers.len()) {
                 globals.iter().for_each(|&id| self.statement(id, true));
-                self.callees(&globals, &body, depth);
+                if depth == 0
+                    && matches!(
+                        part.frames.get(1).map(|it| &it.layers[..]),
+                        Some([Layer::Function])
+                    )
+                {
+                    self.callees(&globals, &body);
+                }
             }
             if let Some(layer) = layers.get(depth) {
                 self.push(Origin::Frame, &layer.opening());
@@ -246,106 +253,6 @@ impl<'w> Writer<'w> {
         }
     }
 
-    /// Declares the functions that are called but not defined, as their calls describe them.
-    fn callees(&mut self, globals: &[StatementId], body: &[StatementId], depth: usize) {
-        let (fragment, outline) = (self.fragment, &self.fragment.outline);
-        let all = globals.iter().chain(body).flat_map(|&id| outline.family(id));
-        let mut known: FxHashSet<_> =
-            all.clone().filter_map(|id| fragment.defined_symbol(id)).collect();
-        for id in all.filter(|_| depth == 0) {
-            let statement = &outline.statements[id];
-            let callee = outline.word(statement.head + 1);
-            let names = |op: &std::sync::Arc<opbook_ods::Op>| {
-                op.name == "func.call" || op.name == "func.constant"
-            };
-            if fragment.definition(id).is_some_and(names)
-                && callee.starts_with('@')
-                && self.part.shows_token(fragment, statement.head)
-                && let Some(signature) = outline.after_colon(statement.head..statement.tokens.end)
-                && outline.is(signature.start, '(')
-                && known.insert(callee)
-            {
-                self.push(Origin::Supplied(id), &format!("func.func private {callee}"));
-                self.tokens(signature);
-                self.push(Origin::Supplied(id), "\n");
-            }
-        }
-    }
-
-    /// Supplies the blocks that `statements` branch to but do not define.
-    fn missing_blocks(&mut self, statements: &[StatementId]) {
-        let (fragment, outline) = (self.fragment, &self.fragment.outline);
-        let labels = statements.iter().filter(|&&id| fragment.form(id) == Form::Label);
-        let mut known: FxHashSet<_> =
-            labels.map(|&id| outline.word(outline.statements[id].head)).collect();
-        for &id in statements.iter().filter(|&&id| self.part.shows(fragment, id)) {
-            for token in outline.own_tokens(id) {
-                if outline.tokens[token].kind != Kind::Block || !known.insert(outline.word(token)) {
-                    continue;
-                }
-                let close =
-                    outline.is(token + 1, '(').then(|| outline.closing(token + 1)).flatten();
-                let types = close.and_then(|close| outline.after_colon(token + 2..close));
-                let types = types.map(|types| outline.items(types)).unwrap_or_default();
-                let argument =
-                    |ty: Range<usize>| format!("%opbook_{}: {}", ty.start, self.spelt(ty.clone()));
-                let arguments = types.into_iter().map(argument).collect::<Vec<_>>().join(", ");
-                let block = format!("{}({arguments}):\n{ANY_TERMINATOR}\n", outline.word(token));
-                self.push(Origin::Supplied(id), &block);
-            }
-        }
-    }
-
-    fn place_free_values(&mut self) {
-        let (fragment, part) = (self.fragment, self.part);
-        let outline = &fragment.outline;
-        let mut seen = FxHashSet::default();
-        for (index, free) in part.free.iter().enumerate() {
-            let region = part.barrier(fragment, free.token).and_then(|id| {
-                outline.statements[id].regions.iter().rfind(|region| region.open < free.token)
-            });
-            let place = region.map(|region| match region.statements.first() {
-                Some(&first) if fragment.form(first) == Form::Label => {
-                    outline.statements[first].tokens.end - 1
-                }
-                _ => region.open,
-            });
-            if part.shows_token(fragment, free.token)
-                && let Some(&binding) = self.written.bindings.get(&free.token)
-                && !matches!(binding, Binding::Result(_))
-                && seen.insert((outline.word(free.token), binding, self.number(free.token), place))
-            {
-                self.declared.entry(place).or_default().push(index);
-            }
-        }
-    }
-
-    /// The `#1` after a value's token.
-    fn number(&self, token: usize) -> Option<&'w str> {
-        self.fragment.is_result_number(token + 1).then(|| self.fragment.outline.word(token + 1))
-    }
-
-    fn arguments(&mut self) {
-        for (position, index) in self.declared.remove(&None).into_iter().flatten().enumerate() {
-            let (name, ty) = self.free(index);
-            self.written.arguments.push(self.part.free[index].token);
-            let comma = if position == 0 { "" } else { ", " };
-            self.push(Origin::Free(index), &format!("{comma}{name}: {ty}"));
-        }
-    }
-
-    fn declarations(&mut self, place: Option<usize>) {
-        for index in self.declared.remove(&place).into_iter().flatten() {
-            let (name, ty) = self.free(index);
-            self.push(Origin::Free(index), &format!("\n{name} = {CAST} to {ty}\n"));
-        }
-    }
-
-    fn free(&mut self, index: usize) -> (String, &'w str) {
-        let free = &self.part.free[index];
-        (self.value(free.token), free.ty.as_deref().unwrap_or(UNKNOWN_TYPE))
-    }
-
     fn statement(&mut self, id: StatementId, is_top: bool) {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let statement = &outline.statements[id];
@@ -391,62 +298,6 @@ impl<'w> Writer<'w> {
                 self.declarations(Some(token));
             }
         }
-    }
-
-    /// Some tokens as text, for a place where they have no business with the map.
-    fn spelt(&mut self, tokens: Range<usize>) -> String {
-        let outline = &self.fragment.outline;
-        let space = |token| if outline.is_joined(token) { "" } else { " " };
-        tokens.map(|token| format!("{}{}", space(token), self.spelling(token))).collect()
-    }
-
-    fn spelling(&mut self, token: usize) -> Cow<'w, str> {
-        let (fragment, word) = (self.fragment, self.fragment.outline.word(token));
-        match fragment.outline.tokens[token].kind {
-            Kind::Value => self.value(token).into(),
-            Kind::Hash if fragment.is_result_number(token) && self.is_free(token - 1) => "".into(),
-            Kind::Hash | Kind::Bang if fragment.is_alias(token) => {
-                match self.alias_definition(token) {
-                    Some(id) => self.distinct(token, Binding::Local(id)),
-                    None => format!("{}opbook_alias{token}", &word[..1]).into(),
-                }
-            }
-            _ => word.into(),
-        }
-    }
-
-    fn alias_definition(&self, token: usize) -> Option<StatementId> {
-        self.fragment.aliases.get(&token).copied().filter(|id| !self.part.skipped.contains(id))
-    }
-
-    /// Each result of a free `%pair#1` becomes a value of its own, since arguments come singly.
-    fn value(&mut self, token: usize) -> String {
-        let binding = self.written.bindings.get(&token).copied().unwrap_or(Binding::Shared);
-        let name = self.distinct(token, binding);
-        match self.number(token).filter(|_| self.is_free(token)) {
-            Some(number) => format!("%opbook_{}_{}", &name[1..], &number[1..]),
-            None => name.into_owned(),
-        }
-    }
-
-    fn is_free(&self, token: usize) -> bool {
-        let key = |token| (self.fragment.outline.word(token), self.written.bindings.get(&token));
-        self.part.free.iter().any(|free| key(free.token) == key(token))
-    }
-
-    /// The token's name, made to differ from that of any other binding.
-    fn distinct(&mut self, token: usize, binding: Binding) -> Cow<'w, str> {
-        let word = self.fragment.outline.word(token);
-        let serial = self.spellings.len();
-        let spell = || {
-            if self.taken.insert(word) {
-                return Cow::Borrowed(word);
-            }
-            let spelling = format!("{}opbook{serial}_{}", &word[..1], &word[1..]);
-            self.written.renamed.push((spelling.clone(), token));
-            Cow::Owned(spelling)
-        };
-        self.spellings.entry((word, binding)).or_insert_with(spell).clone()
     }
 
     fn push(&mut self, origin: Origin, text: &str) {
