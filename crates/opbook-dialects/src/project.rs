@@ -39,9 +39,7 @@ impl Dialects for ProjectDialects {
         let loaded = self.project.dialect(name)?;
         let (mut model, mut provenance) = (loaded.model.clone(), loaded.provenance);
         if let Some(own) = self.preferred.as_ref().filter(|it| it.name == name) {
-            let is_namesake = |it: &Arc<Dialect>| it.name == name && it.origin != own.origin;
-            model =
-                self.project.load().all.filter(|it| !it.dialect().is_some_and(is_namesake)).into();
+            model = self.project.model_around(own).into();
             provenance = own.origin.span.map_or(provenance, |it| self.project.provenance(it.file));
         }
         let bundled = provenance == Provenance::Bundled;

@@ -42,6 +42,16 @@ impl Project {
         slot.get_or_init(|| self.find_dialect(name).map(Arc::new)).clone()
     }
 
+    /// What the roots that declare `dialect` hold. Where the inputs have several dialects of one
+    /// name, this keeps them apart, at the cost of evaluating those roots again.
+    pub fn model_around(&self, dialect: &Dialect) -> Model {
+        let declaring = dialect.origin.span.map(|span| span.file);
+        let roots =
+            self.load().roots.iter().filter(|it| it.files().any(|it| Some(it) == declaring));
+        let evaluated = self.evaluate(&roots.map(|root| root.file).collect::<Vec<_>>());
+        Model::merge(evaluated.iter().map(|it| &it.model))
+    }
+
     /// Every name that [`Project::dialect`] is likely to know, sorted.
     pub fn dialect_names(&self) -> Vec<String> {
         let mut names: Vec<String> =

@@ -5,7 +5,7 @@ mod findings;
 use std::sync::Arc;
 
 use opbook_examples::{Demand, Judges};
-use opbook_ods::{Definition, Dialect, Origin};
+use opbook_ods::{Definition, Origin};
 use opbook_project::Project;
 use opbook_prose::Fence;
 use opbook_source::{Diagnostic, Span, Verdict};
@@ -47,7 +47,7 @@ pub(crate) fn check(
 ) -> Vec<Example> {
     let context = opbook_dialects::context(project);
     let blocks: Vec<_> = cx.subjects.par_iter().flat_map_iter(|it| blocks(it, &context)).collect();
-    let namesakes = namesakes(project, &context);
+    let namesakes = namesakes(project);
     let context_of = |block: &Block| {
         let dialect = block.subject.definition.and_then(Definition::dialect);
         dialect.and_then(|dialect| namesakes.get(&dialect.origin)).unwrap_or(&context)
@@ -82,19 +82,12 @@ pub(crate) fn check(
     blocks.iter().zip(opbook_examples::check(&examples, judges)).map(record).collect()
 }
 
-/// A context for each dialect whose name means another one in `usual`.
-fn namesakes<'p>(
-    project: &'p Arc<Project>,
-    usual: &opbook_ir::Context,
-) -> FxHashMap<&'p Origin, opbook_ir::Context> {
+/// A context for each dialect that shares its name with another.
+fn namesakes(project: &Arc<Project>) -> FxHashMap<&Origin, opbook_ir::Context> {
     let dialects = &project.load().all.dialects;
-    let is_hidden = |dialect: &&Arc<Dialect>| {
-        let meant = || usual.dialect(&dialect.name)?.model.dialect(&dialect.name);
-        dialects.iter().filter(|other| other.name == dialect.name).count() > 1
-            && meant().is_some_and(|meant| meant.origin != dialect.origin)
-    };
-    let hidden = dialects.iter().filter(is_hidden);
-    hidden.map(|it| (&it.origin, opbook_dialects::context_preferring(project, it))).collect()
+    let is_shared = |name: &str| dialects.iter().filter(|it| it.name == name).count() > 1;
+    let shared = dialects.iter().filter(|it| is_shared(&it.name));
+    shared.map(|it| (&it.origin, opbook_dialects::context_preferring(project, it))).collect()
 }
 
 fn blocks<'b>(subject: &'b Subject<'b>, context: &opbook_ir::Context) -> Vec<Block<'b>> {
