@@ -155,10 +155,12 @@ impl Case<'_> {
         let statement = &outline.statements[id];
         let next = self.token + usize::from(self.is_after);
         let is_expectation = self.fault.message.contains("expected");
-        let opens = |token| usize::from("([<{".chars().any(|bracket| outline.is(token, bracket)));
+        // A judge may point at the bracket before an elision, or at the end of the line before it.
+        let is_bracket = "([<{".chars().any(|bracket| outline.is(next, bracket));
+        let slack = |elision: usize| usize::from(is_bracket || outline.tokens[elision].starts_line);
         let is_elision = |&token: &usize| outline.tokens[token].kind == Kind::Ellipsis;
         if let Some(elision) = outline.own_tokens(id).find(is_elision)
-            && !(is_expectation && statement.head < next && next + opens(next) < elision)
+            && !(is_expectation && statement.head < next && next + slack(elision) < elision)
         {
             return Some("elided".into());
         }

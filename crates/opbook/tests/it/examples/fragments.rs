@@ -43,6 +43,7 @@ const BAD: &[&str] = &[
 /// None can be decided, for the reason after it.
 const UNDECIDED: &[(&str, &str)] = &[
     ("%a = arith.addi %b, ... : i32", "elided"),
+    ("%a = arith.addi %b,\n  ... : i32", "elided"),
     ("...", "elided"),
     ("%a = elsewhere.op %b", "dialect `elsewhere` not found"),
     ("\"elsewhere.op\"() : () -> ()", "dialect `elsewhere` not found"),
