@@ -41,8 +41,6 @@ pub struct Op {
     pub has_cpp_parser: bool,
     pub has_cpp_verifier: bool,
     pub has_cpp_region_verifier: bool,
-    pub has_folder: bool,
-    pub has_canonicalizer: bool,
     /// The dialect whose prefix may be left out in its regions, if C++ in the definition names one.
     pub default_dialect: Option<String>,
     /// Whether it declares `getDefaultDialect`, be the answer in `default_dialect` or elsewhere.

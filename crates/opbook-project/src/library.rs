@@ -20,7 +20,8 @@ pub struct LoadedDialect {
     /// Its ops, types and attributes, with all that their files include.
     pub model: Arc<Model>,
     pub provenance: Provenance,
-    /// Whether some of its files had errors or were not vendored, so that an op missing here may well exist.
+    /// Whether an op that is missing here may well exist: some of its files had errors or were not
+    /// vendored, or it can be extended at run time.
     pub is_incomplete: bool,
     /// The errors in files that were read for it alone.
     pub diagnostics: Vec<Diagnostic>,
@@ -110,7 +111,8 @@ impl Project {
         let errors = evaluated.iter().flat_map(|it| &it.diagnostics).filter(|it| it.is_error());
         Some(LoadedDialect {
             provenance: file_of(&dialect).map_or(Provenance::Unknown, |it| self.provenance(it)),
-            is_incomplete: declaring.is_some_and(|file| self.is_cut_short(name, file))
+            is_incomplete: dialect.is_extensible
+                || declaring.is_some_and(|file| self.is_cut_short(name, file))
                 || parts.any(|it| doubtful.contains(it) || loaded.doubtful.contains(it)),
             diagnostics: errors.cloned().collect(),
             roots: evaluated.into_iter().map(|it| it.root).collect(),

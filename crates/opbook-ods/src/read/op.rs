@@ -42,9 +42,6 @@ impl<'a> Root<'_, 'a> {
                         || code(record, "parser").is_some()),
                 has_cpp_verifier: flag(record, "hasVerifier") || code(record, "verifier").is_some(),
                 has_cpp_region_verifier: flag(record, "hasRegionVerifier"),
-                has_folder: flag(record, "hasFolder"),
-                has_canonicalizer: flag(record, "hasCanonicalizer")
-                    || flag(record, "hasCanonicalizeMethod"),
                 assembly_format,
                 dialect,
                 ..Op::default()
