@@ -149,6 +149,7 @@ pub(crate) fn print_signature(
             None => p.ty(ty),
         }
         dictionary("arg_attrs", at).inspect(|attributes| p.attr_dict(attributes, &[]));
+        arguments.get(at).inspect(|&&argument| p.argument_location(argument));
     });
     if is_variadic {
         p.text(if inputs.is_empty() { "..." } else { ", ..." });

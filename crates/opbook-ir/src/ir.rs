@@ -106,6 +106,8 @@ struct ValueData {
     ty: Type,
     owner: ValueOwner,
     users: Vec<OpId>,
+    /// For a block argument that was parsed: the offset of its name, and its `loc(…)`.
+    site: (Option<usize>, Option<Attribute>),
 }
 
 impl Op {
@@ -397,13 +399,27 @@ impl Ir {
         &mut self.ops[op.index()].attributes
     }
 
+    pub(crate) fn site(&self, argument: Value) -> &(Option<usize>, Option<Attribute>) {
+        &self.values[argument.index()].site
+    }
+
+    pub(crate) fn set_site(&mut self, argument: Value, offset: usize, location: Option<Attribute>) {
+        self.values[argument.index()].site = (Some(offset), location);
+    }
+
+    /// The locations of all ops and block arguments that have one.
+    pub(crate) fn locations_mut(&mut self) -> impl Iterator<Item = &mut Attribute> {
+        let of_arguments = self.values.iter_mut().map(|value| &mut value.site.1);
+        self.ops.iter_mut().map(|op| &mut op.location).chain(of_arguments).flatten()
+    }
+
     pub(crate) fn detached_block(&mut self) -> BlockId {
         self.blocks.push(BlockData::default());
         BlockId(self.blocks.len() as u32 - 1)
     }
 
     pub(crate) fn new_value(&mut self, ty: Type, owner: ValueOwner) -> Value {
-        self.values.push(ValueData { ty, owner, users: Vec::new() });
+        self.values.push(ValueData { ty, owner, users: Vec::new(), site: (None, None) });
         Value(self.values.len() as u32 - 1)
     }
 

@@ -46,6 +46,6 @@ pub use num_bigint::BigInt;
 pub use op_ref::OpRef;
 pub use parse::{Argument, Operand, ParseOptions, Parser, parse, parse_attribute, parse_type};
 pub use pass::{Pass, PassRun, Pipeline, PipelineError};
-pub use print::{Form, Printer, print};
+pub use print::{Form, Printer, print, print_with_locations};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind};
 pub use verify::{Report, verify};

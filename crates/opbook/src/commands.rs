@@ -6,7 +6,7 @@ mod doc;
 mod explain;
 mod init;
 mod lsp;
-mod opt;
+pub(crate) mod opt;
 mod run;
 mod serve;
 mod show;

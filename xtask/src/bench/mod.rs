@@ -3,6 +3,7 @@
 mod editor;
 mod examples;
 mod growth;
+mod opt;
 mod pages;
 mod records;
 mod site;
@@ -15,6 +16,7 @@ const BENCHMARKS: &[Chore] = &[
     ("editor", editor::run),
     ("examples", examples::run),
     ("growth", growth::run),
+    ("opt", opt::run),
     ("pages", pages::run),
     ("records", records::run),
     ("site", site::run),

@@ -80,7 +80,7 @@ impl Parser<'_> {
         self.optional_attr_dict(into)
     }
 
-    /// A trailing `loc(…)`, if that is next. One that names a later alias is checked but dropped.
+    /// A trailing `loc(…)`, if that is next.
     pub fn optional_location(&mut self) -> Result<Option<Attribute>> {
         if !self.eat("loc") {
             return Ok(None);
@@ -89,8 +89,8 @@ impl Parser<'_> {
         let is_alias = self.token.kind == Kind::Hash && !self.peek().contains('.');
         let location = if is_alias && self.alias(self.range())?.is_none() {
             self.aliases.deferred.push(self.range());
-            self.bump();
-            None
+            // Until the end of the file, the name stands in for the location.
+            Some(Attribute::symbol(self.bump()))
         } else {
             Some(self.location()?)
         };

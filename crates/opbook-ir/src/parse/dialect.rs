@@ -107,9 +107,7 @@ impl<'a> Parser<'a> {
                 self.unknowns.push(Error { range, ..error });
                 self.opaque(&name, body)?
             }
-            Ok(value) if value.body().is_empty() && self.previous_end > body.start => {
-                self.keep_text(value, body)?
-            }
+            Ok(value) if value.opaque && value.body().is_empty() => self.keep_text(value, body)?,
             outcome => outcome?,
         };
         self.seek(end);
@@ -128,14 +126,14 @@ impl<'a> Parser<'a> {
     }
 
     fn stripped(&mut self, name: &str, is_type: bool) -> Result<DialectValue> {
-        let (before, range) = (self.previous_end, self.range());
+        let range = self.range();
         match self.value_body(name, is_type, range.clone()) {
             Err(error) if self.may_skip(&error, name) && &self.text[range.clone()] == "<" => {
                 self.seek(self.closing(range.start)?);
                 self.unknowns.push(error);
                 self.opaque(name, self.since(range.start))
             }
-            Ok(value) if value.body().is_empty() && self.previous_end > before => {
+            Ok(value) if value.opaque && value.body().is_empty() => {
                 self.keep_text(value, self.since(range.start))
             }
             outcome => outcome,
@@ -159,7 +157,11 @@ impl<'a> Parser<'a> {
         let mut value = DialectValue::new(name, "");
         let native_parser = native.and_then(|native| native.parse);
         match (native_parser, definition) {
-            (Some(parse), _) => parse(self, &mut value).map_err(|error| guard(error, tested))?,
+            (Some(parse), _) => {
+                let start = self.token.start;
+                parse(self, &mut value).map_err(|error| guard(error, tested))?;
+                value.opaque |= value.body().is_empty() && self.token.start > start;
+            }
             (None, Some(definition)) => value = self.defined_value(definition, name)?,
             (None, None) => return Err(self.unknown_value(name, is_type, range)),
         }

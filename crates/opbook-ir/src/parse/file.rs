@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 use super::lexer::{Kind, hex_byte, lex, unquote};
 use super::{Parser, ops};
 use crate::builtin::MODULE;
-use crate::{Attribute, Context, Error, ErrorKind, InsertPoint, Ir, Module, OpState, Result, Type};
+use crate::{
+    AttrKind, Attribute, Context, Error, ErrorKind, InsertPoint, Ir, Module, OpState, Result, Type,
+};
 
 /// What [`parse`] lets pass.
 #[derive(Clone, Copy, Debug, Default)]
@@ -114,7 +116,18 @@ impl<'a> Parser<'a> {
         }
         self.leave_region()?;
         for range in std::mem::take(&mut self.aliases.deferred) {
-            self.alias(range.clone())?.ok_or_else(|| self.undefined_alias(range))?;
+            let alias =
+                self.alias(range.clone())?.ok_or_else(|| self.undefined_alias(range.clone()))?;
+            if !matches!(alias.kind(), AttrKind::Location(_) | AttrKind::Dialect(..)) {
+                return Err(self.error_at(range, "this is not a location"));
+            }
+        }
+        for location in self.ir.locations_mut() {
+            if let Some(alias) =
+                location.as_symbol().and_then(|name| self.aliases.defined.get(&*name[0]))
+            {
+                *location = alias.value.clone();
+            }
         }
         let free_values = self.finish_values()?;
         let root = match self.ir.ops(block).take(2).collect::<Vec<_>>()[..] {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::Parser;
 use super::lexer::Kind;
 use crate::{
-    BlockId, Dictionary, Error, ErrorKind, FreeValue, InsertPoint, OpState, RegionId, Result, Type,
-    Value, ValueOwner,
+    Attribute, BlockId, Dictionary, Error, ErrorKind, FreeValue, InsertPoint, OpState, RegionId,
+    Result, Type, Value, ValueOwner,
 };
 
 /// The use of a value by name, before its type is known. See [`Parser::resolve`].
@@ -29,6 +29,7 @@ pub struct Argument {
     pub ty: Type,
     /// The attributes after the type.
     pub attributes: Dictionary,
+    location: Option<Attribute>,
 }
 
 impl Operand {
@@ -39,7 +40,7 @@ impl Operand {
 
     /// As the declaration of a region's argument.
     pub fn typed(self, ty: Type) -> Argument {
-        Argument { name: self, ty, attributes: Dictionary::default() }
+        Argument { name: self, ty, attributes: Dictionary::default(), location: None }
     }
 }
 
@@ -142,7 +143,7 @@ impl<'a> Parser<'a> {
         if attributed {
             self.optional_attr_dict(&mut argument.attributes)?;
         }
-        self.optional_location()?;
+        argument.location = self.optional_location()?;
         Ok(argument)
     }
 
@@ -307,8 +308,7 @@ impl<'a> Parser<'a> {
         if !arguments.is_empty() || !self.at("}") && self.token.kind != Kind::Block {
             let entry = *block.insert(self.ir.new_block(region, &[]));
             for argument in arguments {
-                let value = self.ir.add_argument(entry, argument.ty.clone());
-                self.define(argument.name, 0, value)?;
+                self.declare(entry, argument)?;
             }
         }
         while !self.eat("}") {
@@ -325,13 +325,18 @@ impl<'a> Parser<'a> {
         Ok(region)
     }
 
+    fn declare(&mut self, block: BlockId, argument: &Argument) -> Result<()> {
+        let value = self.ir.add_argument(block, argument.ty.clone());
+        self.ir.set_site(value, argument.name.start, argument.location.clone());
+        self.define(argument.name, 0, value)
+    }
+
     fn label(&mut self, region: RegionId) -> Result<BlockId> {
         let block = self.block_named(true)?;
         self.ir.append_block(region, block);
         if self.at("(") {
             for argument in self.list("(", ")", |parser| parser.argument(true, false))? {
-                let value = self.ir.add_argument(block, argument.ty);
-                self.define(argument.name, 0, value)?;
+                self.declare(block, &argument)?;
             }
         }
         self.expect(":")?;

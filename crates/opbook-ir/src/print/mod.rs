@@ -9,7 +9,7 @@ use self::aliases::Aliases;
 use self::names::Names;
 pub use self::op::Printer;
 use self::writer::{Elide, Writer};
-use crate::{Context, Ir, Module, OpId};
+use crate::{Context, Ir, Location, Module, OpId};
 
 /// Which syntax ops are printed in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +22,30 @@ pub enum Form {
 
 /// The text of a module, with its aliases and resources. It ends in a line break.
 pub fn print(context: &Context, module: &Module, form: Form) -> String {
+    print_module(context, module, form, None)
+}
+
+/// As [`print`], with a `loc(…)` after every op and block argument.
+///
+/// Where none was written, `locate` gives it from an offset into the parsed text.
+pub fn print_with_locations(
+    context: &Context,
+    module: &Module,
+    form: Form,
+    locate: &dyn Fn(usize) -> Location,
+) -> String {
+    print_module(context, module, form, Some(locate))
+}
+
+fn print_module(
+    context: &Context,
+    module: &Module,
+    form: Form,
+    locate: Option<&dyn Fn(usize) -> Location>,
+) -> String {
     let names = Names::new(context, module, form);
     let mut printer = Printer::new(context, &module.ir, Some(&names), form);
+    printer.locate = locate;
     printer.writer.aliases = Some(Aliases::default());
     match form {
         Form::Generic => collect(&mut printer.writer, &module.ir, module.root),

@@ -8,8 +8,8 @@ use super::Form;
 use super::names::{Name, Names};
 use super::writer::{Elide, Writer};
 use crate::{
-    AffineExpr, AffineMap, Attribute, BlockId, Context, Ir, OpId, OpRef, RegionId, Type, Value,
-    ValueOwner, format,
+    AffineExpr, AffineMap, AttrKind, Attribute, BlockId, Context, Ir, Location, OpId, OpRef,
+    RegionId, Type, Value, ValueOwner, format,
 };
 
 /// Writes MLIR text. Native printers call its methods to write their own syntax.
@@ -23,6 +23,8 @@ pub struct Printer<'a> {
     indent: usize,
     default_dialect: Option<&'a str>,
     current: Option<OpId>,
+    /// Set if locations are printed.
+    pub(super) locate: Option<&'a dyn Fn(usize) -> Location>,
 }
 
 impl<'a> Printer<'a> {
@@ -33,7 +35,17 @@ impl<'a> Printer<'a> {
         form: Form,
     ) -> Self {
         let (writer, default_dialect) = (Writer::default(), Some("builtin"));
-        Self { writer, context, ir, names, form, indent: 0, default_dialect, current: None }
+        Self {
+            writer,
+            context,
+            ir,
+            names,
+            form,
+            indent: 0,
+            default_dialect,
+            current: None,
+            locate: None,
+        }
     }
 
     /// The text that `print` writes, where there is no op.
@@ -104,6 +116,12 @@ impl<'a> Printer<'a> {
         self.value(value);
         self.text(": ");
         self.writer.ty(self.ir.ty(value));
+    }
+
+    /// The `loc(…)` that ends an argument's declaration, if locations are being printed.
+    pub fn argument_location(&mut self, argument: Value) {
+        let (offset, written) = self.ir.site(argument);
+        self.location(written.as_ref(), *offset);
     }
 
     /// A type.
@@ -226,6 +244,19 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn op(&mut self, id: OpId) {
+        self.unlocated_op(id);
+        let op = &self.ir[id];
+        self.location(op.location.as_ref(), Some(op.range.start).filter(|_| !op.range.is_empty()));
+    }
+
+    fn location(&mut self, written: Option<&Attribute>, offset: Option<usize>) {
+        let Some(locate) = self.locate else { return };
+        let found = || AttrKind::Location(offset.map_or(Location::Unknown, locate)).into();
+        self.text(" ");
+        self.writer.trailing_location(&written.cloned().unwrap_or_else(found));
+    }
+
+    fn unlocated_op(&mut self, id: OpId) {
         let op = OpRef { context: self.context, ir: self.ir, id };
         if let Some(&first) = op.results.first() {
             self.value_name(first);
@@ -354,7 +385,10 @@ impl<'a> Printer<'a> {
         let arguments = self.ir.arguments(block);
         if !arguments.is_empty() {
             self.text("(");
-            self.commas(arguments.iter().copied(), Self::argument);
+            self.commas(arguments.iter().copied(), |this, argument| {
+                this.argument(argument);
+                this.argument_location(argument);
+            });
             self.text(")");
         }
         match predecessors.len() {

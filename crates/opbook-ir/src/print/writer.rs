@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use rustc_hash::FxHashMap;
+
 use super::aliases::{Aliases, attribute_prefix, type_prefix};
 use crate::{
     AttrKind, Attribute, DYNAMIC, DenseElements, DialectValue, FloatKind, Location, Param,
@@ -19,7 +21,7 @@ pub(crate) struct Writer {
     pub(super) aliases: Option<Aliases>,
     /// The `dense_resource` names that were printed, in order.
     pub(super) resources: Vec<String>,
-    distinct_ids: Vec<u64>,
+    distinct_numbers: FxHashMap<u64, usize>,
     /// The depth of the deepest alias met within the one being collected.
     depth: usize,
 }
@@ -354,10 +356,8 @@ impl Writer {
                 self.text(")");
             }
             AttrKind::Distinct { id, referenced } => {
-                if !self.distinct_ids.contains(id) {
-                    self.distinct_ids.push(*id);
-                }
-                let number = self.distinct_ids.iter().take_while(|&other| other != id).count();
+                let next = self.distinct_numbers.len();
+                let number = *self.distinct_numbers.entry(*id).or_insert(next);
                 self.show(format_args!("distinct[{number}]<"));
                 if *referenced.kind() != AttrKind::Unit {
                     self.attribute(referenced, Elide::Never);
@@ -371,6 +371,16 @@ impl Writer {
             self.text(" : ");
             self.ty(ty);
         }
+    }
+
+    /// An op's or argument's location, in place, since a name for each would double the lines.
+    pub(super) fn trailing_location(&mut self, location: &Attribute) {
+        let aliases = self.aliases.take();
+        let is_dialects = location.as_dialect().is_some();
+        self.text(if is_dialects { "loc(" } else { "" });
+        self.attribute(location, Elide::Never);
+        self.text(if is_dialects { ")" } else { "" });
+        self.aliases = aliases;
     }
 
     fn location(&mut self, location: &Location) {

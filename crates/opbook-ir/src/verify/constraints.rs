@@ -2,13 +2,18 @@
 
 use opbook_ods::{self as ods, Arity, Constraint, Slot};
 
+use rustc_hash::FxHashMap;
+
 use super::Findings;
 use crate::cpp::{Scope, Val};
 use crate::parse::counted;
-use crate::{Context, ErrorKind, format};
+use crate::{Context, ErrorKind, Type, format};
+
+/// Whether a constraint, by its address, holds of a type. Real IR asks the same again and again.
+pub(super) type Answers<'a> = FxHashMap<(*const Constraint, &'a Type), Option<bool>>;
 
 /// Returns whether the op has a definition, and the right number of each part.
-pub(super) fn check(findings: &mut Findings<'_>) -> bool {
+pub(super) fn check<'a>(findings: &mut Findings<'a>, answers: &mut Answers<'a>) -> bool {
     let op = findings.op;
     let Some(definition) = op.definition() else { return false };
     let mut scope = Scope::new(op.context, &definition.dialect);
@@ -16,8 +21,8 @@ pub(super) fn check(findings: &mut Findings<'_>) -> bool {
     let counts = [
         count(findings, "region", &definition.regions, op.regions.len()),
         count(findings, "successor", &definition.successors, op.successors.len()),
-        values(findings, &scope, definition, false),
-        values(findings, &scope, definition, true),
+        values(findings, answers, definition, false),
+        values(findings, answers, definition, true),
     ];
     attributes(findings, &scope, definition);
     for (position, &region) in op.regions.iter().enumerate().filter(|_| counts[0]) {
@@ -58,8 +63,8 @@ fn count(findings: &mut Findings<'_>, noun: &str, slots: &[Slot], found: usize) 
 
 fn values<'a>(
     findings: &mut Findings<'a>,
-    scope: &Scope<'a>,
-    definition: &ods::Op,
+    answers: &mut Answers<'a>,
+    definition: &'a ods::Op,
     results: bool,
 ) -> bool {
     let op = findings.op;
@@ -75,7 +80,10 @@ fn values<'a>(
         }
     };
     for (slot, range) in slots.iter().zip(segments) {
-        let name = if slot.name.is_empty() { String::new() } else { format!(" (`{}`)", slot.name) };
+        let name = std::fmt::from_fn(|f| match slot.name.as_str() {
+            "" => Ok(()),
+            name => write!(f, " (`{name}`)"),
+        });
         let miscounted = match &slot.arity {
             Arity::Single => range.len() != 1,
             Arity::Optional => range.len() > 1,
@@ -101,8 +109,16 @@ fn values<'a>(
         }
         for position in range {
             let (ty, summary) = (op.ir.ty(all[position]), &slot.constraint.summary);
+            // Without the op in scope, the answer cannot depend on it.
+            let ask = || {
+                holds(
+                    &Scope::new(op.context, &definition.dialect),
+                    &slot.constraint,
+                    ty.clone().into(),
+                )
+            };
             findings.require(
-                holds(scope, &slot.constraint, ty.clone().into()),
+                *answers.entry((&raw const *slot.constraint, ty)).or_insert_with(ask),
                 || format!("{noun} #{position} must be {summary}, but got '{ty}'{name}"),
                 || match ty.is_unknown() {
                     true => format!("C++ decides the type of {noun} #{position}{name}"),

@@ -27,11 +27,12 @@ pub fn verify(context: &Context, module: &Module) -> Report {
     let mut found: Vec<Vec<Error>> = Vec::with_capacity(ops.len());
     // Native code may rely on the ODS constraints of its op, and of the ops in and around it.
     let (mut malformed, mut holds_malformed) = (FxHashSet::default(), FxHashSet::default());
+    let mut answers = constraints::Answers::default();
     let mut dominance = dominance::Dominance::new(ir, &ops);
     for &id in &ops {
         let op = module.op(context, id);
         let mut findings = Findings { op, found: Vec::new() };
-        if constraints::check(&mut findings) {
+        if constraints::check(&mut findings, &mut answers) {
             traits::check(&mut findings);
         }
         structure::check(&mut findings);

@@ -3,13 +3,14 @@
 mod expectations;
 mod passes;
 
+use std::ffi::{OsStr, OsString};
 use std::io::{Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opbook_ir::{Context, Error, ErrorKind, Form, Module, OpId, ParseOptions, Pipeline};
-use opbook_source::{Diagnostic, Limit, Severity, SourceFile, Sources, Span};
+use opbook_ir::{Context, Error, ErrorKind, Form, Location, Module, OpId, ParseOptions, Pipeline};
+use opbook_source::{Diagnostic, Limit, Position, Severity, SourceFile, Sources, Span};
 
 use self::passes::Passes;
 use crate::flags::{Definitions, Shared};
@@ -35,6 +36,10 @@ pub(crate) struct Args {
     /// Print every op in generic form
     #[arg(long)]
     mlir_print_op_generic: bool,
+
+    /// Print the location of every op and block argument
+    #[arg(long)]
+    mlir_print_debuginfo: bool,
 
     /// Treat each part between `// -----` lines as a file of its own
     #[arg(long)]
@@ -98,6 +103,21 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     if failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
+/// LLVM's tools take a long flag with one dash too, and `RUN:` lines are full of those.
+pub(crate) fn with_double_dashes(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut words: Vec<OsString> = words.collect();
+    if words.get(1).is_some_and(|command| command == "opt") {
+        let flags = <Args as clap::Args>::augment_args(clap::Command::new("opt"));
+        for word in &mut words {
+            let name = word.to_str().and_then(|word| word.strip_prefix('-')?.split('=').next());
+            if name.is_some() && flags.get_arguments().any(|flag| flag.get_long() == name) {
+                *word = [OsStr::new("-"), word].into_iter().collect();
+            }
+        }
+    }
+    words
+}
+
 /// A file of MLIR, or standard input for `-`.
 pub(super) fn read<'s>(sources: &'s Sources, path: &Path) -> Result<&'s SourceFile, Failure> {
     let is_stdin = path == Path::new("-");
@@ -141,6 +161,12 @@ impl Part<'_> {
     /// The place in the file of some bytes of this part.
     fn span(&self, range: Range<usize>) -> Span {
         Span::new(self.file.id(), self.range.start + range.start..self.range.start + range.end)
+    }
+
+    fn location(&self, offset: usize) -> Location {
+        let Position { line, column } = self.file.position((self.range.start + offset) as u32);
+        let file = self.file.path().to_string_lossy().as_bytes().to_vec();
+        Location::File { file, position: format!(":{line}:{column}") }
     }
 
     fn diagnostic(&self, error: &Error, severity: Severity) -> Diagnostic {
@@ -187,14 +213,14 @@ impl Part<'_> {
             return (String::new(), found);
         }
         let is_generic = args.mlir_print_op_generic || !report.errors.is_empty();
-        (
-            opbook_ir::print(
-                context,
-                &module,
-                if is_generic { Form::Generic } else { Form::Custom },
-            ) + "\n",
-            found,
-        )
+        let form = if is_generic { Form::Generic } else { Form::Custom };
+        let text = match args.mlir_print_debuginfo {
+            true => {
+                opbook_ir::print_with_locations(context, &module, form, &|at| self.location(at))
+            }
+            false => opbook_ir::print(context, &module, form),
+        };
+        (text + "\n", found)
     }
 }
 

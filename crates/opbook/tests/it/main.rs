@@ -11,6 +11,7 @@ mod formats;
 mod frame;
 mod lsp;
 mod manual;
+mod opt;
 mod run;
 mod sandbox;
 mod site;
