@@ -37,7 +37,7 @@ pub(super) fn completion(analysis: &Analysis, params: &Value) -> Option<Value> {
 
 fn closes_code(before: &str) -> bool {
     let line = before.rsplit('\n').next().unwrap_or(before);
-    line.ends_with('`') && line.matches('`').count() % 2 == 0
+    line.ends_with('`') && line.matches('`').count().is_multiple_of(2)
 }
 
 /// The ops, or with a sigil the types or attributes, of the dialect that `word` starts with. Before
