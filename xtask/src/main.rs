@@ -5,6 +5,7 @@ mod generate;
 mod measure;
 mod packages;
 mod score;
+mod synthesis;
 
 use anyhow::{Result, bail};
 
@@ -15,6 +16,7 @@ const CHORES: &[Chore] = &[
     ("bench", bench::run),
     ("generate", generate::run),
     ("packages", packages::run),
+    ("synthesis", synthesis::run),
     ("score-examples", score::run),
 ];
 

@@ -13,6 +13,7 @@ mod judge;
 mod lowering;
 mod outcome;
 mod outline;
+mod synth;
 mod tool;
 
 pub use check::{Example, Judges, check, holds_mlir};
@@ -20,4 +21,5 @@ pub use demand::{BadWord, Demand};
 pub use embedded::Embedded;
 pub use judge::{Answer, Fault, FaultKind, Judge, Refusal};
 pub use outcome::{Outcome, Problem, ProblemKind};
+pub use synth::{Claim, Generated, RefusedCase, Synthesizer, Unmet};
 pub use tool::Tool;

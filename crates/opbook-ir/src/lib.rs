@@ -7,6 +7,7 @@
 //! Whatever C++ decides and no [native code](Natives) stands in for is *unknown*: never an error,
 //! and never counted as verified. This crate knows no dialect but `builtin`.
 
+mod admits;
 mod affine;
 mod attribute;
 mod builder;
@@ -46,6 +47,6 @@ pub use num_bigint::BigInt;
 pub use op_ref::OpRef;
 pub use parse::{Argument, Operand, ParseOptions, Parser, parse, parse_attribute, parse_type};
 pub use pass::{Pass, PassRun, Pipeline, PipelineError};
-pub use print::{Form, Printer, print, print_with_locations};
+pub use print::{Form, Printer, print, print_with_locations, print_with_names};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind};
 pub use verify::{Report, verify};

@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod completions;
 mod doc;
+pub(crate) mod example;
 mod explain;
 mod init;
 mod lsp;
@@ -39,6 +40,7 @@ commands! {
     Serve serve,
     Show show,
     Explain explain,
+    Example example,
     Opt opt,
     Run run,
     Init init,

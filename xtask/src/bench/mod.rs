@@ -7,6 +7,7 @@ mod opt;
 mod pages;
 mod records;
 mod site;
+mod synthesis;
 
 use anyhow::Result;
 
@@ -19,6 +20,7 @@ const BENCHMARKS: &[Chore] = &[
     ("opt", opt::run),
     ("pages", pages::run),
     ("records", records::run),
+    ("synthesis", synthesis::run),
     ("site", site::run),
 ];
 

@@ -1,10 +1,11 @@
 //! Checks all the examples of a run in one step, so that a tool gets them in batches.
 
 mod findings;
+mod help;
 
 use std::sync::Arc;
 
-use opbook_examples::{Demand, Judges};
+use opbook_examples::{Demand, Judges, Synthesizer};
 use opbook_ods::{Definition, Origin};
 use opbook_project::Project;
 use opbook_prose::Fence;
@@ -79,7 +80,12 @@ pub(crate) fn check(
             unverified: outcome.unverified,
         }
     };
-    blocks.iter().zip(opbook_examples::check(&examples, judges)).map(record).collect()
+    let verdicts =
+        blocks.iter().zip(opbook_examples::check(&examples, judges)).map(record).collect();
+    let synthesizer = Synthesizer::new(&context, settings.tool.as_deref().map(|tool| tool as _));
+    help::offer(cx, &context, &synthesizer, found);
+    crate::rules::rejected_value::check(cx, &context, &synthesizer, found);
+    verdicts
 }
 
 /// A context for each dialect that shares its name with another.

@@ -16,6 +16,7 @@ mod missing_summary;
 mod misspelling;
 mod phrase;
 mod ragged_table;
+pub(crate) mod rejected_value;
 mod stale_baseline;
 pub(crate) mod stale_lowering;
 mod stale_name;
@@ -41,6 +42,7 @@ pub(crate) static RULES: &[&Rule] = &[
     &wrong_result::RULE,
     &unknown_pass::RULE,
     &unsafe_pipeline::RULE,
+    &rejected_value::RULE,
     &collapsed_table::RULE,
     &unclosed_fence::RULE,
     &indented_fence::RULE,

@@ -9,7 +9,7 @@ use self::aliases::Aliases;
 use self::names::Names;
 pub use self::op::Printer;
 use self::writer::{Elide, Writer};
-use crate::{Context, Ir, Location, Module, OpId};
+use crate::{Context, Ir, Location, Module, OpId, Value};
 
 /// Which syntax ops are printed in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub enum Form {
 
 /// The text of a module, with its aliases and resources. It ends in a line break.
 pub fn print(context: &Context, module: &Module, form: Form) -> String {
-    print_module(context, module, form, None)
+    print_module(context, module, form, Names::new(context, module, form), None)
 }
 
 /// As [`print`], with a `loc(…)` after every op and block argument.
@@ -34,16 +34,25 @@ pub fn print_with_locations(
     form: Form,
     locate: &dyn Fn(usize) -> Location,
 ) -> String {
-    print_module(context, module, form, Some(locate))
+    print_module(context, module, form, Names::new(context, module, form), Some(locate))
+}
+
+/// As [`print`] in custom syntax, with these names for values, each without its `%`.
+///
+/// The names must differ from each other. The results of one op go by that of the first.
+pub fn print_with_names(context: &Context, module: &Module, given: &[(Value, &str)]) -> String {
+    let mut names = Names::new(context, module, Form::Custom);
+    given.iter().for_each(|&(value, name)| names.rename(&module.ir, value, name));
+    print_module(context, module, Form::Custom, names, None)
 }
 
 fn print_module(
     context: &Context,
     module: &Module,
     form: Form,
+    names: Names,
     locate: Option<&dyn Fn(usize) -> Location>,
 ) -> String {
-    let names = Names::new(context, module, form);
     let mut printer = Printer::new(context, &module.ir, Some(&names), form);
     printer.locate = locate;
     printer.writer.aliases = Some(Aliases::default());

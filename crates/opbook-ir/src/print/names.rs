@@ -51,6 +51,12 @@ impl Names {
         numbering.names
     }
 
+    pub(super) fn rename(&mut self, ir: &Ir, value: Value, name: &str) {
+        let group =
+            ir.defining_op(value).map_or(std::slice::from_ref(&value), |op| &ir[op].results);
+        group.iter().for_each(|value| self.values[value.index()] = Name::Text(name.into()));
+    }
+
     pub(super) fn value(&self, value: Value) -> &Name {
         &self.values[value.index()]
     }

@@ -2,6 +2,7 @@
 
 mod prose;
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use opbook_ods::{Definition, Model};
@@ -10,20 +11,30 @@ use rayon::prelude::*;
 
 use crate::File;
 use crate::book::{Book, Chapter, ItemId};
+use crate::html::Generated;
 use crate::names::Names;
 use crate::output::MARK;
 use crate::page::{self, Body, Entry, Inline, Page, Section, Syntax, one_line};
 use crate::subject::Subject;
 
 /// `<dialect>.md` for each dialect of `documented`, and `passes.md`, `interfaces.md` and
-/// `enums.md` for what belongs to none. Names are resolved in `all`.
-pub fn files(documented: &Model, all: &Model) -> Vec<File> {
+/// `enums.md` for what belongs to none. Names are resolved in `all`. `generated` has examples by
+/// the names of ops.
+pub fn files(
+    documented: &Model,
+    all: &Model,
+    generated: &BTreeMap<String, Generated>,
+) -> Vec<File> {
     let book = Book::new(documented, all, false);
     let writer = Writer::new(&book, "::mlir::", false);
     let file = |chapter: &Chapter<'_>| {
         let mut text = banner();
         writer.chapter(&mut text, chapter, |items| {
-            items.par_iter().map(|&id| writer.item(id)).collect()
+            let example = |id: ItemId| match book.items[id].subject {
+                Subject::Definition(Definition::Op(op)) => generated.get(&op.name),
+                _ => None,
+            };
+            items.par_iter().map(|&id| writer.item(id, example(id))).collect()
         });
         File::text(format!("{}.md", chapter.stem), &text)
     };
@@ -35,7 +46,8 @@ pub fn files(documented: &Model, all: &Model) -> Vec<File> {
 pub fn text(documented: &Model, all: &Model, strip_prefix: &str) -> String {
     let book = Book::new(documented, all, false);
     let writer = Writer::new(&book, strip_prefix, true);
-    let items = |items: &[ItemId]| items.iter().map(|&id| writer.item(id)).collect::<String>();
+    let items =
+        |items: &[ItemId]| items.iter().map(|&id| writer.item(id, None)).collect::<String>();
     let mut text = banner();
     for chapter in &book.chapters {
         if documented.dialects.is_empty() {
@@ -58,7 +70,7 @@ pub fn section(definition: Definition<'_>, all: &Model) -> String {
     let mut text = String::new();
     if let Some(id) = id {
         let _ = writeln!(text, "### {}", writer.headings[id].markdown);
-        writer.page(&mut text, id, 3);
+        writer.page(&mut text, id, 3, None);
     }
     opbook_source::displayable(&text).into_owned()
 }
@@ -112,7 +124,7 @@ impl<'b, 'm> Writer<'b, 'm> {
     ) {
         if let Some(id) = chapter.dialect {
             let _ = write!(out, "\n# {}\n", self.headings[id].markdown);
-            self.page(out, id, 1);
+            self.page(out, id, 1, None);
             if self.is_spliced && !out.lines().any(|line| line.trim() == "[TOC]") {
                 out.push_str("\n[TOC]\n");
             }
@@ -134,18 +146,18 @@ impl<'b, 'm> Writer<'b, 'm> {
         }
     }
 
-    fn item(&self, id: ItemId) -> String {
+    fn item(&self, id: ItemId, example: Option<&Generated>) -> String {
         let Heading { level, markdown, anchor, is_explicit } = &self.headings[id];
         let mut out = String::with_capacity(2048);
         if *is_explicit {
             let _ = write!(out, "\n<a id=\"{anchor}\"></a>\n");
         }
         let _ = write!(out, "\n{} {markdown}\n", "#".repeat(*level));
-        self.page(&mut out, id, *level);
+        self.page(&mut out, id, *level, example);
         out
     }
 
-    fn page(&self, out: &mut String, id: ItemId, level: usize) {
+    fn page(&self, out: &mut String, id: ItemId, level: usize, example: Option<&Generated>) {
         let page = Page::new(self.book, self.book.items[id].subject);
         if !page.summary.is_empty() {
             let _ = write!(out, "\n_{}_\n", self.phrase(&page.summary, id, false));
@@ -159,6 +171,12 @@ impl<'b, 'm> Writer<'b, 'm> {
         }
         if let Some(description) = &page.description {
             self.prose(out, description, id, level);
+        }
+        if let Some(Generated { code: example, judged }) = example {
+            let judge = escape(&judged.judge, false);
+            let _ =
+                write!(out, "\nExample, generated from the definition and verified by {judge}:\n");
+            fenced(out, "mlir", example.trim_end());
         }
         page.sections.iter().for_each(|section| self.section(out, section, id, level + 1));
     }

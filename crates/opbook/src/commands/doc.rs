@@ -61,7 +61,10 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
 
     let (written, what) = match args.format {
         Format::Markdown => {
-            let files = markdown::files(&documented, &loaded.all);
+            let tool = site::settings(project, &args.site)?.tool;
+            let generated =
+                super::example::pages::generate(project, tool.as_deref(), &documented.ops);
+            let files = markdown::files(&documented, &loaded.all, &generated);
             let what = format!("{} in {}", count(files.len(), "page"), args.output.display());
             (write_files(&args.output, &files), what)
         }

@@ -1,6 +1,7 @@
 //! `opbook show`
 
 use std::io::Write;
+use std::sync::Arc;
 
 use anstyle::{AnsiColor, Style};
 use opbook_ods::{Definition, Model};
@@ -23,7 +24,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
-    let project = shared.open_definitions(&args.definitions)?;
+    let project = Arc::new(shared.open_definitions(&args.definitions)?);
     let name = args.name.as_str();
     let prefix = name.trim_start_matches(['!', '#']).split('.').next().unwrap_or_default();
     let given = &project.load().all;
@@ -31,6 +32,13 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     shared.explain(&project);
     let model = dialect.as_ref().map_or(given, |dialect| &dialect.model);
     match find(model, name) {
+        Some(definition @ Definition::Op(op)) => {
+            let generated =
+                super::example::pages::generate(&project, None, std::slice::from_ref(op));
+            let example =
+                generated.get(&op.name).map(|it| (it.code.as_str(), "Verified by opbook."));
+            print(&page::page(definition, model, width(), example))
+        }
         Some(definition) => print(&page::page(definition, model, width(), None)),
         None => show_elsewhere(&project, name, model, dialect.is_some()),
     }

@@ -1,13 +1,15 @@
 //! Code actions: the rules' fixes, allowing a rule, and adding an example.
 
-use opbook_ods::{Definition, Op};
+use opbook_examples::Synthesizer;
+use opbook_ods::Definition;
 use opbook_project::Statement;
-use opbook_prose::{Fence, Prose, replace};
+use opbook_prose::{Fence, Prose};
 use opbook_source::{Diagnostic, Edit, Severity, Span};
 use serde_json::{Map, Value, json};
 
 use super::analysis::Analysis;
 use super::{diagnostics, position};
+use crate::commands::example::insert::insertion;
 
 pub(super) fn code_actions(analysis: &Analysis, params: &Value) -> Option<Value> {
     let wanted = params["context"]["only"].as_array();
@@ -85,73 +87,10 @@ fn add_example(analysis: &Analysis, statement: &Statement) -> Option<Value> {
     if description.fences().iter().any(Fence::looks_like_mlir) {
         return None;
     }
-    let example = format!("{} ...", op.name);
-    let section = format!("Example:\n\n```mlir\n{}\n```", example.trim_end());
-    let edit = appended(analysis, statement, &description, &section)
-        .or_else(|| new_description(analysis, statement, op, &section))?;
+    let context = opbook_dialects::context(&analysis.project);
+    let known = context.definition(&op.name).filter(|known| known.origin == op.origin);
+    let made = known.and_then(|op| Synthesizer::new(&context, None).examples(&[op]).pop()?.ok());
+    let example = made.map_or_else(|| format!("{} ...", op.name), |it| it.text);
+    let edit = insertion(analysis.project.sources(), op, &example).ok()?;
     Some(action(analysis, "Add an example", &[edit]))
-}
-
-/// `section` after the part of the description that the statement itself has.
-fn appended(
-    analysis: &Analysis,
-    statement: &Statement,
-    description: &Prose,
-    section: &str,
-) -> Option<Edit> {
-    let (text, whole) = (description.text(), Span::new(analysis.id, statement.range.clone()));
-    let own = text
-        .pieces()
-        .iter()
-        .rfind(|piece| whole.contains(piece.span) && !text[piece.range()].trim().is_empty())?;
-    let end = text[..own.range().end].trim_end().len();
-    replace(analysis.project.sources(), text, end..end, &format!("\n\n{section}")).or_else(|| {
-        // A description on one line has no margin to copy, and is written anew as a block.
-        let [piece] = text.pieces() else { return None };
-        let (before, after) = (
-            &analysis.text()[..piece.span.start as usize],
-            &analysis.text()[piece.span.end as usize..],
-        );
-        let (open, close) = if piece.quoted { ("\"", "\"") } else { ("[{", "}]") };
-        let start = before
-            .trim_end()
-            .strip_suffix(open)
-            .filter(|head| head.trim_end().ends_with('='))?
-            .len();
-        let end = analysis.text().len() - after.trim_start().strip_prefix(close)?.len();
-        let (indent, _, line_end) = layout(analysis, start);
-        let replacement = block(&format!("{}\n\n{section}", text.trim_end()), indent, line_end)?;
-        Some(Edit { span: Span::new(analysis.id, start..end), replacement })
-    })
-}
-
-/// A `let description` at the end of the statement, for an op that has none.
-fn new_description(
-    analysis: &Analysis,
-    statement: &Statement,
-    op: &Op,
-    section: &str,
-) -> Option<Edit> {
-    let written = &analysis.text()[statement.range.clone()];
-    if !op.description.trim().is_empty() || !written.ends_with([';', '}']) {
-        return None;
-    }
-    let (indent, _, line_end) = layout(analysis, statement.range.start);
-    let inner = format!("{indent}  ");
-    let open = if written.ends_with(';') { " {" } else { "" };
-    let replacement = format!(
-        "{open}{line_end}{inner}let description = {};{line_end}{indent}}}",
-        block(section, &inner, line_end)?
-    );
-    let start = statement.range.start + written[..written.len() - 1].trim_end().len();
-    Some(Edit { span: Span::new(analysis.id, start..statement.range.end), replacement })
-}
-
-/// `text` as a `[{ }]` block of a line with `indent`, unless it would end the block.
-fn block(text: &str, indent: &str, line_end: &str) -> Option<String> {
-    let line = |line: &str| {
-        if line.is_empty() { line_end.to_owned() } else { format!("{indent}  {line}{line_end}") }
-    };
-    (!text.contains("}]"))
-        .then(|| format!("[{{{line_end}{}{indent}}}]", text.lines().map(line).collect::<String>()))
 }

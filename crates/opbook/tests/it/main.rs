@@ -15,4 +15,5 @@ mod opt;
 mod run;
 mod sandbox;
 mod site;
+mod synthesis;
 mod tblgen;

@@ -10,7 +10,7 @@ use opbook_render::File;
 use opbook_render::html::{self, Evidence, Host, Inputs, Judged};
 use opbook_source::{FileId, Limit, Severity};
 
-use crate::commands::check;
+use crate::commands::{check, example};
 use crate::outcome::Failure;
 use crate::terminal::{self, count};
 
@@ -60,7 +60,7 @@ pub(crate) fn build(
         [only] => format!("The {} dialect", only.name),
         _ => "Dialect reference".into(),
     });
-    let (pages, evidence) = (pages(project)?, evidence(project, options)?);
+    let (pages, evidence) = (pages(project)?, evidence(project, documented, options)?);
     let host = Files::new(project);
     let inputs = Inputs {
         title: &title,
@@ -92,7 +92,11 @@ fn pages(project: &Project) -> Result<Vec<FileId>, Failure> {
     Ok(pages)
 }
 
-fn evidence(project: &Arc<Project>, options: &Options) -> Result<Evidence, Failure> {
+/// The rules' levels, and the tool if there is one.
+pub(super) fn settings(
+    project: &Project,
+    options: &Options,
+) -> Result<opbook_check::Settings, Failure> {
     let mut settings = check::settings(project)?;
     match options.judge.apply(project, &mut settings) {
         // A job that only publishes need not have built the tool that the configuration names.
@@ -101,6 +105,15 @@ fn evidence(project: &Arc<Project>, options: &Options) -> Result<Evidence, Failu
         }
         outcome => outcome?,
     }
+    Ok(settings)
+}
+
+fn evidence(
+    project: &Arc<Project>,
+    documented: &Model,
+    options: &Options,
+) -> Result<Evidence, Failure> {
+    let settings = settings(project, options)?;
     let report = opbook_check::check(project, &settings);
     let mut evidence = Evidence::default();
     for example in report.examples {
@@ -108,6 +121,8 @@ fn evidence(project: &Arc<Project>, options: &Options) -> Result<Evidence, Failu
         evidence.verdicts.insert((example.item, example.index), judged);
     }
     (evidence.findings, evidence.coverage) = (report.diagnostics, report.coverage);
+    evidence.generated =
+        example::pages::generate(project, settings.tool.as_deref(), &documented.ops);
     Ok(evidence)
 }
 
