@@ -75,7 +75,7 @@ pub(crate) fn fault(error: Error, is_parsed: bool) -> Fault {
         ErrorKind::UnknownOp | ErrorKind::UnknownName if !error.certain => FaultKind::Unreadable,
         ErrorKind::UnknownOp => FaultKind::UnknownOp,
         ErrorKind::UnknownDialect => FaultKind::UnknownDialect,
-        ErrorKind::Limit => FaultKind::Failure,
+        ErrorKind::Limit => FaultKind::Limit,
         ErrorKind::TypeConflict => FaultKind::TypeConflict { wanted: None },
         ErrorKind::Redefinition => FaultKind::Redefinition,
         _ if !is_parsed => FaultKind::Syntax,
@@ -86,9 +86,8 @@ pub(crate) fn fault(error: Error, is_parsed: bool) -> Fault {
         ErrorKind::Native => FaultKind::Verifier,
         _ => FaultKind::Constraint,
     };
-    let message = match (&kind, &error.help) {
-        (FaultKind::Failure, Some(help)) => format!("{}; {help}", error.message),
-        (FaultKind::Unreadable, _)
+    let message = match kind {
+        FaultKind::Unreadable
             if matches!(error.kind, ErrorKind::UnknownOp | ErrorKind::UnknownName) =>
         {
             format!("{} in the part of its dialect that opbook has", error.message)

@@ -92,8 +92,10 @@ pub enum FaultKind {
     Verifier,
     /// No judgement: only C++ could read this text.
     Unreadable,
-    /// No judgement: the tool crashed or hung, or a limit was reached.
+    /// No judgement: the tool crashed or hung.
     Failure,
+    /// No judgement: the module goes past one of the limits.
+    Limit,
 }
 
 impl Answer {

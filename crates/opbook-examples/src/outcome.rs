@@ -42,6 +42,8 @@ pub enum ProblemKind {
     Broken,
     /// Only native code objects, and it is untested on the project's LLVM release.
     Doubtful,
+    /// The example goes past one of the limits.
+    Limit,
     /// An `after` block is not what the pipeline makes.
     StaleLowering,
     /// A `==` comment does not hold.
@@ -68,6 +70,11 @@ impl Outcome {
 
     pub(crate) fn broken(judge: &str, problem: Problem) -> Outcome {
         Outcome { problems: vec![problem], ..Outcome::new(judge, Verdict::Broken) }
+    }
+
+    pub(crate) fn past_limit(judge: &str, proof: &Proof) -> Outcome {
+        let problems = vec![Problem::proven(ProblemKind::Limit, proof)];
+        Outcome { problems, ..Outcome::unchecked(judge, &proof.fault.message) }
     }
 
     pub(crate) fn is_ok(&self) -> bool {

@@ -38,16 +38,17 @@ pub(super) fn problem(
 ) -> Diagnostic {
     let content = &block.fence.content;
     let (rule, severity) = match problem.kind {
-        ProblemKind::StaleLowering => (&stale_lowering::RULE, Severity::Error),
-        ProblemKind::WrongResult => (&wrong_result::RULE, Severity::Error),
-        ProblemKind::UnknownPass => (&unknown_pass::RULE, Severity::Error),
-        ProblemKind::UnsafePipeline => (&unsafe_pipeline::RULE, Severity::Error),
-        ProblemKind::Doubtful => (&broken_example::RULE, Severity::Warning),
-        _ => (&broken_example::RULE, Severity::Error),
+        ProblemKind::StaleLowering => (stale_lowering::RULE.name, Severity::Error),
+        ProblemKind::WrongResult => (wrong_result::RULE.name, Severity::Error),
+        ProblemKind::UnknownPass => (unknown_pass::RULE.name, Severity::Error),
+        ProblemKind::UnsafePipeline => (unsafe_pipeline::RULE.name, Severity::Error),
+        ProblemKind::Limit => ("limit", Severity::Error),
+        ProblemKind::Doubtful => (broken_example::RULE.name, Severity::Warning),
+        _ => (broken_example::RULE.name, Severity::Error),
     };
     let span = problem.range.and_then(|range| content.locate(range)).or(block.opening());
     let mut finding =
-        Diagnostic::new(severity, rule.name, span, problem.message).with_item(&block.subject.name);
+        Diagnostic::new(severity, rule, span, problem.message).with_item(&block.subject.name);
     (finding.notes, finding.help) = (problem.notes, problem.help);
     if judge != Embedded::NAME && problem.kind != ProblemKind::UnsafePipeline {
         finding.label = Some(format!("says `{judge}`"));

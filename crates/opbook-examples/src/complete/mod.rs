@@ -52,6 +52,8 @@ pub(crate) struct Findings {
     pub doubt: Option<Proof>,
     /// The statements that were not read, each with the reason.
     pub unread: Vec<(StatementId, String)>,
+    /// Where it goes past a limit. It is then kept from a tool too, which has none.
+    pub excess: Option<Proof>,
     /// Whether the judge crashed or hung on some of it.
     pub has_failed: bool,
     /// The first check that was left unrun.
@@ -85,8 +87,10 @@ impl<'c> Completion<'c> {
             Completion { fragment, reading, has_func, hints, pending, accepted, findings };
         // What that judge could not read may define the values that it found free.
         let are_free = earlier.is_some_and(|findings| findings.unread.is_empty());
-        let statements = if outline.is_grammar() { &[][..] } else { &outline.top };
-        for mut part in Part::divide(fragment, statements, has_func) {
+        if outline.is_grammar() || earlier.is_some_and(|findings| findings.excess.is_some()) {
+            return completion;
+        }
+        for mut part in Part::divide(fragment, &outline.top, has_func) {
             let tokens =
                 part.statements.iter().flat_map(|&id| outline.statements[id].tokens.clone());
             let free = |token| {
@@ -151,6 +155,8 @@ impl<'c> Completion<'c> {
         if self.findings.proofs.len() >= self.proofs_wanted() {
             self.findings.proofs.sort_by_key(|proof| proof.range.start);
             self.findings.proofs.truncate(self.proofs_wanted());
+            self.pending.clear();
+        } else if self.findings.excess.is_some() {
             self.pending.clear();
         }
     }

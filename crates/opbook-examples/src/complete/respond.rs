@@ -11,11 +11,11 @@ use super::{Completion, Proof};
 use crate::judge::{Answer, Fault, FaultKind, Judge};
 use crate::outline::{Form, Kind, StatementId};
 
-/// Each round reads a whole part again. Past this many, a part is halved or taken apart, which
+/// Each round reads a whole part again. Past this many, a part is cut up or taken apart, which
 /// keeps the cost of a huge example in proportion to its size.
 const ROUNDS_PER_PART: usize = 24;
 
-/// A single statement cannot be halved; a tool types one of its free values in each round.
+/// A single statement cannot be cut up; a tool types one of its free values in each round.
 const ROUNDS_PER_STATEMENT: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +72,8 @@ impl Completion<'_> {
                 return self.submit(part);
             }
         } else if count > 1 {
-            return self.cut(&part, &[count / 4, count / 2, count - count / 4]);
+            let size = count.div_ceil(2).min(ROUNDS_PER_PART / 2);
+            return self.cut(&part, &(size..count).step_by(size).collect::<Vec<_>>());
         } else if !is_big && part.rounds < ROUNDS_PER_STATEMENT {
             return self.submit(part);
         }
@@ -144,6 +145,12 @@ impl Completion<'_> {
     fn fault(&mut self, trial: &mut Trial, fault: Fault) -> Step {
         let outline = &self.fragment.outline;
         self.findings.has_failed |= fault.kind == FaultKind::Failure;
+        if fault.kind == FaultKind::Limit {
+            let token = fault.offset.and_then(|offset| trial.written.token(offset)).unwrap_or(0);
+            let range = outline.bytes(token..token + 1);
+            self.findings.excess = Some(Proof::new(self.fragment, trial.written, fault, range));
+            return Step::Drop;
+        }
         let origin = fault.offset.map(|offset| trial.written.origin(offset));
         match origin {
             Some((Origin::Token(token), within)) => {
@@ -342,6 +349,7 @@ impl Completion<'_> {
             && is_next_op
             && token + usize::from(is_after) > statement.head
             && !outline.word(token).contains('.')
+            && !outline.tokens[token].starts_line
         {
             fault.notes.push(format!(
                 "the syntax of `{op}` ends before this, so it was read as the next op"

@@ -33,7 +33,9 @@ pub(crate) fn settle(chain: &[Case]) -> Vec<Outcome> {
     let mut outcomes: Vec<Outcome> = Vec::with_capacity(chain.len());
     for case in chain {
         let validity = case.validity(case.decisive());
+        let is_refused = case.ours.completion.findings.excess.is_some();
         let outcome = match &case.example.demand {
+            _ if is_refused => validity,
             Demand::Valid | Demand::Ignore => validity,
             Demand::Invalid { under: None } => invalid::check(case, validity),
             Demand::Invalid { under: Some(pipeline) } => {
@@ -105,7 +107,10 @@ fn pipeline_trouble(judge: &str, refusal: &Refusal) -> Option<Outcome> {
         }
         Refusal::Module(fault) => {
             let is_judgement = fault.is_certain
-                && !matches!(fault.kind, FaultKind::Failure | FaultKind::Unreadable);
+                && !matches!(
+                    fault.kind,
+                    FaultKind::Failure | FaultKind::Limit | FaultKind::Unreadable
+                );
             (!is_judgement).then(|| Outcome::unchecked(judge, &fault.message))
         }
     }

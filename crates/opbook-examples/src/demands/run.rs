@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Case, our_function};
 use crate::complete::{Proof, Returned, Written};
 use crate::outline::{Kind, Outline};
-use crate::{Embedded, Outcome, Problem, ProblemKind};
+use crate::{Embedded, FaultKind, Outcome, Problem, ProblemKind};
 
 const JUDGE: &str = Embedded::NAME;
 
@@ -211,7 +211,9 @@ impl<'p> Program<'p> {
                 .map_err(|it| unfit(it.message))?;
             machine.argument_from(&contents, ty).map_err(|fault| {
                 match machine.blame(fault, self.function) {
-                    error if error.kind == ErrorKind::Unchecked => self.failure(error),
+                    error if matches!(error.kind, ErrorKind::Unchecked | ErrorKind::Limit) => {
+                        self.failure(error)
+                    }
                     error => unfit(error.message),
                 }
             })
@@ -257,10 +259,12 @@ impl<'p> Program<'p> {
         }
         let (fragment, token) = (self.case.fragment, self.written.token(error.range.start));
         let at = token.unwrap_or(0);
-        let mut fault = crate::embedded::fault(error, true);
-        fault.help = fault.help.filter(|help| !fault.message.contains(help));
+        let fault = crate::embedded::fault(error, true);
         let proof = Proof::new(fragment, &self.written, fault, fragment.outline.bytes(at..at + 1));
-        Outcome::broken(JUDGE, Problem::proven(ProblemKind::Broken, &proof))
+        match proof.fault.kind {
+            FaultKind::Limit => Outcome::past_limit(JUDGE, &proof),
+            _ => Outcome::broken(JUDGE, Problem::proven(ProblemKind::Broken, &proof)),
+        }
     }
 }
 

@@ -11,7 +11,10 @@ impl Case<'_> {
     /// The trial whose findings count. The tool has the last word on what it has checked; what it
     /// could not get to, the definitions may still show to be wrong.
     pub(super) fn decisive(&self) -> &Trial<'_> {
-        let Some(theirs) = &self.theirs else { return &self.ours };
+        let is_within_limits = self.ours.completion.findings.excess.is_none();
+        let Some(theirs) = self.theirs.as_ref().filter(|_| is_within_limits) else {
+            return &self.ours;
+        };
         let (outline, found) = (&self.fragment.outline, &theirs.completion.findings);
         let Some(proof) = self.ours.completion.findings.proofs.first() else { return theirs };
         let owner = outline.owners[outline.token_at(proof.range.start)];
@@ -27,12 +30,15 @@ impl Case<'_> {
     pub(super) fn validity(&self, trial: &Trial) -> Outcome {
         let (fragment, outline, judge) =
             (self.fragment, &self.fragment.outline, trial.judge.name());
-        let Findings { proofs, doubt, unread, unverified, .. } = &trial.completion.findings;
+        let Findings { proofs, doubt, unread, unverified, excess, .. } = &trial.completion.findings;
         if self.example.demand == Demand::Ignore {
             return Outcome::new(judge, Verdict::Ignored);
         }
         if outline.is_grammar() {
             return Outcome::unchecked(judge, "it is a grammar");
+        }
+        if let Some(excess) = excess {
+            return Outcome::past_limit(judge, excess);
         }
         if let Some(proof) = proofs.first() {
             return Outcome::broken(judge, Problem::proven(ProblemKind::Broken, proof));

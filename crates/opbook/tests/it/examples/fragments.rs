@@ -207,3 +207,13 @@ fn dialects_of_one_name_each_judge_their_own_examples() {
     sandbox.write("one/Farm.td", chapter("sow")).write("two/Farm.td", chapter("reap"));
     assert_eq!(Report::of(&sandbox, &["."]).verdicts(), ["complete"; 2]);
 }
+
+#[test]
+fn an_example_past_a_limit_is_refused_with_the_remedy() {
+    let deep = format!("\n{}{}", "module {\n".repeat(10_000), "}\n".repeat(10_000));
+    let doubling = (1..60).map(|n| format!("\n#a{n} = [#a{0}, #a{0}]", n - 1));
+    let report =
+        Report::of_page(&[&deep, &format!("\n#a0 = 1{}", doubling.collect::<String>())], &[]);
+    assert_eq!((report.rules(), report.verdicts()), (vec!["limit"; 2], vec!["unchecked"; 2]));
+    assert!(report.errors().all(|error| text(&error["help"]).contains("OPBOOK_LIMITS")));
+}
