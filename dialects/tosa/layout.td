@@ -151,7 +151,7 @@ def Tosa_GatherOp : Tosa_PureOp<"gather"> {
     `values`. A row may be picked more than once. The indices are `i32`, and one
     that is out of range has no defined result.
 
-    Element types: `i8`, `i16`, `i32`, `f8E4M3FN`, `f8E5M2`, `f16`, `bf16`, `f32`.
+    Element types: `i1`, `i8`, `i16`, `i32`, `f8E4M3FN`, `f8E5M2`, `f16`, `bf16`, `f32`.
 
     ```mlir run
     // %rows = dense<[[[0, 1], [10, 11], [20, 21]]]>
@@ -173,7 +173,7 @@ def Tosa_ScatterOp : Tosa_PureOp<"scatter"> {
     `indices[n, w]`. The indices are `i32`. There is no defined result if one is out
     of range, or comes twice in a batch.
 
-    Element types: `i8`, `i16`, `i32`, `f8E4M3FN`, `f8E5M2`, `f16`, `bf16`, `f32`.
+    Element types: `i1`, `i8`, `i16`, `i32`, `f8E4M3FN`, `f8E5M2`, `f16`, `bf16`, `f32`.
 
     ```mlir run
     // %old = dense<0>

@@ -246,6 +246,10 @@ fn unpack(packed: &[u8], ty: &Type) -> Vec<u8> {
     let count = ty.element_count().unwrap_or(u64::MAX);
     match packed {
         [only @ (0 | 0xff)] => vec![only & 1],
+        // After LLVM 22, each element has a byte of its own.
+        _ if count > 1 && count == packed.len() as u64 => {
+            packed.iter().map(|&byte| (byte != 0).into()).collect()
+        }
         _ if count.div_ceil(8) != packed.len() as u64 => Vec::new(),
         _ => (0..count as usize).map(|bit| packed[bit / 8] >> (bit % 8) & 1).collect(),
     }

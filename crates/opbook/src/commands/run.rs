@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use opbook_exec::{Machine, Tensor, Value, npy};
 use opbook_ir::{Error, OpRef, ParseOptions, Type};
@@ -83,7 +84,9 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool =
         pool.map_err(|error| Failure::Input(format!("cannot start {threads} threads: {error}")))?;
-    pool.install(|| execute(&args, &program, module.op(&context, module.root), threads))
+    pool.install(|| {
+        execute(&args, &program, module.op(&context, module.root), threads, shared.verbose)
+    })
 }
 
 /// The text that is run, for messages that point into it.
@@ -103,7 +106,13 @@ impl Program<'_> {
     }
 }
 
-fn execute(args: &Args, program: &Program<'_>, root: OpRef<'_>, threads: usize) -> Outcome {
+fn execute(
+    args: &Args,
+    program: &Program<'_>,
+    root: OpRef<'_>,
+    threads: usize,
+    verbose: bool,
+) -> Outcome {
     let watch = Watch::new(root, program.file, args.dump_intermediates.as_deref());
     let observer = |op: OpRef<'_>, results: &[Value]| watch.saw(op, results);
     let mut machine = Machine::new(opbook_dialects::semantics(), root, program.sources.limits());
@@ -122,8 +131,13 @@ fn execute(args: &Args, program: &Program<'_>, root: OpRef<'_>, threads: usize) 
         let tensor = load(path, ty, &machine, &format!("argument {number} of @{}", args.entry))?;
         arguments.push(machine.argument(tensor, ty).map_err(blame)?);
     }
+    let start = Instant::now();
     let results = machine.call(function.id, arguments);
     watch.finish();
+    if verbose {
+        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+        terminal::note(format_args!("@{} ran in {milliseconds:.2} ms", args.entry));
+    }
     let results = results.map_err(|error| program.refuse([&error]))?;
 
     let mut all_match = true;

@@ -7,9 +7,10 @@ use opbook_kernels::{Undefined, layout};
 use crate::tosa::node::{ALL_AXES, Node, Shape};
 use crate::tosa::operator::Operator;
 use crate::tosa::run::Run;
-use crate::tosa::types::types;
+use crate::tosa::types::{MOVABLE, types};
 
-const ROWS: &str = "i8 i16 i32 f8E4M3FN f8E5M2 f16 bf16 f32";
+/// Booleans are not in the tables of TOSA 1.0.2, but Arm's tests of TOSA 1.0 have them.
+const ROWS: &str = MOVABLE;
 
 pub(super) const OPERATORS: &[Operator] = &[
     Operator::new(
@@ -41,7 +42,7 @@ fn scatter_rules(n: &Node<'_>) -> Result<Shape> {
     let batch = n.common("batch size", &[values[0], indices[0], input[0]], true)?;
     let length = n.common("row length", &[values[2], input[2]], true)?;
     let new = n.common("number of new rows", &[indices[1], input[1]], true)?;
-    if let (Some(old), Some(new)) = (values[1], new) {
+    if let (Some(old), Some(new)) = (values[1].or_else(|| *n.declared()?.get(1)?), new) {
         n.check(new <= old, format_args!("cannot replace {new} of {old} rows"))?;
     }
     n.yields(Some(vec![batch, values[1], length]), ALL_AXES)

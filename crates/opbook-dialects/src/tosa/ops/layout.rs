@@ -51,7 +51,9 @@ fn input_for(n: &Node<'_>, operands: &[usize]) -> Result<Vec<Extent>> {
 
 fn reshape_rules(n: &Node<'_>) -> Result<Shape> {
     n.keeps_element([0])?;
-    let Some(wanted) = n.integers(1) else { return Ok(None) };
+    // LLVM 22 checks nothing more if the result is unranked.
+    let is_checked = n.stage != Stage::Verify || n.declared().is_some();
+    let Some(wanted) = n.integers(1).filter(|_| is_checked) else { return Ok(None) };
     let open = wanted.iter().filter(|&&extent| extent == -1).count();
     let wrong = format_args!("needs positive extents and at most one -1, but has {wanted:?}");
     n.check(open <= 1 && wanted.iter().all(|&extent| extent >= -1), wrong)?;

@@ -4,7 +4,7 @@ use opbook_exec::{self as exec, Element, Fault, Frame, Tensor, Value, element_of
 use opbook_ir::{Attribute, OpRef, Result, Type};
 use opbook_kernels::rescale::{Rescale, Rounding, Side, scale};
 
-use crate::tosa::node::{Node, Shape, Stage, Verified, agree};
+use crate::tosa::node::{Node, Shape, Stage, Verified};
 use crate::tosa::operator::{Compute, Operator};
 use crate::tosa::run::Run;
 use crate::tosa::types::{INTEGERS, UNCONSTRAINED, is_unsigned, types};
@@ -170,9 +170,9 @@ fn shared_rules(n: &Node<'_>, settings: &Settings, counts: [Option<i64>; 2]) -> 
     };
     for (count, name) in counts.into_iter().zip(["multiplier", "shift"]) {
         let Some(channels) = channels else { break };
-        // LLVM 22 compares `?` as if it were a number.
-        let fits =
-            if n.stage == Stage::Verify { count == channels } else { agree(count, channels) };
+        // LLVM 22 wants `?` entries for `?` channels.
+        let is_open = channels.is_none() && n.stage != Stage::Verify;
+        let fits = is_open || count.is_none() || count == channels;
         let [count, channels] = [count, channels].map(|n| n.map_or("?".into(), |n| n.to_string()));
         let reason = if per_channel { "one for each channel" } else { "without `per_channel`" };
         n.check(

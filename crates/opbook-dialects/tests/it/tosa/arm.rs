@@ -56,14 +56,14 @@ fn sample() -> PathBuf {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     };
     let (later, windows) =
-        ("shape$|adaptive|block_scaled|matmul_t|row_gather|^dim$", "conv|pool|matmul|fft");
+        ("shape$|adaptive|block_scaled|matmul_t|row_gather|^dim$", "conv|pool|matmul");
     let small = "--max-conv-padding 1 --max-conv-dilation 1 --max-resize-output-dim 64";
     std::thread::scope(|scope| {
         scope.spawn(|| {
             generate(
                 "windows",
                 &format!("(?!.*({later})).*({windows})"),
-                &format!("{small} --conv-kernel 2,3 1,2,1 --tensor-dim-range 9,14"),
+                &format!("{small} --conv-kernel 2,3 1,2,1 --tensor-dim-range 12,17"),
             )
         });
         generate(
@@ -71,6 +71,8 @@ fn sample() -> PathBuf {
             &format!("(?!.*(_{later}|{windows}))"),
             &format!("{small} --target-rank 3 4 --tensor-dim-range 2,7"),
         );
+        // Float sums are tested only where there are 1000 of them.
+        generate("sums", "r?fft2d$|reduce_sum$", "--target-shape 4,16,32 20,1,128");
         // The generator fails on some of its own negative tests of concat.
         generate(
             "negative",

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-/// `None` if the graph uses a tensor that it does not have, or that nothing makes.
+/// `None` if the graph uses a tensor that it does not have, or that nothing makes, or a
+/// negative extent.
 pub(super) fn to_mlir(file: &Path) -> Option<String> {
     let (mut flatc, folder) = (super::arm::tool("flatc"), tempfile::tempdir().unwrap());
     let schema = Path::new(flatc.get_program()).with_file_name("tosa.fbs");
@@ -61,6 +62,7 @@ fn block(graph: &Value, name: &str, terminator: &str) -> Option<(String, String,
         let ((element, size), data) = (element(&tensor["type"]), list(&tensor["data"]));
         let extents: String =
             list(&tensor["shape"]).iter().map(|extent| format!("{extent}x")).collect();
+        (!extents.contains('-')).then_some(())?;
         let ty = format!("tensor<{extents}{element}>");
         let literal = if tensor["shape"] == serde_json::json!([1]) && data.len() >= size {
             bits(data, size)

@@ -204,6 +204,8 @@ fn the_verifier_and_the_printer_agree_with_mlir_opt() {
             Err(error) if !theirs.is_empty() => {
                 differences.push(format!("STRICTER: {error}\n{text}"))
             }
+            // LLVM 22 computes with a `?` in these weights as if it were a number, and so refuses.
+            Ok(_) if text.contains("transpose_conv2d") && text.contains("x?") => {}
             Ok(_) if theirs.is_empty() => differences.push(format!("LAXER\n{text}")),
             Ok(ours) if ours.trim() != theirs.replace("  {values", " {values") => {
                 differences.push(format!("PRINTED\n{ours}\n{theirs}"))

@@ -76,6 +76,8 @@ fn inference_finds_the_shape_of_every_op() {
             .into_iter()
             .filter(|&op| !module.ir[op].name.starts_with("tosa.const"));
         let results: Vec<_> = ops.flat_map(|op| module.ir[op].results.clone()).collect();
+        let results: Vec<_> =
+            results.into_iter().filter(|&it| module.ir.ty(it).element().is_some()).collect();
         let declared = module.ir.types(&results);
         for (&result, ty) in results.iter().zip(&declared) {
             let element = ty.element_or_self().clone();
