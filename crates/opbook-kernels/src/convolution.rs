@@ -7,6 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use crate::parallel::split;
 use crate::product::Product;
 use crate::simd::vectorized;
+use crate::tile::MOST;
 use crate::{Element, Undefined, Window};
 
 /// A window over pixels of `channels` values. The bias has one value for each output channel.
@@ -31,6 +32,19 @@ impl Convolution {
         let (input, weights, bias) = (cast_slice(input), cast_slice(weights), cast_slice(bias));
         Product { window: &self.window, float: true, words: self.channels, input, weights, bias }
             .run(cast_slice_mut(out));
+    }
+
+    /// About how many bytes [`floats`](Self::floats) or [`bytes`](Self::bytes) take while they run,
+    /// given the number of input values and of output channels.
+    pub fn workspace(&self, inputs: usize, outputs: usize) -> u64 {
+        let [inputs, outputs, channels, taps] =
+            [inputs, outputs, self.channels, self.window.taps()].map(|count| count as u64);
+        if self.depthwise {
+            return (outputs / channels * inputs + taps * outputs).saturating_mul(4);
+        }
+        let (rows, columns) = (MOST.0 as u64, MOST.1 as u64);
+        let panels = 4 * outputs.next_multiple_of(columns) * channels;
+        taps.saturating_mul(panels + 16 * rows).saturating_add(2 * inputs)
     }
 
     /// Whether no bytes, less their zero points, can make [`bytes`](Self::bytes) overflow.

@@ -58,7 +58,7 @@ fn inline_amounts(pass: &mut PassRun<'_>, id: OpId) -> bool {
         for number in numbers.iter_mut().filter(|number| **number == DYNAMIC) {
             let &value = values.next()?;
             match integer(op, value) {
-                Some(amount @ 0..) => *number = amount,
+                Some(amount) if amount != DYNAMIC => *number = amount,
                 _ => left.push(value),
             }
         }
@@ -76,6 +76,7 @@ fn inline_amounts(pass: &mut PassRun<'_>, id: OpId) -> bool {
     let inferred = super::padded(shape, &low, &high);
     let pairs = || inferred.iter().copied().zip(stated.iter().copied());
     if 1 + low_left.len() + high_left.len() == op.operands.len()
+        || inferred.iter().any(|&extent| extent < 0 && extent != DYNAMIC)
         || !pairs().all(|(a, b)| crate::checks::extents_agree(a, b))
     {
         return false;

@@ -3,6 +3,7 @@
 //! An op is one [`Operator`] in `ops`. Its rules are written once and serve four purposes: the
 //! verifier, validation, shape inference, and the check of actual shapes and values in a run.
 
+mod level;
 mod node;
 mod operator;
 mod ops;
@@ -55,7 +56,9 @@ fn execute(semantics: &mut Semantics) {
     for operator in Operator::all().filter(|operator| operator.name != "tosa.yield") {
         semantics.prepared(operator.name, run::prepare);
     }
-    semantics.validator(|root| passes::violations(root).next().map_or(Ok(()), Err));
+    semantics.validator(|root| {
+        passes::violations(root, level::Level::choose(root, None)?).next().map_or(Ok(()), Err)
+    });
 }
 
 fn verify(op: OpRef<'_>) -> Result<()> {
@@ -64,6 +67,12 @@ fn verify(op: OpRef<'_>) -> Result<()> {
     if operator.is_legacy {
         // Up to LLVM 19, these ops had no verifier beyond their declared types.
         return Ok(());
+    }
+    let mut types = op.operands.iter().chain(&op.results).map(|&value| op.ir.ty(value));
+    if types.any(|ty| ty.element_or_self().is_unknown())
+        || op.attributes.iter().any(|(_, value)| value.is_unknown())
+    {
+        return Err(op.unchecked("a type or an attribute is left out"));
     }
     (operator.rules)(&Node::new(op, Stage::Verify)).map(drop)
 }

@@ -206,7 +206,7 @@ impl<'a> Node<'a> {
             let fits = |axis| !axes.contains(&axis) || agree(right[axis], declared[axis]);
             self.check(
                 right.len() == declared.len() && (0..right.len()).all(fits),
-                format_args!("gives a result of shape {}, but declares {ty}", show(right)),
+                format_args!("gives the shape {}, but declares {ty}", show(right)),
             )?;
         }
         Ok(shape)
@@ -261,10 +261,12 @@ fn integers(
 ) -> Option<Vec<i64>> {
     if let Some(literal) = literal(op, value) {
         let dense = literal.as_dense().filter(|dense| dense.len() <= LONGEST_CONSTANT)?;
-        // The shape of rank 0 is written with one entry, which does not count.
-        return Some(
-            dense.ints()?.take(shape_length(op.ir.ty(value)).unwrap_or(usize::MAX)).collect(),
-        );
+        return match shape_length(op.ir.ty(value)) {
+            // The empty shape may be written with one entry, which does not count.
+            Some(0) => Some(Vec::new()),
+            Some(length) if length as u64 != dense.len() => None,
+            _ => Some(dense.ints()?.collect()),
+        };
     }
     let source = op.at(op.ir.defining_op(value)?);
     let (&[a, b], "tosa.add_shape") = (&source.operands[..], &*source.name) else { return None };
@@ -274,6 +276,7 @@ fn integers(
     seen.insert(value, None);
     let (a, b) = with_stack(|| Some((integers(op, a, seen)?, integers(op, b, seen)?)))?;
     let sum: Option<Vec<_>> = a.iter().zip(b).map(|(a, b)| a.checked_add(b)).collect();
+    let sum = sum.filter(|sum| Some(sum.len()) == shape_length(op.ir.ty(value)));
     seen.insert(value, sum.clone());
     sum
 }

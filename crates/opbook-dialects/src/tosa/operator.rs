@@ -17,6 +17,7 @@ pub(super) type Rules = fn(&Node<'_>) -> Result<Shape>;
 #[derive(Clone, Copy)]
 pub(super) struct Operator {
     pub(super) name: &'static str,
+    signature: &'static str,
     pub(super) native: NativeOp,
     pub(super) is_legacy: bool,
     pub(super) types: Types,
@@ -34,7 +35,7 @@ pub(super) enum Compute {
 }
 
 impl Operator {
-    /// `signature` is as for [`NativeOp::new`].
+    /// `signature` is as for [`NativeOp::new`]: the operands in order, then a comma and the rest.
     pub(super) const fn new(
         name: &'static str,
         signature: &'static str,
@@ -53,7 +54,7 @@ impl Operator {
         compute: Compute,
     ) -> Operator {
         let native = NativeOp::new(name, signature);
-        Operator { name, native, is_legacy: false, types, rules, compute }
+        Operator { name, signature, native, is_legacy: false, types, rules, compute }
     }
 
     /// The form from before TOSA 1.0.
@@ -74,6 +75,16 @@ impl Operator {
         ops::FAMILIES.iter().copied().flatten()
     }
 
+    /// Rules know operands by position, and LLVM has turned attributes into operands and back.
+    fn fits(&self, op: OpRef<'_>) -> bool {
+        let operands = self.signature.split(',').take(1).flat_map(str::split_whitespace);
+        let defined = op.definition().into_iter().flat_map(|definition| &definition.operands);
+        self.native.fits(op.definition())
+            && operands
+                .map(|name| name.trim_end_matches(['?', '*']))
+                .eq(defined.map(|slot| &slot.name))
+    }
+
     /// The operator that was written for the definition of `op`.
     pub(super) fn of(op: OpRef<'_>) -> Result<&'static Operator> {
         static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Operator>>> = LazyLock::new(|| {
@@ -83,7 +94,7 @@ impl Operator {
             by_name
         });
         let forms = BY_NAME.get(&*op.name).ok_or_else(|| op.error("is no operator of TOSA 1.0"))?;
-        let fitting = forms.iter().find(|form| form.native.fits(op.definition()));
+        let fitting = forms.iter().find(|form| form.fits(op));
         fitting.copied().ok_or_else(|| {
             op.unchecked(format_args!("opbook knows '{}' only as LLVM 22 defines it", op.name))
         })

@@ -45,6 +45,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     threads: Option<u32>,
 
+    /// The TOSA level, which bounds ranks, kernels and nesting
+    #[arg(long, value_name = "LEVEL", default_value = "8k", value_parser = ["8k", "none"])]
+    tosa_level: String,
+
     /// Write every tensor that an op makes to DIR
     #[arg(long, value_name = "DIR")]
     dump_intermediates: Option<PathBuf>,
@@ -59,7 +63,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let project = Arc::new(shared.open_definitions(&args.definitions)?);
-    let (sources, context) = (project.sources(), opbook_dialects::context(&project));
+    let sources = project.sources();
+    let context = opbook_dialects::context(&project).with_setting("tosa-level", &args.tosa_level);
     let program = Program { sources, file: super::opt::read(sources, &args.file)? };
     terminal::report(sources, &program.file.encoding_warning());
 

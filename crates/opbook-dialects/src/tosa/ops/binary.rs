@@ -16,7 +16,7 @@ macro_rules! binary {
     ($name:literal $(+ $attribute:literal)?, $types:expr, $compute:expr) => {
         Operator::new(
             $name,
-            concat!("input1 input2" $(, " ", $attribute)?),
+            concat!("input1 input2" $(, ", ", $attribute)?),
             types!("input1 input2 output" => $types),
             |n| n.yields(broadcast(n, 2)?, ALL_AXES),
             $compute,

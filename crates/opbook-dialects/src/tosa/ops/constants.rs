@@ -10,10 +10,10 @@ use crate::tosa::types::{EVERY, UNCONSTRAINED, stored, types};
 use crate::tosa::{shape_length, shapes_have_one_length};
 
 pub(super) const OPERATORS: &[Operator] = &[
-    Operator::new("tosa.const", "values", types!("output" => EVERY), constant_rules, constant),
+    Operator::new("tosa.const", ", values", types!("output" => EVERY), constant_rules, constant),
     // Padding may be i64 in this form, and unsigned types are in use.
-    Operator::new("tosa.const", "value", UNCONSTRAINED, constant_rules, constant).legacy(),
-    Operator::new("tosa.const_shape", "values", UNCONSTRAINED, shape_rules, |run| {
+    Operator::new("tosa.const", ", value", UNCONSTRAINED, constant_rules, constant).legacy(),
+    Operator::new("tosa.const_shape", ", values", UNCONSTRAINED, shape_rules, |run| {
         let literal = Tensor::from_attribute(literal(run)?, run.budget)?;
         let length = shape_length(run.op.result_type(0)).unwrap_or(0);
         entries(run, &literal.values()[..length])
@@ -41,7 +41,7 @@ fn constant_rules(n: &Node<'_>) -> Result<Shape> {
     n.check(
         own.same_as(wanted) != Some(false)
             || is_storage && own.bit_width() == stored(wanted).bit_width(),
-        format_args!("has a literal of {own}, but a result of {wanted}"),
+        format_args!("holds {own}, but declares {wanted}"),
     )?;
     Ok(shape_of(ty))
 }

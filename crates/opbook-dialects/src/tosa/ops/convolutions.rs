@@ -13,8 +13,8 @@ use crate::tosa::operator::Operator;
 use crate::tosa::run::Run;
 use crate::tosa::types::{FLOATS, Types, types};
 
-const SLIDING: &str = "input weight bias input_zp weight_zp pad stride dilation acc_type";
-const SPREADING: &str = "input weight bias input_zp weight_zp out_pad stride acc_type";
+const SLIDING: &str = "input weight bias input_zp weight_zp, pad stride dilation acc_type";
+const SPREADING: &str = "input weight bias input_zp weight_zp, out_pad stride acc_type";
 const TYPES: Types = types!(["input", "weight", "output bias", "acc_type"] =>
     ["i8", "i4 i8", "i32", "i32"],
     ["i16", "i8", "i48", "i48"],
@@ -98,7 +98,7 @@ fn shared_rules(
     )?;
     n.zero_point(3, &input)?;
     n.zero_point(4, &weight)?;
-    accumulator(n, "i48")?;
+    accumulator(n, &[("i16", "i48"), ("f8E4M3FN", "f16"), ("f8E5M2", "f16")])?;
 
     let [biases] = n.extents(2)?;
     let declared = n.declared().and_then(|shape| *shape.last()?);
@@ -180,6 +180,10 @@ fn sum(
     };
     let (input, weights) = (run.wide(0, narrow)?, weights.converted(narrow, run.budget)?);
     let (bias, mut out) = (bias.converted(wide, run.budget)?, run.scratch(wide)?);
+    let _workspace = match narrow {
+        I16 => None,
+        _ => Some(run.budget.reserve(convolution.workspace(input.len() / batches, bias.len()))?),
+    };
     for batch in 0..batches {
         let part = |of: &Tensor| batch * (of.len() / batches)..(batch + 1) * (of.len() / batches);
         let (x, w, y) = (part(&input), part(&weights), part(&out));

@@ -14,7 +14,7 @@ const TYPES: Types = types!("input_real input_imag output_real output_imag" => "
 pub(super) const OPERATORS: &[Operator] = &[
     Operator::special(
         "tosa.fft2d",
-        "input_real input_imag inverse",
+        "input_real input_imag, inverse",
         TYPES,
         complex_rules,
         Compute::Two(transform),

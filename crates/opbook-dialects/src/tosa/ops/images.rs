@@ -15,7 +15,7 @@ use crate::tosa::types::{FLOATS, ORDERED, types};
 pub(super) const OPERATORS: &[Operator] = &[
     Operator::new(
         "tosa.max_pool2d",
-        "input kernel stride pad nan_mode",
+        "input, kernel stride pad nan_mode",
         types!("input output" => ORDERED),
         |n| n.keeps_element([0]).and_then(|()| pool_rules(n)),
         maximum,
@@ -23,7 +23,7 @@ pub(super) const OPERATORS: &[Operator] = &[
     .bare_enums(),
     Operator::new(
         "tosa.avg_pool2d",
-        "input input_zp output_zp kernel stride pad acc_type",
+        "input input_zp output_zp, kernel stride pad acc_type",
         types!(["input output", "acc_type"] =>
             ["i8 i16", "i32"], ["f8E4M3FN f8E5M2 f16", "f16"], [FLOATS, "f32"]),
         average_rules,
@@ -31,7 +31,7 @@ pub(super) const OPERATORS: &[Operator] = &[
     ),
     Operator::new(
         "tosa.resize",
-        "input scale offset border mode",
+        "input scale offset border, mode",
         types!(["input", "output"] =>
             ["i8", "i8 i32"], ["i16", "i16 i48"], ["f16", "f16"], ["bf16", "bf16"], ["f32", "f32"]),
         resize_rules,
@@ -51,7 +51,7 @@ fn pool_rules(n: &Node<'_>) -> Result<Shape> {
 }
 
 fn average_rules(n: &Node<'_>) -> Result<Shape> {
-    accumulator(n, "i32")?;
+    accumulator(n, &[("i16", "i32")])?;
     n.zero_point(1, &n.element(0))?;
     n.zero_point(2, &n.result_element())?;
     pool_rules(n)

@@ -22,11 +22,11 @@ pub(super) const OPERATORS: &[Operator] = &[
     Operator::new("tosa.reshape", "input1 shape", TYPES, reshape_rules, |run| {
         Ok(run.inputs[0].reshaped(&run.extents).ok_or("changes the number of elements")?)
     }),
-    Operator::new("tosa.transpose", "input1 perms", TYPES, transpose_rules, transpose),
-    Operator::new("tosa.reverse", "input1 axis", TYPES, reverse_rules, reverse),
+    Operator::new("tosa.transpose", "input1, perms", TYPES, transpose_rules, transpose),
+    Operator::new("tosa.reverse", "input1, axis", TYPES, reverse_rules, reverse),
     Operator::new("tosa.slice", "input1 start size", TYPES, slice_rules, slice),
     Operator::new("tosa.tile", "input1 multiples", TYPES, tile_rules, tile),
-    Operator::new("tosa.concat", "input1* axis", TYPES, concat_rules, concat),
+    Operator::new("tosa.concat", "input1*, axis", TYPES, concat_rules, concat),
 ];
 
 /// The number of elements, if every extent is known.

@@ -15,7 +15,7 @@ pub(super) const OPERATORS: &[Operator] = &[
     Operator::new("tosa.pad", "input1 padding pad_const", TYPES, rules, pad),
     Operator::new(
         "tosa.pad",
-        "input1 padding pad_const? quantization_info",
+        "input1 padding pad_const?, quantization_info",
         TYPES,
         legacy_rules,
         pad,

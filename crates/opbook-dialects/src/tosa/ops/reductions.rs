@@ -14,7 +14,7 @@ macro_rules! reduction {
     ($name:literal $(+ $attribute:literal)?, $types:expr, $compute:expr) => {
         Operator::new(
             $name,
-            concat!("input axis" $(, " ", $attribute)?),
+            concat!("input, axis" $(, " ", $attribute)?),
             types!("input output" => $types),
             rules,
             $compute,
@@ -31,7 +31,7 @@ pub(super) const OPERATORS: &[Operator] = &[
     reduction!("tosa.reduce_all", "i1", minimum),
     Operator::new(
         "tosa.argmax",
-        "input axis nan_mode",
+        "input, axis nan_mode",
         types!(["input", "output"] => [ORDERED, "i32"]),
         argmax_rules,
         argmax,

@@ -12,7 +12,7 @@ use crate::tosa::types::{INTEGERS, UNCONSTRAINED, is_unsigned, types};
 pub(super) const OPERATORS: &[Operator] = &[
     Operator::new(
         "tosa.rescale",
-        "input multiplier shift input_zp output_zp scale32 rounding_mode per_channel \
+        "input multiplier shift input_zp output_zp, scale32 rounding_mode per_channel \
          input_unsigned output_unsigned",
         types!(["input input_zp", "output output_zp"] => ["i8 i16 i32 i48", INTEGERS]),
         rules,
@@ -21,14 +21,14 @@ pub(super) const OPERATORS: &[Operator] = &[
     .bare_enums(),
     Operator::new(
         "tosa.rescale",
-        "input input_zp output_zp multiplier shift scale32 double_round per_channel",
+        "input, input_zp output_zp multiplier shift scale32 double_round per_channel",
         types!(["input", "output"] => ["i8 i16 i32 i48 ui8 ui16", "i8 i16 i32 ui8 ui16"]),
         legacy_rules,
         rescale,
     )
     .legacy(),
-    applying("value multiplier shift rounding_mode").bare_enums(),
-    applying("value multiplier shift double_round").legacy(),
+    applying("value multiplier shift, rounding_mode").bare_enums(),
+    applying("value multiplier shift, double_round").legacy(),
 ];
 
 const fn applying(signature: &'static str) -> Operator {
@@ -113,7 +113,10 @@ fn rules(n: &Node<'_>) -> Result<Shape> {
             format_args!("needs integers for `{name}`, but has {ty}"),
         )?;
         let own = n.element(3 + side);
-        n.check(own == *ty, format_args!("needs {ty} for `{name}_zp`, but has {own}"))?;
+        n.check(
+            own.as_integer().is_some() && own.bit_width() == ty.bit_width(),
+            format_args!("needs {ty} for `{name}_zp`, but has {own}"),
+        )?;
     }
     let (scale32, multiplier) = (n.flag("scale32"), n.element(1));
     let width = if scale32 { 32 } else { 16 };

@@ -51,7 +51,7 @@ pub(super) const OPERATORS: &[Operator] = &[
     ),
     Operator::new(
         "tosa.clamp",
-        "input min_val max_val nan_mode",
+        "input, min_val max_val nan_mode",
         types!("input output" => "i8 i16 f16 bf16 f32"),
         clamp_rules,
         clamp,

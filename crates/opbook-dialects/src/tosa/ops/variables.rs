@@ -14,21 +14,21 @@ const TYPES: &str = "i8 f16 f32";
 pub(super) const OPERATORS: &[Operator] = &[
     Operator::special(
         "tosa.variable",
-        "sym_name var_shape type initial_value",
+        ", sym_name var_shape type initial_value",
         types!("type" => TYPES),
         declaration_rules,
         Compute::InFrame(|_, _| Ok(())),
     ),
     Operator::special(
         "tosa.variable_read",
-        "name output1",
+        ", name output1",
         types!("output1" => TYPES),
         |n| access_rules(n, n.op.result_type(0)),
         Compute::InFrame(read),
     ),
     Operator::special(
         "tosa.variable_write",
-        "name input1",
+        "input1, name",
         types!("input1" => TYPES),
         |n| access_rules(n, n.op.operand_type(0)),
         Compute::InFrame(write),

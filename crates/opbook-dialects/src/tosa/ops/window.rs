@@ -71,19 +71,19 @@ pub(super) fn window(run: &Run<'_>, kernel: &[usize]) -> Window {
     Window { axes, transposed }
 }
 
-/// Verifies that `acc_type` suits elements of the first operand; `integer` is what i16 needs.
-pub(super) fn accumulator(n: &Node<'_>, for_i16: &str) -> Result<()> {
+/// Verifies that `acc_type` suits elements of the first operand; `own_rules` lists what differs
+/// from one op to another.
+pub(super) fn accumulator(n: &Node<'_>, own_rules: &[(&str, &str)]) -> Result<()> {
     let (element, own) = (n.element(0), n.op.attr("acc_type").and_then(|ty| ty.as_type()));
-    let allowed: &[&str] = match &*element.to_string() {
-        "i8" | "ui8" => &["i32"],
-        "i16" | "ui16" => &[for_i16],
-        "f16" => &["f16", "f32"],
-        "bf16" | "f32" => &["f32"],
-        _ => return Ok(()),
+    let shared = [("i8", "i32"), ("f16", "f16 or f32"), ("bf16", "f32"), ("f32", "f32")];
+    let name = element.to_string();
+    let mut rules = shared.iter().chain(own_rules);
+    let Some((_, allowed)) = rules.find(|(input, _)| *input == name.trim_start_matches('u')) else {
+        return Ok(());
     };
     let own = own.map(ToString::to_string).unwrap_or_default();
     n.check(
-        allowed.contains(&&*own),
-        format_args!("needs {} as `acc_type` for {element}, but has {own}", allowed.join(" or ")),
+        allowed.split(" or ").any(|ty| ty == own),
+        format_args!("needs {allowed} as `acc_type` for {element}, but has {own}"),
     )
 }

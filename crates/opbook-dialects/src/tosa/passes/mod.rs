@@ -11,6 +11,7 @@ use opbook_ir::{
     Value,
 };
 
+use super::level::Level;
 use super::node::{Node, Stage};
 use super::operator::Operator;
 
@@ -18,10 +19,11 @@ pub(super) const ALL: &[Pass] = &[
     Pass {
         name: "tosa-validate",
         summary: "Refuse TOSA ops that TOSA 1.0 forbids",
-        // Accepted, as what it asks for is always done.
-        options: &["strict-op-spec-alignment"],
+        // The second is only accepted, as what it asks for is always done.
+        options: &["level", "strict-op-spec-alignment"],
         run: |run| {
-            let errors: Vec<_> = violations(run.op(run.root)).collect();
+            let level = Level::choose(run.op(run.root), run.option("level"))?;
+            let errors: Vec<_> = violations(run.op(run.root), level).collect();
             run.errors.extend(errors);
             Ok(())
         },
@@ -33,9 +35,10 @@ pub(super) const ALL: &[Pass] = &[
 ];
 
 /// For each TOSA op within `root`, the first rule of the specification that it breaks.
-pub(super) fn violations(root: OpRef<'_>) -> impl Iterator<Item = Error> {
+pub(super) fn violations(root: OpRef<'_>, level: Level) -> impl Iterator<Item = Error> {
     let ops = root.ir.walk(root.id).into_iter().map(move |id| root.at(id));
-    ops.filter(|op| op.dialect() == "tosa").filter_map(|op| validate(op).err())
+    ops.filter(|op| op.dialect() == "tosa")
+        .filter_map(move |op| validate(op).and_then(|()| level.check(op)).err())
 }
 
 fn validate(op: OpRef<'_>) -> Result<()> {

@@ -73,9 +73,7 @@ fn negative_tests_are_refused() {
     let Some(tests) = tests() else { return };
     let (mut accepted, mut refused, mut unwritable) = (Vec::new(), 0, 0);
     for test in tests.iter().filter(|test| test.is_negative()) {
-        let Some(text) =
-            test.text().or_else(|| flatbuffer::to_mlir(&test.folder.join("test.tosa")))
-        else {
+        let Some(text) = flatbuffer::to_mlir(&test.folder.join("test.tosa")) else {
             unwritable += 1;
             continue;
         };

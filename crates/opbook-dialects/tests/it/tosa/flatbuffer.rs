@@ -1,5 +1,6 @@
 //! Writes a serialised graph as generic MLIR. Arm's translator verifies what it writes, and so gives
-//! up on most negative tests. Constants of more than one element become zeros.
+//! up on most negative tests, or mends them.
+//! Constants of more than one element become zeros.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;

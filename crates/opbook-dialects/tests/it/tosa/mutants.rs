@@ -204,9 +204,13 @@ fn the_verifier_and_the_printer_agree_with_mlir_opt() {
             Err(error) if !theirs.is_empty() => {
                 differences.push(format!("STRICTER: {error}\n{text}"))
             }
-            // LLVM 22 computes with a `?` in these weights as if it were a number, and so refuses.
-            Ok(_) if text.contains("transpose_conv2d") && text.contains("x?") => {}
+            // In these two ops LLVM 22 computes with `?` as if it were a number, and so refuses.
+            Ok(_)
+                if ["transpose_conv2d", "table"].iter().any(|op| text.contains(op))
+                    && text.contains('?') => {}
             Ok(_) if theirs.is_empty() => differences.push(format!("LAXER\n{text}")),
+            // `mlir-opt` names each of several results, where we number them.
+            Ok(_) if theirs.contains("%output_real") => {}
             Ok(ours) if ours.trim() != theirs.replace("  {values", " {values") => {
                 differences.push(format!("PRINTED\n{ours}\n{theirs}"))
             }

@@ -11,7 +11,7 @@ fn validation_refuses_what_the_verifier_lets_through() {
         (Rescale { scale32: false, multipliers: &[1], rounding: "DOUBLE_ROUND", ..HALVE }.current(), "needs `scale32` to round twice"),
         (Rescale { types: ["i8", "i8"], unsigned: [true, true], ..HALVE }.current(), "cannot be unsigned on both sides"),
         (Rescale { unsigned: [false, true], ..HALVE }.current(), "cannot be unsigned with a 32-bit side"),
-        (HALVE.current().replace("4xi8", "5xi8"), "gives a result of shape [4], but declares tensor<5xi8>"),
+        (HALVE.current().replace("4xi8", "5xi8"), "gives the shape [4], but declares tensor<5xi8>"),
         (pad("1x2", &[-1, 2, 3, 4], "2x9"), "has the negative padding -1"),
         (pad("1", &[0, 0], "1").replace("f32", "f64"), "has f64 for `input1`"),
     ];
@@ -20,6 +20,21 @@ fn validation_refuses_what_the_verifier_lets_through() {
         let error = transformed(&CURRENT, &text, "tosa-validate").unwrap_err();
         assert!(error.message.contains(message), "{error}");
     }
+}
+
+#[test]
+fn the_level_bounds_the_rank() {
+    let text = pad("1x1x1x1x1x1x1", &[0; 14], "1x1x1x1x1x1x1");
+    let error = transformed(&CURRENT, &text, "tosa-validate").unwrap_err();
+    assert!(error.message.contains("has 7 as a rank, but the level `8k` allows 6"), "{error}");
+    transformed(&CURRENT, &text, "tosa-validate{level=none}").unwrap();
+}
+
+#[test]
+fn the_classic_pad_lowers_to_literal_amounts() {
+    let lowered =
+        transformed(&CURRENT, &pad("1x2", &[1, 2, 3, 4], "4x9"), "tosa-to-tensor,canonicalize");
+    assert!(lowered.unwrap().contains("tensor.pad %arg0 low[1, 3] high[2, 4]"));
 }
 
 #[test]
@@ -123,7 +138,6 @@ fn passes_print_what_llvm_prints() {
         (growing.to_owned(), "tosa-infer-shapes"),
         (pad("2x3", &[0, 0, 0, 0], "2x3"), "canonicalize"),
         (pad("2x3", &[0, 0, 0, 0], "?x3"), "canonicalize"),
-        (pad("1x2", &[1, 2, 3, 4], "4x9"), "tosa-to-tensor,canonicalize"),
         (pad("1x2", &[-1, 2, 3, 4], "?x9"), "tosa-to-tensor,canonicalize"),
     ];
     for (text, passes) in cases {
