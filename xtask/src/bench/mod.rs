@@ -8,6 +8,7 @@ mod pages;
 mod records;
 mod site;
 mod synthesis;
+mod tosa;
 
 use anyhow::Result;
 
@@ -18,10 +19,12 @@ const BENCHMARKS: &[Chore] = &[
     ("examples", examples::run),
     ("growth", growth::run),
     ("opt", opt::run),
+    ("networks", tosa::networks),
     ("pages", pages::run),
     ("records", records::run),
     ("synthesis", synthesis::run),
     ("site", site::run),
+    ("tosa", tosa::run),
 ];
 
 pub(crate) fn run(words: &[String]) -> Result<()> {

@@ -1,0 +1,168 @@
+//! Runs one graph on opbook and on each peer.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use serde_json::json;
+
+use super::graph::{Graph, Tensor, random};
+use crate::measure::{self, Cost};
+
+pub(super) struct Bench {
+    folder: tempfile::TempDir,
+    venv: PathBuf,
+    opbook: PathBuf,
+    /// The graph with its weights as arguments, and its result.
+    bare: (Graph, Tensor),
+}
+
+impl Bench {
+    /// Writes the graph that `build` makes of one input, and seeded values for that input.
+    pub(super) fn new(
+        element: &'static str,
+        shape: &[usize],
+        build: &dyn Fn(&mut Graph, Tensor) -> Tensor,
+    ) -> Result<Bench> {
+        let [(graph, result), bare] = [false, true].map(|weights_are_arguments| {
+            let mut graph = Graph::new(weights_are_arguments);
+            let input = graph.argument(element, shape);
+            let result = build(&mut graph, input);
+            (graph, result)
+        });
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("graph.mlir"), graph.function(&result, ""))?;
+
+        let (descr, bound) = match element {
+            "i8" => ("|i1", 127.0),
+            "i32" => ("<i4", 150_000.0),
+            _ => ("<f4", 1.0),
+        };
+        let shape_text = format!("{shape:?}").replace('[', "(").replace(']', ")");
+        let header =
+            format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape_text}, }}");
+        let values = random(&mut Rng::with_seed(2), element, shape.iter().product(), bound);
+        let parts =
+            [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), &values].concat();
+        fs::write(folder.path().join("input.npy"), parts)?;
+        let venv = opbook_testkit::tosa_venv().context("Arm's reference model is a peer")?;
+        Ok(Bench { folder, venv, opbook: measure::binary("opbook")?, bare })
+    }
+
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>, words: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(words.split_whitespace()).current_dir(self.folder.path());
+        command
+    }
+
+    /// The cost of the whole process, and the time of the call within it.
+    pub(super) fn opbook(&self, rounds: usize) -> Result<(Cost, Duration)> {
+        let command = || {
+            self.command(&self.opbook, "run graph.mlir --input input.npy --output-dir . --verbose")
+        };
+        let [process] = measure::in_turn(rounds, [&mut || measure::once(&mut command(), &[0])])?;
+        let mut best = Duration::MAX;
+        for _ in 0..rounds {
+            let notes = String::from_utf8(command().output()?.stderr)?;
+            let time = notes.split("@main ran in ").nth(1).and_then(|rest| rest.split(' ').next());
+            best =
+                best.min(Duration::from_secs_f64(time.context("no time")?.parse::<f64>()? / 1e3));
+        }
+        Ok((process, best))
+    }
+
+    /// The whole process of the reference model, given the graph in its own format.
+    pub(super) fn reference(&self, rounds: usize) -> Result<Duration> {
+        let python = fs::read_dir(self.venv.join("lib"))?.next().context("no Python")??.path();
+        let tools = python.join("site-packages/tosa_tools/bin");
+        let translate = "--serialize --retain-graph-input-output-names graph.mlir -o graph.tosa";
+        measure::once(&mut self.command(tools.join("tosa-translate"), translate), &[0])?;
+        let description = json!({
+            "tosa_file": "graph.tosa", "ifm_name": ["input"], "ifm_file": ["input.npy"],
+            "ofm_name": ["output"], "ofm_file": ["reference.npy"],
+        });
+        fs::write(self.folder.path().join("desc.json"), description.to_string())?;
+        let mut model = self.command(
+            tools.join("tosa_reference_model"),
+            "--test_desc ./desc.json --tosa_level NONE",
+        );
+        // On a fatal error the model starts any gdb that it finds.
+        model.env("PATH", self.folder.path());
+        Ok(measure::in_turn(rounds, [&mut || measure::once(&mut model, &[0])])?[0].wall)
+    }
+
+    /// Fails unless opbook's result is within `tolerance` of what [`Self::reference`] left.
+    pub(super) fn check(&self, tolerance: f64) -> Result<()> {
+        let words =
+            format!("run graph.mlir --input input.npy --expect reference.npy --atol {tolerance}");
+        let output = self.command(&self.opbook, &words).output()?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Ok(())
+    }
+
+    /// The call alone, in the code of `mlir-runner -O3`. Its time does not depend on the values.
+    pub(super) fn compiled(&self, rounds: usize) -> Result<Duration> {
+        let (graph, result) = &self.bare;
+        let mut text = graph.function(result, "attributes {no_inline}");
+        text += "func.func private @rtclock() -> f64\nfunc.func @entry() {\n%zero = arith.constant 0 : index\n";
+        for Tensor { name, ty, element, .. } in &graph.arguments {
+            let value = if *element == "f32" { "0.001" } else { "1" };
+            writeln!(
+                text,
+                "{name}_one = arith.constant {value} : {element}\n{name} = tensor.splat {name}_one : {ty}"
+            )?;
+        }
+        let (names, types): (Vec<_>, Vec<_>) =
+            graph.arguments.iter().map(|it| (&*it.name, &*it.ty)).unzip();
+        let (names, types, Tensor { ty, element, .. }) =
+            (names.join(", "), types.join(", "), result);
+        let origin = vec!["%zero"; result.shape.len()].join(", ");
+        for i in 0..rounds {
+            writeln!(
+                text,
+                "%start{i} = func.call @rtclock() : () -> f64
+                 %result{i} = func.call @main({names}) : ({types}) -> {ty}
+                 %end{i} = func.call @rtclock() : () -> f64
+                 %first{i} = tensor.extract %result{i}[{origin}] : {ty}
+                 %time{i} = arith.subf %end{i}, %start{i} : f64
+                 vector.print %first{i} : {element}
+                 vector.print %time{i} : f64"
+            )?;
+        }
+        fs::write(self.folder.path().join("timed.mlir"), text + "return\n}")?;
+        let script = opbook_testkit::repository().join("scripts/run-with-llvm");
+        least(numbers(&mut self.command(script, "timed.mlir"), "")?.into_iter().skip(1).step_by(2))
+    }
+
+    /// One NumPy `expression` of the input `x` and of `y`, a copy of it.
+    pub(super) fn numpy(&self, expression: &str) -> Result<Duration> {
+        let script = format!(
+            "import numpy as np, timeit\nx = np.load('input.npy')\ny = x.copy()\n\
+             print(min(timeit.repeat(lambda: {expression}, number=1, repeat=9)))"
+        );
+        least(numbers(&mut self.command(self.venv.join("bin/python"), "-"), &script)?)
+    }
+
+    /// One inference of the same layers in a warm session.
+    pub(super) fn onnx(&self) -> Result<Duration> {
+        let (graph, input) = (&self.bare.0, &self.bare.0.arguments[0]);
+        let network =
+            json!({"input": input.name, "float": input.element == "f32", "layers": graph.layers});
+        let script = opbook_testkit::repository().join("scripts/time-onnx");
+        least(numbers(&mut self.command(script, ""), &network.to_string())?)
+    }
+}
+
+fn numbers(command: &mut Command, input: &str) -> Result<Vec<f64>> {
+    let output = opbook_testkit::run(command, input);
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout)?.lines().map(|line| Ok(line.parse()?)).collect()
+}
+
+fn least(seconds: impl IntoIterator<Item = f64>) -> Result<Duration> {
+    seconds.into_iter().map(Duration::from_secs_f64).min().context("no time was printed")
+}
