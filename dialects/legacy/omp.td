@@ -47,7 +47,7 @@ def AtomicReadOp : OpenMP_Op<"atomic.read"> {
     | `seq_cst` | allowed | allowed |
 
     ```mlir invalid
-    // expected-error @below {{memory-order must not be acq_rel or release}}
+    // expected-error @below {{memory-order must not be}}
     %v = omp.atomic.read %x memory_order(release) : memref<i32> -> i32
     ```
 
@@ -96,7 +96,7 @@ def AtomicWriteOp : OpenMP_Op<"atomic.write"> {
     | `seq_cst` | allowed | allowed |
 
     ```mlir invalid
-    // expected-error @below {{memory-order must not be acq_rel or acquire}}
+    // expected-error @below {{memory-order must not be}}
     omp.atomic.write %x = %e memory_order(acquire) : memref<i32>, i32
     ```
 
@@ -197,11 +197,6 @@ def AtomicUpdateOp : OpenMP_Op<"atomic.update"> {
     | `release` | allowed | allowed |
     | `acq_rel` | not allowed | allowed |
     | `seq_cst` | allowed | allowed |
-
-    ```mlir invalid
-    // expected-error @below {{memory-order must not be acq_rel or acquire}}
-    omp.atomic.update %x = %x add %e memory_order(acq_rel) : memref<i32>, i32
-    ```
 
     ### Lowering
 

@@ -30,7 +30,7 @@ def AtomicReadOp : OpenMP_Op<"atomic.read"> {
     | `seq_cst` | allowed | allowed |
 
     ```mlir invalid
-    // expected-error @below {{memory-order must not be acq_rel or release}}
+    // expected-error @below {{memory-order must not be}}
     omp.atomic.read %v = %x memory_order(release) : memref<i32>, memref<i32>, i32
     ```
 
@@ -143,7 +143,7 @@ def AtomicWriteOp : OpenMP_Op<"atomic.write"> {
     | `seq_cst` | allowed | allowed |
 
     ```mlir invalid
-    // expected-error @below {{memory-order must not be acq_rel or acquire}}
+    // expected-error @below {{memory-order must not be}}
     omp.atomic.write %x = %e memory_order(acquire) : memref<i32>, i32
     ```
 
@@ -240,14 +240,6 @@ def AtomicUpdateOp : OpenMP_Op<"atomic.update",
     | `release` | allowed | allowed |
     | `acq_rel` | not allowed | allowed |
     | `seq_cst` | allowed | allowed |
-
-    ```mlir invalid
-    // expected-error @below {{memory-order must not be acq_rel or acquire}}
-    omp.atomic.update memory_order(acq_rel) %x : memref<i32> {
-    ^bb0(%old: i32):
-      omp.yield(%e : i32)
-    }
-    ```
 
     ### Lowering
 

@@ -17,11 +17,18 @@ enum Demand {
     NoFalseAlarm,
 }
 
-fn compare(llvm: &Llvm, engine: &Engine, demand: &Demand) {
+fn corpus() -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join("syntax");
-    let whole: Vec<String> =
-        files(&folder, "mlir").iter().map(|file| std::fs::read_to_string(file).unwrap()).collect();
-    let cases: Vec<&str> = whole.iter().flat_map(|text| text.split(SEPARATOR)).collect();
+    let cases = |file| {
+        let text = std::fs::read_to_string(file).unwrap();
+        text.split(SEPARATOR).map(str::to_owned).collect::<Vec<_>>()
+    };
+    files(&folder, "mlir").into_iter().flat_map(cases).collect()
+}
+
+fn compare(llvm: &Llvm, engine: &Engine, demand: &Demand) {
+    let corpus = corpus();
+    let cases: Vec<&str> = corpus.iter().map(String::as_str).collect();
     let (mut faults, mut printed) = (Vec::new(), Vec::new());
     for (case, expected) in cases.iter().zip(generic_forms(llvm, &cases)) {
         match (engine.read(case), expected) {
@@ -99,5 +106,95 @@ fn the_bundled_dialects_are_valid_under_llvms_own_prelude() {
             let errors = String::from_utf8_lossy(&output.stderr);
             assert!(output.status.success(), "{generator} {}: {errors}", root.display());
         }
+    }
+}
+
+/// Words, numbers and names, and each other character alone.
+fn tokens(text: &str) -> Vec<&str> {
+    let kind = |letter: char| match letter {
+        '0'..='9' => 1,
+        'x' => 0,
+        _ if letter.is_alphabetic() || "%_.".contains(letter) => 2,
+        _ => 0,
+    };
+    let (mut tokens, mut start) = (Vec::new(), 0);
+    for (at, letter) in text.char_indices().skip(1) {
+        let word = &text[start..at];
+        let first = word.chars().next().map_or(0, kind);
+        if !(first == 2 && (kind(letter) > 0 || letter == 'x') || first == 1 && kind(letter) == 1) {
+            tokens.push(word);
+            start = at;
+        }
+    }
+    tokens.push(&text[start..]);
+    tokens
+}
+
+/// `text` with one token replaced by one of its kind, or left out.
+fn mutant(random: &mut fastrand::Rng, text: &str) -> String {
+    const TYPES: [&str; 6] = ["i1", "i32", "i64", "f16", "f32", "index"];
+    let mut tokens = tokens(text);
+    let names: Vec<&str> = tokens.iter().copied().filter(|it| it.starts_with('%')).collect();
+    loop {
+        let at = random.usize(..tokens.len());
+        tokens[at] = match tokens[at] {
+            old if old == "?" || old.parse::<u32>().is_ok() => {
+                random.choice(["0", "1", "2", "4", "8", "?", "-1"]).unwrap()
+            }
+            old if TYPES.contains(&old) => random.choice(TYPES).unwrap(),
+            old if old.starts_with('%') => random.choice(&names).unwrap(),
+            old if !old.trim().is_empty() && random.u8(..8) == 0 => "",
+            _ => continue,
+        };
+        return tokens.concat();
+    }
+}
+
+/// `OPBOOK_MUTANTS` asks for a longer run.
+#[test]
+fn mutants_that_mlir_opt_accepts_are_never_refused_and_none_that_it_rejects_is_complete() {
+    let Some(llvm) = llvm(22) else { return };
+    let count = std::env::var("OPBOOK_MUTANTS").map_or(300, |count| count.parse().unwrap());
+    let (engine, corpus, mut random) = (Engine::of(&llvm), corpus(), fastrand::Rng::with_seed(22));
+    // Weighted by length, so that each token is as likely as any other.
+    let pool: Vec<&String> =
+        corpus.iter().flat_map(|case| vec![case; case.lines().count()]).collect();
+    let originals: Vec<&String> = (0..count).map(|_| *random.choice(&pool).unwrap()).collect();
+    let mutants: Vec<String> = originals.iter().map(|case| mutant(&mut random, case)).collect();
+    let texts: Vec<&str> = mutants.iter().map(String::as_str).collect();
+    let mut faults = Vec::new();
+    for ((text, original), accepted) in texts.iter().zip(originals).zip(verdicts(&llvm, &texts)) {
+        let fault = match (engine.read(text), accepted) {
+            (Err(error), Some(true)) if error.certain => format!("refused: {}", error.message),
+            (Ok(module), Some(false))
+                if opbook_ir::verify(&engine.context, &module).unknowns.is_empty() =>
+            {
+                "called complete".into()
+            }
+            (Ok(module), _) => {
+                engine.print(&module, Form::Custom);
+                continue;
+            }
+            _ => continue,
+        };
+        let changed = text.lines().zip(original.lines()).find(|(new, old)| new != old);
+        faults.push(format!("{fault}\n{}", changed.map_or(*text, |(new, _)| new)));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// Whether `mlir-opt` accepts each text; `None` where it crashes.
+fn verdicts(llvm: &Llvm, texts: &[&str]) -> Vec<Option<bool>> {
+    let output = opbook_testkit::run(
+        llvm.command("mlir-opt").arg("--split-input-file"),
+        texts.join(SEPARATOR),
+    );
+    if matches!(output.status.code(), Some(0 | 1)) {
+        let printed = String::from_utf8_lossy(&output.stdout);
+        return printed.split(SEPARATOR).map(|form| Some(!form.trim().is_empty())).collect();
+    }
+    match texts.split_at(texts.len() / 2) {
+        ([], _) => vec![None],
+        (left, right) => [verdicts(llvm, left), verdicts(llvm, right)].concat(),
     }
 }
