@@ -21,6 +21,15 @@ pub(crate) fn register(r: &mut Registry) {
         if p.at("[") { parse_directive(p, "OA", arguments) } else { Ok(()) }
     });
     r.natives.directive(optional.dialects(&["xegpu"]));
+    let packed = NativeDirective::new("PackedOrDynamicIndexList", "OOA", |p, arguments| {
+        if !p.eat("*") {
+            return parse_directive(p, "OA", &mut arguments[1..]);
+        }
+        arguments[0].operands.push(p.enclosed("(", ")", Parser::operand)?);
+        arguments[2].set(Attribute::dense_array(64, []));
+        Ok(())
+    });
+    r.natives.directive(packed.dialects(&["transform"]));
     let shape =
         NativeDirective::new("DimensionList", "A", parse_dimensions).print(print_dimensions);
     r.natives.directive(shape.releases(RECENT));

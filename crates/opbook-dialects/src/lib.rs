@@ -16,6 +16,7 @@ mod bufferization;
 mod canonicalize;
 mod cf;
 mod checks;
+mod emitc;
 mod func;
 mod function;
 mod gpu;
@@ -24,6 +25,7 @@ mod irdl;
 mod linalg;
 mod llvm;
 mod memref;
+mod ml_program;
 mod omp;
 mod pdl;
 mod project;
@@ -56,6 +58,7 @@ const DIALECTS: &[fn(&mut Registry)] = &[
     bufferization::register,
     canonicalize::register,
     cf::register,
+    emitc::register,
     func::register,
     gpu::register,
     index_list::register,
@@ -63,6 +66,7 @@ const DIALECTS: &[fn(&mut Registry)] = &[
     linalg::register,
     llvm::register,
     memref::register,
+    ml_program::register,
     omp::register,
     pdl::register,
     scf::register,

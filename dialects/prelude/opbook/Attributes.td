@@ -171,6 +171,7 @@ def FlatSymbolRefArrayAttr
     : TypedArrayAttrBase<FlatSymbolRefAttr, "flat symbol ref array attribute">;
 def IndexListArrayAttr
     : TypedArrayAttrBase<I64ArrayAttr, "Array of 64-bit integer array attributes">;
+def LocationArrayAttr : TypedArrayAttrBase<LocationAttr, "location array attribute">;
 def StrArrayAttr : TypedArrayAttrBase<StrAttr, "string array attribute">;
 def SymbolRefArrayAttr : TypedArrayAttrBase<SymbolRefAttr, "symbol ref array attribute">;
 def TypeArrayAttr : TypedArrayAttrBase<TypeAttr, "type array attribute">;
@@ -213,12 +214,25 @@ def I32ElementsAttr : SignlessIntElementsAttr<32>;
 def I64ElementsAttr : SignlessIntElementsAttr<64>;
 def F64ElementsAttr : FloatElementsAttr<64>;
 
+// Exact values.
+class ConstantAttr<Attr kind, string cpp>
+    : AttrConstraint<CPred<"$_self == " # !subst("$0", cpp, kind.constBuilderCall)>,
+                     "constant attribute " # cpp> {
+  Attr attr = kind;
+  string value = cpp;
+}
+def ConstBoolAttrFalse : ConstantAttr<BoolAttr, "false">;
+def ConstBoolAttrTrue : ConstantAttr<BoolAttr, "true">;
+
 // Limits for `ConfinedAttr`.
 class _IntLimit<string test, string words>
     : AttrConstraint<_As<"IntegerAttr", test>, "whose " # words>;
 class IntMinValue<int n> : _IntLimit<"getInt() >= " # n, "minimum value is " # n>;
 class IntMaxValue<int n> : _IntLimit<"getInt() <= " # n, "maximum value is " # n>;
 class IntNEQValue<int n> : _IntLimit<"getInt() != " # n, "value is not " # n>;
+class IntIsOneOf<list<int> values>
+    : AttrConstraint<_OneOf<"IntegerAttr", "getInt", values>,
+                     "whose value is one of {" # !interleave(values, ", ") # "}">;
 def IntPositive : _IntLimit<"getValue().isStrictlyPositive()", "value is positive">;
 def IntPowerOf2 : _IntLimit<"getValue().isPowerOf2()", "value is a power of two > 0">;
 def IntNonNegative : AttrConstraint<Neg<_As<"IntegerAttr", "getValue().isNegative()">>,

@@ -131,6 +131,8 @@ class VectorOfRankAndType<list<int> ranks, list<Type> elements>
     : _Both<VectorOfNonZeroRankOf<elements>, VectorOfRank<ranks>>;
 class VectorOfLengthAndType<list<int> lengths, list<Type> elements>
     : _Both<VectorOfNonZeroRankOf<elements>, VectorOfLength<lengths>>;
+class FixedVectorOfRankAndType<list<int> ranks, list<Type> elements>
+    : _Both<FixedVectorOfAnyRank<elements>, VectorOfRank<ranks>>;
 class FixedVectorOfLengthAndType<list<int> lengths, list<Type> elements>
     : _Both<FixedVectorOfAnyRank<elements>, VectorOfLength<lengths>>;
 

@@ -100,6 +100,29 @@ class TypesMatchWith<string words, string known, string derived, string transfor
 }
 class RangedTypesMatchWith<string words, string known, string derived, string transform>
     : TypesMatchWith<words, known, derived, transform, "llvm::equal">;
+// The C++ names the getter of each operand, so `my_mask` must become `MyMask`.
+class _CamelCase<string name> {
+  string text = !interleave(
+      !foreach(at, !range(!size(name)),
+               !cond(!eq(!substr(name, at, 1), "_"): "",
+                     !eq(!substr("_" # name, at, 1), "_"): !toupper(!substr(name, at, 1)),
+                     true: !substr(name, at, 1))), "");
+}
+class OptionalTypesMatchWith<string words, string known, string derived, string transform,
+                             string comparator = "std::equal_to<>()">
+    : TypesMatchWith<words, known, derived, transform,
+                     "!get" # _CamelCase<known>.text # "() || !get" # _CamelCase<derived>.text
+                     # "() || " # comparator>;
+class TCresIsSameAsOpBase<int result, int operand>
+    : CPred<"$_op.getResult(" # result # ").getType() == $_op.getOperand(" # operand
+            # ").getType()">;
+class _SameElements<string first, string second>
+    : CPred<"getElementTypeOrSelf($_op." # first # ") == getElementTypeOrSelf($_op." # second # ")">;
+class TCresVTEtIsSameAsOpBase<int result, int operand>
+    : _SameElements<"getResult(" # result # ")", "getOperand(" # operand # ")">;
+class TCresVTEtIsSameAsOp<int result, int operand> : TCresVTEtIsSameAsOpBase<result, operand>;
+class TCopVTEtIsSameAs<int first, int second>
+    : _SameElements<"getOperand(" # first # ")", "getOperand(" # second # ")">;
 class TypeIsPred<string name, Type type> : _Of<"$" # name # ".getType()", type.predicate>;
 class TypeIs<string name, Type type>
     : PredOpTrait<"'" # name # "' is " # type.summary, TypeIsPred<name, type>>;

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
-use opbook_ir::{Attribute, Builder, InsertPoint, OpRef, OpState, Parser, Result, Type, Value};
+use opbook_ir::{
+    Attribute, Builder, InsertPoint, OpRef, OpState, Parser, Result, Type, TypeKind, Value,
+};
 
 use super::syntax::parse_operands;
 use crate::Registry;
@@ -20,6 +22,9 @@ pub(super) fn register(r: &mut Registry) {
         r.parser(name, "inputs* outputs* indexing_maps", parse_product);
         r.verifier(name, "inputs* outputs* indexing_maps", verify_product);
     }
+    r.parser("linalg.contract", "inputs* outputs* indexing_maps", parse_product);
+    r.parser("linalg.map", "inputs* init mapper", parse_with_region);
+    r.parser("linalg.reduce", "inputs* inits* dimensions combiner", parse_with_region);
     for name in ["linalg.fill", "linalg.copy", "linalg.add", "linalg.sub", "linalg.mul"] {
         r.parser(name, "inputs* outputs*", parse_named);
     }
@@ -65,29 +70,54 @@ fn parse_named(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     add_body(p, state)
 }
 
-fn parse_rearrangement(p: &mut Parser<'_>, state: &mut OpState, name: &str) -> Result<()> {
+/// `ins(…) outs(…) name = [1, 0]`, where each output that is a tensor implies a result.
+fn parse_destinations(p: &mut Parser<'_>, state: &mut OpState, name: Option<&str>) -> Result<()> {
     let [inputs, _] = parse_operands(p, state)?;
     let outputs = p.ir().types(&state.operands[inputs..]).into_iter();
-    state
-        .result_types
-        .extend(outputs.filter(|ty| !matches!(ty.kind(), opbook_ir::TypeKind::MemRef { .. })));
-    p.expect(name)?;
-    p.expect("=")?;
-    state.attributes.set(name, p.bracketed_dense_array(&Type::int(64))?);
-    p.optional_attr_dict(&mut state.attributes)?;
+    state.result_types.extend(outputs.filter(|ty| !matches!(ty.kind(), TypeKind::MemRef { .. })));
+    if let Some(name) = name {
+        p.expect(name)?;
+        p.expect("=")?;
+        state.attributes.set(name, p.bracketed_dense_array(&Type::int(64))?);
+    }
+    p.optional_attr_dict(&mut state.attributes)
+}
+
+fn parse_rearrangement(p: &mut Parser<'_>, state: &mut OpState, name: &str) -> Result<()> {
+    parse_destinations(p, state, Some(name))?;
     add_body(p, state)
+}
+
+/// The region is either named by its one op, `{ arith.addf }`, or written after its arguments.
+fn parse_with_region(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    let reduces = &*state.name == "linalg.reduce";
+    let mut payload = None;
+    if p.eat("{") {
+        let op = payload.insert(OpState::new(p.keyword()?));
+        p.optional_attr_dict(&mut op.attributes)?;
+        p.expect("}")?;
+    }
+    parse_destinations(p, state, reduces.then_some("dimensions"))?;
+    let Some(payload) = payload else {
+        let arguments = p.list("(", ")", |p| p.argument(true, true))?;
+        state.regions.push(p.region(&arguments)?);
+        return Ok(());
+    };
+    if p.context().definition(&payload.name).is_none() {
+        return Err(p.unreadable(format!("the op `{}` is not known", payload.name)));
+    }
+    let (mut body, mut arguments, elements) = Body::new(p, state);
+    // A reduction hands its op the accumulator first; a map keeps the output's element from it.
+    let last = arguments.pop().filter(|_| reduces);
+    let op = payload.operands(last.into_iter().chain(arguments)).results(elements.last().cloned());
+    let result = body.add(op);
+    body.add(OpState::new("linalg.yield").operands(result));
+    Ok(())
 }
 
 /// Builds the scalar computation that the op's name stands for.
 fn add_body(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
-    let elements: Vec<Type> =
-        p.ir().types(&state.operands).iter().map(|ty| ty.element_or_self().clone()).collect();
-    let is_unsigned =
-        state.attributes.get("cast").and_then(Attribute::as_enum_case) == Some("cast_unsigned");
-    let region = p.ir().new_region();
-    let block = p.ir().new_block(region, &elements);
-    let arguments = p.ir().arguments(block).to_vec();
-    let mut body = Body { p, block, range: state.range.clone(), is_unsigned };
+    let (mut body, arguments, elements) = Body::new(p, state);
     let result = match (&state.name["linalg.".len()..], &arguments[..]) {
         ("transpose" | "broadcast", &[input, _]) => Some(input),
         ("fill" | "copy", &[input, _]) => body.cast(input, &elements[1]),
@@ -100,7 +130,6 @@ fn add_body(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let result =
         result.ok_or_else(|| body.p.unreadable("C++ builds the op's region for these operands"))?;
     body.add(OpState::new("linalg.yield").operands([result]));
-    state.regions.push(region);
     Ok(())
 }
 
@@ -111,7 +140,21 @@ struct Body<'p, 'a> {
     is_unsigned: bool,
 }
 
-impl Body<'_, '_> {
+impl<'p, 'a> Body<'p, 'a> {
+    /// Gives the op a region that takes an element of each operand. Returns those, and their types.
+    fn new(p: &'p mut Parser<'a>, state: &mut OpState) -> (Self, Vec<Value>, Vec<Type>) {
+        let ir = p.ir();
+        let elements: Vec<Type> =
+            state.operands.iter().map(|&it| ir.ty(it).element_or_self().clone()).collect();
+        let region = ir.new_region();
+        let block = ir.new_block(region, &elements);
+        let arguments = ir.arguments(block).to_vec();
+        state.regions.push(region);
+        let is_unsigned =
+            state.attributes.get("cast").and_then(Attribute::as_enum_case) == Some("cast_unsigned");
+        (Body { p, block, range: state.range.clone(), is_unsigned }, arguments, elements)
+    }
+
     fn add(&mut self, mut state: OpState) -> Option<Value> {
         self.p.complete(&mut state);
         let (ir, at, range) = (self.p.ir(), InsertPoint::End(self.block), self.range.clone());

@@ -4,6 +4,7 @@ mod run;
 mod syntax;
 mod verify;
 
+pub(crate) use self::syntax::parse_range;
 pub(crate) use self::verify::carries_results;
 use crate::Registry;
 

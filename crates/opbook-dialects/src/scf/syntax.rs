@@ -1,6 +1,8 @@
 //! The syntax of `scf`'s ops.
 
-use opbook_ir::{Arg, Attribute, NativeDirective, OpRef, OpState, Parser, Printer, Result, Type};
+use opbook_ir::{
+    Arg, Attribute, NativeDirective, OpRef, OpState, Operand, Parser, Printer, Result, Type,
+};
 
 use super::{FOR, FORALL, PARALLEL};
 use crate::syntax::{
@@ -28,14 +30,20 @@ pub(super) fn register(r: &mut Registry) {
     r.natives.directive(cases.dialects(&["scf", "emitc"]).releases(RECENT));
 }
 
-fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
-    parse_flag(p, state, "unsigned", "unsignedCmp");
+/// `%i = %from to %limit step %stride`: the counter, and the three bounds.
+pub(crate) fn parse_range(p: &mut Parser<'_>) -> Result<(Operand, Vec<Operand>)> {
     let counter = p.argument(false, false)?.name;
     let mut bounds = Vec::new();
     for word in ["=", "to", "step"] {
         p.expect(word)?;
         bounds.push(p.operand()?);
     }
+    Ok((counter, bounds))
+}
+
+fn parse_for(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    parse_flag(p, state, "unsigned", "unsignedCmp");
+    let (counter, bounds) = parse_range(p)?;
     let mut arguments = Assignments::parse_carried(p, state, "iter_args")?;
     let ty = if p.eat(":") { p.ty()? } else { Type::index() };
     state.operands.splice(..0, p.resolve_each(&bounds, &ty)?);

@@ -176,7 +176,11 @@ fn tensor(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
         p.times()?;
         value.push_text("*x");
     } else {
-        for extent in p.dimensions(true)? {
+        let (range, shape) = (p.range(), p.dimensions(true)?);
+        if shape.iter().any(|&extent| extent == 0 || (extent == DYNAMIC) != (shape[0] == DYNAMIC)) {
+            return Err(p.error_at(range, "the extents must all be positive, or all be `?`"));
+        }
+        for extent in shape {
             value.push_text(&if extent == DYNAMIC { "?x".into() } else { format!("{extent}x") });
         }
     }
@@ -192,7 +196,11 @@ fn pointer(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
 }
 
 fn image(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
-    push_element(value, p.ty()?);
+    let (range, ty) = (p.range(), p.ty()?);
+    if ty.bit_width().is_none() {
+        p.unchecked(range, "C++ decides what an image may hold");
+    }
+    push_element(value, ty);
     let parts = [
         "dim",
         "image_depth_info",

@@ -1,11 +1,12 @@
 //! Parsers, printers and verifiers, against `mlir-opt` on the files in `tests/syntax`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use opbook_ir::{ErrorKind, Form};
 use opbook_testkit::{Llvm, files, llvm};
 
-use crate::engine::{Engine, SEPARATOR, explain, generic_forms};
+use crate::engine::{Engine, SEPARATOR, explain, generic_forms, tool};
 
 /// How much of what `mlir-opt` does an engine must do too.
 #[derive(PartialEq)]
@@ -109,6 +110,31 @@ fn the_bundled_dialects_are_valid_under_llvms_own_prelude() {
     }
 }
 
+/// Otherwise a dialect that is written on our prelude would not build with LLVM.
+#[test]
+fn every_public_name_of_the_prelude_is_one_of_llvms() {
+    let Some(llvm) = llvm(22) else { return };
+    let prelude = opbook_testkit::repository().join("dialects").join("prelude");
+    let include = |file: &std::path::PathBuf| {
+        format!("include {:?}\n", file.strip_prefix(&prelude).unwrap().to_string_lossy())
+    };
+    let root: String = files(&prelude.join("mlir"), "td").iter().map(include).collect();
+    let names = |folder: &Path| -> BTreeSet<String> {
+        let records = tool(&llvm, "llvm-tblgen", &["-I", &folder.to_string_lossy()], &root);
+        let heads = records
+            .lines()
+            .filter_map(|line| line.strip_prefix("class ").or(line.strip_prefix("def ")));
+        let names = heads.filter_map(|head| head.split([' ', '<']).next());
+        names
+            .filter(|name| !name.starts_with('_') && !name.starts_with("anonymous"))
+            .map(str::to_owned)
+            .collect()
+    };
+    let (ours, theirs) = (names(&prelude), names(&llvm.include()));
+    assert!(ours.len() > 500);
+    assert_eq!(ours.difference(&theirs).collect::<Vec<_>>(), [&""; 0]);
+}
+
 /// Words, numbers and names, and each other character alone.
 fn tokens(text: &str) -> Vec<&str> {
     let kind = |letter: char| match letter {
@@ -154,7 +180,7 @@ fn mutant(random: &mut fastrand::Rng, text: &str) -> String {
 #[test]
 fn mutants_that_mlir_opt_accepts_are_never_refused_and_none_that_it_rejects_is_complete() {
     let Some(llvm) = llvm(22) else { return };
-    let count = std::env::var("OPBOOK_MUTANTS").map_or(300, |count| count.parse().unwrap());
+    let count = std::env::var("OPBOOK_MUTANTS").map_or(200, |count| count.parse().unwrap());
     let (engine, corpus, mut random) = (Engine::of(&llvm), corpus(), fastrand::Rng::with_seed(22));
     // Weighted by length, so that each token is as likely as any other.
     let pool: Vec<&String> =

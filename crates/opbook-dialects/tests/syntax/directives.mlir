@@ -30,3 +30,18 @@ func.func @f(%m: memref<4xf32>, %v: vector<4xf16>, %acc: vector<4xf32>, %n: inde
   %3 = bufferization.alloc_tensor() copy(%t) : tensor<?xf32>
   return
 }
+// -----
+ml_program.global private mutable @state(dense<1> : tensor<4xi32>) : tensor<?xi32>
+ml_program.subgraph @g() -> tensor<?xi32> {
+  %v, %t = ml_program.global_load_graph @state ordering(() -> !ml_program.token) : tensor<?xi32>
+  %u = ml_program.global_store_graph @state = %v ordering(%t -> !ml_program.token) : tensor<?xi32>
+  ml_program.output %v : tensor<?xi32>
+}
+// -----
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @tile(%op: !transform.any_op {transform.consumed}, %n: !transform.any_op {transform.readonly}) {
+    %a:2 = transform.structured.tile_using_forall %op num_threads [4, %n] : (!transform.any_op, !transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %b:2 = transform.structured.tile_using_forall %a#0 tile_sizes *(%n) : (!transform.any_op, !transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}

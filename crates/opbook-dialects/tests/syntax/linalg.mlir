@@ -16,3 +16,12 @@ func.func @f(%a: memref<2x3xf32>) {
   linalg.matmul ins(%a, %a : memref<2x3xf32>, memref<2x3xf32>) outs(%a : memref<2x3xf32>)
   return
 }
+// -----
+func.func @f(%m: tensor<2x2xf32>, %v: tensor<2xf32>) {
+  %0 = linalg.map { arith.subf } ins(%v, %v : tensor<2xf32>, tensor<2xf32>) outs(%v : tensor<2xf32>)
+  %1 = linalg.map ins(%v : tensor<2xf32>) outs(%v : tensor<2xf32>) (%a: f32, %b: f32) { linalg.yield %a : f32 }
+  %2 = linalg.reduce { arith.subf } ins(%m : tensor<2x2xf32>) outs(%v : tensor<2xf32>) dimensions = [1]
+  %3 = linalg.contract indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i)>]
+      ins(%m, %v : tensor<2x2xf32>, tensor<2xf32>) outs(%v : tensor<2xf32>) -> tensor<2xf32>
+  return
+}

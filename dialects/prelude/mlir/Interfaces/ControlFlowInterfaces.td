@@ -7,6 +7,8 @@ include "opbook/Definitions.td"
 
 def BranchOpInterface : _OpInterface<"BranchOpInterface",
   "The op jumps to a block, and passes operands to that block's arguments.">;
+def WeightedBranchOpInterface : _OpInterface<"WeightedBranchOpInterface",
+  "The op says how often each of its successors is taken.">;
 def RegionBranchOpInterface : _OpInterface<"RegionBranchOpInterface",
   "The op says in what order its regions may run, and what they hand each other.">;
 def RegionBranchTerminatorOpInterface : _OpInterface<"RegionBranchTerminatorOpInterface",
