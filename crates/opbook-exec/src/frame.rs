@@ -15,6 +15,9 @@ const BATCH: u64 = 1024;
 /// Making a tensor costs a step for this many bytes, so that a loop over large ones ends too.
 const BYTES_PER_STEP: usize = 256;
 
+/// Earlier releases of LLVM store the same ops differently, as with -1 for an unknown extent.
+const OLDEST_RELEASE: u32 = 16;
+
 /// One thread's view of a running function.
 pub struct Frame<'a> {
     /// What the threads share.
@@ -114,6 +117,9 @@ impl<'a> Frame<'a> {
         let Some(entry) = ir.entry_block(function, 0) else {
             return Err(Fault::unsupported("a function without a body"));
         };
+        if !machine.root.at(function).has_trait("IsIsolatedFromAbove") {
+            return Err(Fault::unsupported("calling an op that is no function"));
+        }
         let (wanted, given) = (ir.arguments(entry).len(), arguments.len());
         if wanted != given {
             return Err(format!("needs {wanted} arguments, but got {given}").into());
@@ -219,6 +225,10 @@ impl<'a> Frame<'a> {
 
     #[cold]
     fn prepare(&self, op: OpRef<'_>) -> Result<Action> {
+        let release = op.context.dialect(op.dialect()).and_then(|dialect| dialect.release);
+        if let Some(release) = release.filter(|&release| release < OLDEST_RELEASE) {
+            return Err(Fault::unsupported(format_args!("its form in LLVM {release}")));
+        }
         // Without a definition nothing has verified the op, so its operands cannot be trusted.
         let meaning = op.definition().and(self.machine.semantics.ops.get(&*op.name));
         Ok(match meaning {

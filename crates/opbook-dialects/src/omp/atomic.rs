@@ -90,8 +90,10 @@ impl Order {
 }
 
 impl Atomic {
-    /// Reads a verified op. The error says why it has no meaning.
+    /// Reads an op. The error says why it has no meaning.
     pub(super) fn of(op: OpRef<'_>) -> Result<Atomic, String> {
+        // On a release that the verifier was not compared with, its refusal was only a warning.
+        super::verify::structure(op)?;
         let order = Order::of(op);
         if &*op.name == "omp.atomic.capture" {
             let pair: Vec<_> = op.ir.children(op.id).take(2).map(|id| op.at(id)).collect();

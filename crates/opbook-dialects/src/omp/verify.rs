@@ -3,7 +3,7 @@
 //! A message keeps the phrase by which `mlir-opt`'s is known, so that one `expected-error` serves
 //! both tools.
 
-use opbook_ir::{Attribute, NativeOp, OpRef, Result, Type, TypeKind, VerifyOp};
+use opbook_ir::{Attribute, ErrorKind, NativeOp, OpRef, Result, Type, TypeKind, VerifyOp};
 
 use super::atomic::{Order, clause};
 use crate::checks::{agree, ensure, nothing_more, terminator};
@@ -36,6 +36,20 @@ pub(super) fn register(r: &mut Registry) {
     );
     for name in ["omp::PointerLikeType", "acc::PointerLikeType"] {
         r.natives.type_test(name, is_pointer_like);
+    }
+}
+
+/// Checks all that running or lowering an atomic op relies on; the error is the reason.
+pub(super) fn structure(op: OpRef<'_>) -> std::result::Result<(), String> {
+    let outcome = match (&*op.name, op.operands.len() + op.results.len(), op.regions.len()) {
+        ("omp.atomic.capture", 0, 1) => verify_capture(op),
+        ("omp.atomic.update", 1, 1) => verify_update(op),
+        (_, 2, 0) if op.results.is_empty() || &*op.name == "omp.atomic.read" => Ok(()),
+        _ => return Err("has a definition that opbook does not know".into()),
+    };
+    match outcome {
+        Err(error) if error.kind != ErrorKind::Unchecked => Err(format!("is invalid: {error}")),
+        _ => Ok(()),
     }
 }
 
