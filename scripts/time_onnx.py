@@ -1,5 +1,7 @@
 """Reads a list of layers as JSON, and prints the seconds that ONNX Runtime takes for one image."""
 
+from __future__ import annotations
+
 import json
 import sys
 import timeit

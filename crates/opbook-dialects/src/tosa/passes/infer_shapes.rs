@@ -66,7 +66,8 @@ impl Inference<'_, '_> {
 
     /// Infers a graph from the shapes of its arguments, and returns those of what it yields.
     fn graph(&mut self, block: BlockId, inputs: &[Shape]) -> Vec<Shape> {
-        self.refine_all(&self.run.ir.arguments(block).to_vec(), inputs);
+        let arguments = self.run.ir.arguments(block).to_vec();
+        self.refine_all(&arguments, inputs);
         for op in self.run.ir.ops(block).collect::<Vec<_>>() {
             with_stack(|| self.visit(op));
         }
