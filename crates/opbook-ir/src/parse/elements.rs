@@ -180,14 +180,15 @@ impl Parser<'_> {
         if literal.scalars.is_empty() && ty.element_count() != Some(0) {
             return Err(error(format!("'{ty}' needs elements")));
         }
-        let string = |scalar: &Scalar| match scalar {
+        let quoted = |scalar: &Scalar| match scalar {
             Scalar::Token(range) => {
-                Some(&self.text[range.clone()]).filter(|text| text.starts_with('"')).map(unquote)
+                Some(&self.text[range.clone()]).filter(|text| text.starts_with('"'))
             }
             Scalar::Number(_) => None,
         };
         if DenseElements::element_size(element).is_none() {
-            let strings: Option<Vec<_>> = literal.scalars.iter().map(string).collect();
+            let strings: Option<Vec<_>> =
+                literal.scalars.iter().map(|it| quoted(it).map(unquote)).collect();
             let mut strings = strings
                 .ok_or_else(|| error(format!("elements of the type '{element}' are strings")))?;
             if strings.iter().all(|string| *string == strings[0]) {
@@ -195,9 +196,9 @@ impl Parser<'_> {
             }
             return Ok(AttrKind::DenseStrings { strings, ty }.into());
         }
-        let data = match (literal.scalars.first().and_then(string), element.kind()) {
+        let data = match (literal.scalars.first().and_then(quoted), element.kind()) {
             (Some(text), _) if literal.shape.is_empty() => {
-                let bytes = hex_string(&text)
+                let bytes = hex_string(text)
                     .ok_or_else(|| error("expected `0x` and pairs of hex digits".into()))?;
                 if element.bit_width() == Some(1) { unpack(&bytes, &ty) } else { bytes }
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use opbook_source::Limit;
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Kind, hex_byte, lex, unquote};
+use super::lexer::{Kind, lex};
 use super::{Parser, ops};
 use crate::builtin::MODULE;
 use crate::{
@@ -189,8 +189,8 @@ impl<'a> Parser<'a> {
 
     fn blob(&mut self) -> Result<Vec<u8>> {
         let range = self.range();
-        let text = self.take(Kind::String).map(unquote).ok_or_else(|| self.expected("a string"))?;
-        match hex_string(&text) {
+        let text = self.take(Kind::String).ok_or_else(|| self.expected("a string"))?;
+        match hex_string(text) {
             Some(bytes) if bytes.len() >= 4 => Ok(bytes),
             _ => {
                 Err(self.error_at(range, "a blob is `0x`, four bytes of alignment, then its data"))
@@ -199,8 +199,17 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The bytes of `0x0A0B…`.
-pub(super) fn hex_string(text: &[u8]) -> Option<Vec<u8>> {
-    let (pairs, []) = text.strip_prefix(b"0x")?.as_chunks() else { return None };
-    pairs.iter().map(|&[high, low]| hex_byte(high, low)).collect()
+/// The bytes of the string token `"0x0A0B…"`.
+///
+/// A network's weights come this way, so the loop has no branch and is vectorised.
+pub(super) fn hex_string(token: &str) -> Option<Vec<u8>> {
+    let text = token.strip_prefix("\"0x")?.strip_suffix('"')?;
+    let (pairs, []) = text.as_bytes().as_chunks() else { return None };
+    let is_digit = |c: u8| (c.wrapping_sub(b'0') < 10) | ((c | 0x20).wrapping_sub(b'a') < 6);
+    let byte = |&pair: &[u8; 2]| {
+        let pair = u16::from_le_bytes(pair);
+        let digits = (pair & 0x0f0f) + (pair >> 6 & 0x0101) * 9;
+        (digits << 4 | digits >> 8) as u8
+    };
+    text.bytes().fold(true, |all, c| all & is_digit(c)).then(|| pairs.iter().map(byte).collect())
 }

@@ -94,7 +94,11 @@ fn is_suffix(byte: u8) -> bool {
 }
 
 fn string(bytes: &[u8], quote: usize, kind: Kind) -> (Kind, usize) {
-    let mut position = quote + 1;
+    // Weights make strings of many megabytes, which are skipped a block at a time.
+    let is_plain =
+        |block: &&[u8; 64]| block.iter().fold(true, |all, &c| all & (c > b'"') & (c != b'\\'));
+    let blocks = bytes[quote + 1..].as_chunks().0.iter().take_while(is_plain).count();
+    let mut position = quote + 1 + 64 * blocks;
     loop {
         position += match bytes[position..] {
             [b'"', ..] => return (kind, position + 1),
@@ -125,7 +129,7 @@ pub(crate) fn unquote(token: &str) -> Vec<u8> {
     }
 }
 
-pub(crate) fn hex_byte(high: u8, low: u8) -> Option<u8> {
+fn hex_byte(high: u8, low: u8) -> Option<u8> {
     Some((char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8)
 }
 
