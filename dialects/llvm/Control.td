@@ -47,6 +47,39 @@ def LLVM_ReturnOp : LLVM_Op<"return", [Pure, ReturnLike, Terminator]> {
   let hasVerifier = 1;
 }
 
+def LLVM_CallOp : LLVM_Op<"call", [AttrSizedOperandSegments, SymbolUserOpInterface]> {
+  let summary = "Calls a function";
+  let description = [{
+    Runs the function `callee` on `callee_operands`, and gives its `result`, if it has
+    one. Without a name, the first operand points at the function.
+
+    ```mlir
+    llvm.func @scale(f32, i32) -> f32
+    llvm.func @main(%x: f32, %n: i32) -> f32 {
+      %y = llvm.call @scale(%x, %n) : (f32, i32) -> f32
+      llvm.return %y : f32
+    }
+    ```
+  }];
+  let arguments = (ins
+    Arg<OptionalAttr<TypeAttrOf<LLVMFunctionType>>, "a variadic callee's type">:$var_callee_type,
+    OptionalAttr<FlatSymbolRefAttr>:$callee,
+    Variadic<LLVM_Type>:$callee_operands,
+    Arg<DefaultValuedAttr<LLVM_FastmathFlagsAttr, "{}">,
+        "liberties that an optimiser may take">:$fastmathFlags,
+    Arg<DefaultValuedAttr<CConvAttr, "CConv::ccc">, "how arguments are passed">:$CConv,
+    Arg<DefaultValuedAttr<TailCallKindAttr, "TailCallKind::none">,
+        "whether it is a tail call">:$TailCallKind,
+    Arg<VariadicOfVariadic<LLVM_Type, "op_bundle_sizes">,
+        "groups of values for the code generator">:$op_bundle_operands,
+    Arg<DenseI32ArrayAttr, "the size of each of those groups">:$op_bundle_sizes,
+    Arg<OptionalAttr<DictArrayAttr>, "attributes of each argument">:$arg_attrs,
+    Arg<OptionalAttr<DictArrayAttr>, "attributes of the result">:$res_attrs);
+  let results = (outs Optional<LLVM_Type>:$result);
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
 def LLVM_BrOp : LLVM_Op<"br", [BranchOpInterface, Pure, Terminator]> {
   let summary = "Jumps to a block";
   let description = [{

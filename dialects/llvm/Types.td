@@ -84,6 +84,8 @@ let genSpecializedAttr = 0 in {
   def LinkageEnum : LLVM_Enum<"Linkage", "How the linker treats a symbol",
     ["external", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",
      "appending", "internal", "private", "extern_weak", "common"]>;
+  def TailCallKindEnum : LLVM_Enum<"TailCallKind", "Whether a call may reuse its caller's frame",
+    ["none", "tail", "musttail", "notail"]>;
   def CConvEnum : LLVM_Enum<"CConv", "A calling convention",
     ["ccc", "", "", "", "", "", "", "", "fastcc", "coldcc"]>;
 }
@@ -99,6 +101,8 @@ def LLVM_IntegerOverflowFlagsAttr
     : LLVM_EnumAttr<IntegerOverflowFlags, "overflow", "promises that an exact result fits.">;
 def LinkageAttr
     : LLVM_EnumAttr<LinkageEnum, "linkage", "says how definitions of one name are merged.">;
+def TailCallKindAttr
+    : LLVM_EnumAttr<TailCallKindEnum, "tailcallkind", "asks for a tail call, or forbids one.">;
 def CConvAttr : LLVM_EnumAttr<CConvEnum, "cconv", "says how arguments are passed.">;
 
 def LLVM_IntegerOverflowFlagsProp

@@ -29,7 +29,7 @@ pub(crate) fn register(r: &mut Registry) {
     r.verifier("func.constant", "value", verify_constant);
     r.natives.op(NativeOp::new("func.constant", "value").result_name(|_| Some("f".into())));
 
-    r.semantics.prepared("func.call", prepare_call);
+    r.semantics.prepared("func.call", |op| prepare_call(op, "func.func"));
     r.semantics.op("func.call_indirect", call_indirect);
     r.semantics.op("func.constant", |frame, op| {
         frame.set(op.results[0], Value::Function(referenced(op, "value", "func.func")?.id));
@@ -61,8 +61,9 @@ fn verify_constant(op: OpRef<'_>) -> Result<()> {
     Ok(())
 }
 
-fn prepare_call(op: OpRef<'_>) -> opbook_exec::Result<Step> {
-    let callee = referenced(op, "callee", "func.func")?.id;
+/// Prepares an op whose `callee` names an op called `kind`.
+pub(crate) fn prepare_call(op: OpRef<'_>, kind: &str) -> opbook_exec::Result<Step> {
+    let callee = referenced(op, "callee", kind)?.id;
     Ok(Box::new(move |frame, op| {
         let arguments = frame.take_all(op, &op.operands);
         let results = frame.call(callee, arguments)?;

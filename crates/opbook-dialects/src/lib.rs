@@ -13,6 +13,7 @@ mod affine;
 mod amdgpu;
 mod arith;
 mod bufferization;
+mod builtin;
 mod canonicalize;
 mod cf;
 mod checks;
@@ -38,6 +39,7 @@ mod tensor;
 mod tosa;
 mod vector;
 
+pub use function::function_signature;
 pub use project::{context, context_preferring};
 
 /// The parsers, printers, verifiers and passes of every dialect, for an [`opbook_ir::Context`].
@@ -56,6 +58,7 @@ const DIALECTS: &[fn(&mut Registry)] = &[
     amdgpu::register,
     arith::register,
     bufferization::register,
+    builtin::register,
     canonicalize::register,
     cf::register,
     emitc::register,

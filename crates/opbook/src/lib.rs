@@ -27,7 +27,8 @@ struct Cli {
 /// Runs the `opbook` binary.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let Cli { command, shared } = Cli::parse_from(commands::opt::with_double_dashes(std::env::args_os()));
+    let Cli { command, shared } =
+        Cli::parse_from(commands::opt::with_double_dashes(std::env::args_os()));
     outcome::finish(command.run(&shared))
 }
 

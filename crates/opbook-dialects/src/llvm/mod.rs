@@ -8,7 +8,7 @@ mod verify;
 
 use opbook_ir::{Attribute, Type};
 
-pub(crate) use self::types::{is_pointer, pointer_type, struct_type};
+pub(crate) use self::types::{is_pointer, pointer_type, signature, struct_type};
 use crate::Registry;
 
 // The numbers of the memory orders.

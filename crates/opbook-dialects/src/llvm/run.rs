@@ -17,6 +17,7 @@ pub(super) fn register(r: &mut Registry) {
         s.prepared(name, |op| arith::prepare(op, super::as_arith(&op.name).unwrap_or_default()));
     }
     s.prepared("llvm.mlir.constant", arith::prepare_constant);
+    s.prepared("llvm.call", |op| crate::func::prepare_call(op, "llvm.func"));
     s.op("llvm.select", arith::select);
     s.op("llvm.alloca", |frame, op| {
         let element = op.attr("elem_type").and_then(Attribute::as_type).ok_or("has no type")?;
@@ -58,26 +59,6 @@ pub(super) fn register(r: &mut Registry) {
             value = members.get(index as usize).ok_or("has no such member")?;
         }
         frame.set(op.results[0], value.clone());
-        Ok(())
-    });
-    // Lowerings bridge signed and unsigned integers to LLVM's with this, which keeps the bits.
-    s.op("builtin.unrealized_conversion_cast", |frame, op| {
-        let widths = |values| {
-            op.ir
-                .types(values)
-                .iter()
-                .map(|ty| {
-                    ty.element_or_self()
-                        .as_integer()
-                        .map(|it| (ty.shape().map(<[i64]>::to_vec), it.0))
-                })
-                .collect::<Option<Vec<_>>>()
-        };
-        if widths(&op.operands).is_none_or(|from| Some(from) != widths(&op.results)) {
-            return Err(Fault::unsupported("a cast that changes more than signedness"));
-        }
-        let values = frame.take_all(op, &op.operands);
-        frame.set_all(&op.results, values);
         Ok(())
     });
 }

@@ -86,7 +86,7 @@ pub(super) fn function_type(result: &Type, inputs: &[Type], is_variadic: bool) -
 }
 
 /// The inputs and results of `!llvm.func<…>`, and whether it is variadic.
-pub(super) fn signature(ty: &Type) -> Option<(Vec<Type>, Vec<Type>, bool)> {
+pub(crate) fn signature(ty: &Type) -> Option<(Vec<Type>, Vec<Type>, bool)> {
     let value = ty.as_dialect()?;
     let result = value.param("returnType")?.as_type()?;
     let results = if is_named(result, "llvm.void") { Vec::new() } else { vec![result.clone()] };

@@ -7,12 +7,13 @@ use opbook_ir::{AttrKind, Attribute, OpRef, Result, Type};
 use super::{ACQ_REL, ACQUIRE, MONOTONIC, RELEASE, RMW, is_pointer, number, types};
 use crate::Registry;
 use crate::arith::verify_width;
-use crate::checks::{agree, ensure, integers, nothing_more, passes};
+use crate::checks::{agree, ensure, integers, nothing_more, passes, referenced};
 use crate::syntax::entry_arguments;
 
 pub(super) fn register(r: &mut Registry) {
     r.verifier("llvm.func", "sym_name function_type", verify_func);
     r.verifier("llvm.return", "arg?", verify_return);
+    r.verifier("llvm.call", "callee callee_operands* op_bundle_sizes", verify_call);
     r.verifier("llvm.alloca", "arraySize elem_type", nothing_more);
     r.verifier("llvm.load", "addr res", |op| verify_access(op, op.result_type(0), RELEASE));
     r.verifier("llvm.store", "value addr", |op| verify_access(op, op.operand_type(0), ACQUIRE));
@@ -80,6 +81,19 @@ fn verify_return(op: OpRef<'_>) -> Result<()> {
     let mut around = op.ir.ancestors(op.id).map(|id| op.at(id));
     let Some(function) = around.find(|outer| &*outer.name == "llvm.func") else { return Ok(()) };
     passes(op, ("returns", &op.operands), ("the function has results", &signature(op, function)?.1))
+}
+
+fn verify_call(op: OpRef<'_>) -> Result<()> {
+    let path = op.attr("callee").and_then(Attribute::as_symbol);
+    let is_plain =
+        path.is_some_and(|path| op.lookup(path).is_none_or(|it| &*it.name == "llvm.func"));
+    if !is_plain || op.attr("var_callee_type").is_some() {
+        return Err(op.unchecked("C++ checks this kind of call"));
+    }
+    let (inputs, results, is_variadic) = signature(op, referenced(op, "callee", "llvm.func")?)?;
+    ensure!(op, !is_variadic, "calls a variadic function, and so needs `vararg(…)`");
+    passes(op, ("passes", op.values("callee_operands")), ("the callee takes", &inputs))?;
+    passes(op, ("has results", &op.results), ("the callee returns", &results))
 }
 
 fn verify_atomic_type(op: OpRef<'_>, ty: &Type) -> Result<()> {

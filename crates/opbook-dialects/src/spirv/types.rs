@@ -138,7 +138,11 @@ fn strided_element(p: &mut Parser<'_>, value: &mut DialectValue) -> Result<()> {
     if p.eat(",") {
         p.expect("stride")?;
         p.expect("=")?;
-        value.push_text(&format!(", stride={}", p.integer()?));
+        let (range, stride) = (p.range(), p.integer()?);
+        if stride <= 0 {
+            return Err(p.error_at(range, "a stride must be positive"));
+        }
+        value.push_text(&format!(", stride={stride}"));
     }
     Ok(())
 }

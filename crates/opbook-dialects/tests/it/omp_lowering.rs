@@ -149,6 +149,20 @@ fn memrefs_and_loops_that_allow_one_block_lower_too() {
 }
 
 #[test]
+fn a_callee_changes_its_callers_memory() {
+    let callee = "llvm.func @double(%x: !llvm.ptr) {
+        omp.atomic.update %x : !llvm.ptr {
+        ^bb0(%old: i32):
+          %new = llvm.add %old, %old : i32
+          omp.yield(%new : i32)
+        }
+        llvm.return
+    }";
+    let caller = case(0, "i32", ("21", "0"), "llvm.call @double(%x) : (!llvm.ptr) -> ()");
+    assert_eq!(agreed_results(&Engine::bundled(), &(caller + callee)), [42]);
+}
+
+#[test]
 fn what_llvm_cannot_do_atomically_is_refused() {
     for (address, value, reason) in [
         ("!llvm.ptr", "vector<3xi8>", "LLVM has no atomic instruction for vector<3xi8>"),

@@ -52,3 +52,10 @@ llvm.func @f(%p: !llvm.ptr, %i: i32) -> i32 {
 ^done(%r: i32):
   llvm.return %r : i32
 }
+// -----
+llvm.func @f(%i: i32) -> i32 {
+  %0 = llvm.call @f(%i) : (i32) -> i32
+  llvm.return %0 : i32
+}
+// -----
+llvm.func @f(%i: i32) { llvm.call @f() : () -> ()  llvm.return }

@@ -126,13 +126,13 @@ fn execute(
     machine.validate().map_err(|error| program.refuse([&error]))?;
 
     let (function, inputs, outputs) = entry(root, args.entry.trim_start_matches('@'))?;
-    check_counts(args, inputs, outputs)?;
+    check_counts(args, &inputs, &outputs)?;
     for folder in args.output_dir.iter().chain(&args.dump_intermediates) {
         fs::create_dir_all(folder).map_err(|error| Failure::cannot_write(folder, &error))?;
     }
     let blame = |fault| program.refuse([&machine.blame(fault, function.id)]);
     let mut arguments = Vec::new();
-    for (number, (path, ty)) in args.input.iter().zip(inputs).enumerate() {
+    for (number, (path, ty)) in args.input.iter().zip(&inputs).enumerate() {
         let tensor = load(path, ty, &machine, &format!("argument {number} of @{}", args.entry))?;
         arguments.push(machine.argument(tensor, ty).map_err(blame)?);
     }
@@ -146,7 +146,7 @@ fn execute(
     let results = results.map_err(|error| program.refuse([&error]))?;
 
     let mut all_match = true;
-    for (number, (result, ty)) in results.into_iter().zip(outputs).enumerate() {
+    for (number, (result, ty)) in results.into_iter().zip(&outputs).enumerate() {
         if args.output_dir.is_none() && args.expect.is_empty() {
             let attribute = result.to_attribute(ty);
             let attribute =
@@ -173,15 +173,18 @@ fn execute(
 }
 
 /// The function called `name`, with the types of its arguments and results.
-fn entry<'a>(root: OpRef<'a>, name: &str) -> Result<(OpRef<'a>, &'a [Type], &'a [Type]), Failure> {
+fn entry<'a>(root: OpRef<'a>, name: &str) -> Result<(OpRef<'a>, Vec<Type>, Vec<Type>), Failure> {
     let functions = root.ir.walk(root.id).into_iter().filter_map(|id| {
         let op = root.at(id);
-        let (inputs, outputs) = op.attr("function_type")?.as_type()?.as_function()?;
+        let (inputs, outputs) = opbook_dialects::function_signature(op)?;
         Some((op.attr("sym_name")?.as_str()?, (op, inputs, outputs)))
     });
     let functions: Vec<_> = functions.collect();
-    functions.iter().find(|function| function.0 == name).map(|function| function.1).ok_or_else(
-        || {
+    functions
+        .iter()
+        .find(|function| function.0 == name)
+        .map(|function| function.1.clone())
+        .ok_or_else(|| {
             let names = functions.iter().map(|function| function.0);
             Failure::Usage(match nearest(name, names.clone()).or(names.clone().next()) {
                 Some(other) => {
@@ -189,8 +192,7 @@ fn entry<'a>(root: OpRef<'a>, name: &str) -> Result<(OpRef<'a>, &'a [Type], &'a 
                 }
                 None => "the program has no function to run".to_owned(),
             })
-        },
-    )
+        })
 }
 
 fn check_counts(args: &Args, inputs: &[Type], outputs: &[Type]) -> Outcome {
