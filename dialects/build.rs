@@ -8,10 +8,8 @@ fn main() -> io::Result<()> {
     let mut files = Vec::new();
     collect(&folder("CARGO_MANIFEST_DIR"), "", &mut files)?;
     files.sort();
-    let rows: String = files
-        .iter()
-        .map(|(name, path)| format!("({name:?}, include_str!({path:?})),\n"))
-        .collect();
+    let rows: String =
+        files.iter().map(|(name, path)| format!("({name:?}, include_str!({path:?})),\n")).collect();
     fs::write(folder("OUT_DIR").join("files.rs"), format!("&[{rows}]"))
 }
 

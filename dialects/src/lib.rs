@@ -24,8 +24,5 @@ pub fn file(name: &str) -> Option<&'static str> {
 
 /// The names of the dialects in the default set, sorted. The root file of each is `NAME.td`.
 pub fn dialects() -> impl Iterator<Item = &'static str> {
-    FILES
-        .iter()
-        .filter(|file| !file.0.contains('/'))
-        .filter_map(|file| file.0.strip_suffix(".td"))
+    FILES.iter().filter(|file| !file.0.contains('/')).filter_map(|file| file.0.strip_suffix(".td"))
 }
