@@ -55,9 +55,10 @@ impl Case<'_> {
         let excuse = match self.fault.kind {
             FaultKind::UnknownOp | FaultKind::UnknownDialect => self.excuse_name(id),
             FaultKind::Unreadable | FaultKind::Failure => Some(self.fault.message.clone()),
-            _ if self.fault.kind.follows_parsing() => {
-                return self.excuse_verification(id).map_or(Blame::Example, Blame::Unverified);
-            }
+            _ if self.fault.kind.follows_parsing() => match self.excuse_verification(id) {
+                Some(reason) => return Blame::Unverified(reason),
+                None => self.ambiguous_alias(id),
+            },
             _ => self.excuse_syntax(id),
         };
         excuse.map_or(Blame::Example, Blame::Unread)
@@ -245,6 +246,25 @@ impl Case<'_> {
             is_code || fragment.is_alias(token) && self.says(OF_TYPES) || self.names(token)
         });
         guess.map(|token| self.describe_guess(token))
+    }
+
+    /// An alias that is defined anew for each of several statements need not be meant for a later
+    /// statement that has no definition of its own.
+    fn ambiguous_alias(&self, id: StatementId) -> Option<String> {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let token = outline.own_tokens(id).find(|token| {
+            let Some(&alias) = fragment.aliases.get(token) else { return false };
+            let is_twin = |&other: &StatementId| {
+                other != alias
+                    && fragment.form(other) == Form::Alias
+                    && outline.word(outline.statements[other].head) == outline.word(*token)
+            };
+            let is_earlier_op = |&other: &StatementId| {
+                alias < other && outline.family(other).end <= id && fragment.form(other) == Form::Op
+            };
+            outline.top.iter().any(is_twin) && outline.top.iter().any(is_earlier_op)
+        })?;
+        Some(format!("`{}` has several definitions", outline.word(token)))
     }
 
     /// The aliases and the types and attributes of unknown dialects that bear on a statement.

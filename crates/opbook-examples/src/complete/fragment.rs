@@ -108,9 +108,10 @@ impl<'e> Fragment<'e> {
     /// Whether a token uses an alias: `#name` or `!name`, with no dialect and no parameters.
     pub(crate) fn is_alias(&self, token: usize) -> bool {
         let outline = &self.outline;
+        let has_parameters = outline.is(token + 1, '<') && outline.is_joined(token + 1);
         matches!(outline.kind(token), Some(Kind::Hash | Kind::Bang))
             && !outline.word(token).contains('.')
-            && !(outline.is(token + 1, '<') && outline.is_joined(token + 1))
+            && !has_parameters
             && !self.is_result_number(token)
     }
 

@@ -228,7 +228,7 @@ mod tests {
         for (text, expected) in [
             ("%a,\n%b:2 =\na.x %c\n  : i32 ->\n!a.t\na.y", "a.x a.y"),
             (
-                "a.switch %0\ncase 2 {\n a.x\n}\ndefault { a.end }\nreturn",
+                "a.switch %0\ncase 2 {\n a.x %a\n}\ndefault { a.end }\nreturn",
                 "a.switch{a.x}{a.end} return",
             ),
             ("a.x {a.unit} {k = 1} {flag} (%a = %b,\n%c = d.e)", "a.x"),

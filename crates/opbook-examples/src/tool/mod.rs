@@ -111,7 +111,7 @@ impl Tool {
                 return None;
             };
             let milestone = *milestones.get(passed)?;
-            if !message.place.is_some_and(|(line, _)| line == milestone) {
+            if message.place.is_none_or(|(line, _)| line != milestone) {
                 messages.extend((messages.len() < MOST_MESSAGES).then_some(message));
                 return None;
             }

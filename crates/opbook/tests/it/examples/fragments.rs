@@ -44,6 +44,10 @@ const BAD: &[&str] = &[
 const UNDECIDED: &[(&str, &str)] = &[
     ("%a = arith.addi %b, ... : i32", "elided"),
     ("%a = arith.addi %b,\n  ... : i32", "elided"),
+    (
+        "!t = i8\n!t = f32\n%a = arith.addf %b, %b : !t\n%c = arith.addi %d, %d : !t",
+        "`!t` has several definitions",
+    ),
     ("...", "elided"),
     ("%a = elsewhere.op %b", "dialect `elsewhere` not found"),
     ("\"elsewhere.op\"() : () -> ()", "dialect `elsewhere` not found"),
