@@ -82,9 +82,11 @@ impl<'c> Synthesizer<'c> {
         let open: Vec<usize> =
             (0..claims.len()).filter(|&at| self.could_refuse(&claims[at])).collect();
         let searches = open.iter().map(|&at| Search::new(claims[at].op, Choices::default(), None));
-        let mut probes = Vec::new();
+        let (mut probes, mut guesses) = (Vec::new(), vec![None; claims.len()]);
         for (&at, Quest { found, .. }) in open.iter().zip(self.pursue(searches.collect(), BUDGET)) {
-            probes.extend(found.iter().flat_map(|(valid, _)| self.probes(at, &claims[at], valid)));
+            let Some((valid, example)) = found else { continue };
+            probes.extend(self.probes(at, &claims[at], &valid));
+            guesses[at] = example.guess;
         }
         let answers = self.answers(claims, &probes);
         let judged = || probes.iter().zip(&answers);
@@ -110,13 +112,12 @@ impl<'c> Synthesizer<'c> {
                 searches.push(Search::new(claim.op, probe.choices.clone(), Some(claim.knob())));
             }
         }
-        let quests = self.pursue(searches, BUDGET);
-        suspects
-            .into_iter()
-            .zip(quests)
-            .filter(|(_, quest)| quest.found.is_none())
-            .map(|(it, _)| it)
-            .collect()
+        // An instance that escapes the verifier by a guess of its own shows nothing.
+        let stands = |(suspect, quest): &(RefusedCase, Quest<'c>)| {
+            let guess = quest.found.as_ref().map(|(_, example)| &example.guess);
+            guess.is_none_or(|guess| guess.is_some() && *guess != guesses[suspect.claim])
+        };
+        suspects.into_iter().zip(self.pursue(searches, BUDGET)).filter(stands).map(|(it, _)| it).collect()
     }
 
     /// Whether the judge has any check that could tell the cases apart.
