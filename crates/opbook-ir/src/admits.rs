@@ -21,10 +21,13 @@ impl Context {
         self.admits(op, constraint, attribute.clone().into())
     }
 
-    /// What the C++ of a `TypesMatchWith` of `op` makes of `ty`, if that is one type that we can tell.
-    pub fn transform_type(&self, op: &Op, transformer: &str, ty: &Type) -> Option<Type> {
+    /// What the C++ of a `TypesMatchWith` of `op` makes of `ty`: one type, or a range of them.
+    pub fn transform_type(&self, op: &Op, transformer: &str, ty: &Type) -> Option<Vec<Type>> {
         let scope = Scope::new(self, &op.dialect).with("$_self", ty.clone().into());
-        scope.run(transformer).ty().cloned()
+        match scope.run(transformer) {
+            Val::Type(ty) => Some(vec![ty]),
+            range => range.items()?.iter().map(|item| item.ty().cloned()).collect(),
+        }
     }
 
     /// Whether native code stands in for the C++ verifier of the op with that full name.

@@ -5,6 +5,7 @@
 
 mod build;
 mod choices;
+mod clues;
 mod kin;
 mod moves;
 mod refusal;
@@ -34,7 +35,7 @@ use crate::{Embedded, Fault, Judge};
 const EMBEDDED_BUDGET: usize = 48;
 
 /// What a tool is shown of an op whose example nobody asked for.
-const SHORT_BUDGET: usize = 40;
+const SHORT_BUDGET: usize = 16;
 
 /// The embedded verifier may stop this many for each that the tool is to see.
 const FILTERED: usize = 3;

@@ -117,7 +117,12 @@ impl<'c> Synthesizer<'c> {
             let guess = quest.found.as_ref().map(|(_, example)| &example.guess);
             guess.is_none_or(|guess| guess.is_some() && *guess != guesses[suspect.claim])
         };
-        suspects.into_iter().zip(self.pursue(searches, BUDGET)).filter(stands).map(|(it, _)| it).collect()
+        suspects
+            .into_iter()
+            .zip(self.pursue(searches, BUDGET))
+            .filter(stands)
+            .map(|(it, _)| it)
+            .collect()
     }
 
     /// Whether the judge has any check that could tell the cases apart.

@@ -110,7 +110,8 @@ impl Speller<'_> {
                 if parameter.name.ends_with("hape") { "x" } else { ", " },
             ]);
         }
-        Some(if body.is_empty() {
+        let has_list = definition.parameters.iter().any(|it| it.cpp_type.contains("ArrayRef"));
+        Some(if body.is_empty() && !has_list {
             body
         } else {
             format!("<{}>", body.trim_end_matches([',', ' ']))

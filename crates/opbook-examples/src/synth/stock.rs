@@ -7,6 +7,7 @@ use opbook_ir::{Context, Type, TypeKind};
 use opbook_ods::{Constraint, Model, Op, TypeOrAttr};
 use rustc_hash::FxHashMap;
 
+use super::clues::Clues;
 use super::shown::Shown;
 use super::spell;
 use super::values::Value;
@@ -182,7 +183,7 @@ impl<'c> Stock<'c> {
     }
 
     /// Instances of these definitions. What the documentation shows beats a guess at C++ syntax.
-    fn defined_types<'d>(
+    pub(super) fn defined_types<'d>(
         &self,
         op: &Op,
         definitions: impl Iterator<Item = &'d TypeOrAttr>,
@@ -296,90 +297,6 @@ fn guesses(op: &Op, constraint: &Constraint) -> Vec<String> {
     });
     let spell = |class, joint| format!("!{}.{}", op.dialect.name, words(class).join(joint));
     class.into_iter().flat_map(|class| ["_", ".", ""].map(|joint| spell(class, joint))).collect()
-}
-
-/// The words of a constraint, by which to guess what C++ in it admits.
-pub(super) struct Clues {
-    summary: Vec<String>,
-    code: Vec<String>,
-    dialect: String,
-    /// Whether the constraint says that its types are a dialect's own.
-    is_of_dialect: bool,
-}
-
-impl Clues {
-    pub(super) fn new(op: &Op, constraint: &Constraint, cpp: &str) -> Clues {
-        let summary = &constraint.innermost().summary;
-        Clues {
-            dialect: op.dialect.name.clone(),
-            is_of_dialect: constraint.is("DialectType")
-                && constraint.innermost().cpp_type != "::mlir::Type",
-            summary: words(summary),
-            code: distinct(words(&cpp[..cpp.floor_char_boundary(2000)])),
-        }
-    }
-
-    fn has(&self, stem: &str) -> bool {
-        self.summary.iter().any(|word| word.starts_with(stem))
-    }
-
-    /// For the `dialect.mnemonic` of a type or attribute, and what follows it.
-    pub(super) fn doubt_of_name(&self, name: &str, body: &str) -> usize {
-        let is_clue = |word: &String| {
-            let is_like = |clue: &String| {
-                clue == word
-                    || word.len() > 2 && clue.starts_with(word.as_str())
-                    || word == "ptr" && clue == "pointer"
-            };
-            self.summary.iter().chain(&self.code).any(is_like)
-        };
-        let mnemonic = words(name.split_once('.').map_or(name, |(_, mnemonic)| mnemonic));
-        let hits = mnemonic.iter().filter(|word| is_clue(word)).count();
-        let details = words(body).iter().filter(|word| self.summary.contains(word)).count();
-        let dialect = name.split('.').next().unwrap_or(name);
-        let is_foreign = dialect != self.dialect && !words(dialect).iter().all(is_clue);
-        match hits {
-            0 => 40,
-            _ if is_foreign => 26,
-            _ => 16 + 4 * (mnemonic.len() - hits).min(4) - 4 * hits.min(3) - details.min(2),
-        }
-    }
-
-    fn doubt_of_type(&self, ty: &Type) -> usize {
-        let of_scalar = |ty: &Type| {
-            let (is_float, is_integer) = (self.has("float"), self.has("int") || self.has("bool"));
-            let width =
-                ty.bit_width().is_some_and(|width| self.summary.contains(&width.to_string()));
-            match ty.kind() {
-                TypeKind::Float(_) if is_float => 2 - usize::from(width),
-                TypeKind::Integer { .. } if is_integer => 2 - usize::from(width),
-                TypeKind::Index if self.has("index") => 2,
-                _ if is_float || is_integer => 12,
-                _ => 4,
-            }
-        };
-        let kinds = ["tensor", "vector", "memref"];
-        let of_container = |kind: &str| if self.has(kind) { 16 } else { 24 };
-        match ty.kind() {
-            TypeKind::Dialect(value) => self.doubt_of_name(value.name(), value.body()),
-            _ if self.is_of_dialect => 36,
-            TypeKind::Tensor { element, encoding, .. } => {
-                let encoding = encoding.as_ref().and_then(|it| it.as_dialect());
-                let is_asked = encoding
-                    .is_some_and(|it| words(it.name()).iter().all(|word| self.code.contains(word)));
-                of_container("tensor") + of_scalar(element) - 10 * usize::from(is_asked)
-            }
-            TypeKind::Vector { element, .. } => of_container("vector") + of_scalar(element),
-            TypeKind::MemRef { element, .. } if self.has("pointer") => 16 + of_scalar(element),
-            TypeKind::MemRef { element, .. } => of_container("memref") + of_scalar(element),
-            _ if kinds.iter().any(|kind| self.has(kind)) && !self.has("or")
-                || self.has("pointer") =>
-            {
-                30
-            }
-            _ => 15 + of_scalar(ty),
-        }
-    }
 }
 
 fn types(list: &str) -> Vec<Type> {

@@ -81,7 +81,10 @@ impl<'c> Ties<'c> {
             self.derived.iter().filter(|(from, ..)| self.leaders[*from] == self.leaders[slot]);
         self.group(slot).all(|member| holds(member, ty))
             && followers.all(|&(_, to, cpp)| {
-                stock.context.transform_type(self.op, cpp, ty).is_none_or(|ty| holds(to, &ty))
+                stock
+                    .context
+                    .transform_type(self.op, cpp, ty)
+                    .is_none_or(|all| all.iter().all(|ty| holds(to, ty)))
             })
     }
 
@@ -123,7 +126,16 @@ impl<'c> Builder<'_, 'c> {
         let mut earlier: Vec<Type> =
             demanded.iter().flatten().flat_map(|it| it.iter().cloned()).take(1).collect();
         for slot in ties.order() {
-            let usual = demanded[slot].map(<[Type]>::len).or(all_counts);
+            let follows = ties
+                .derived
+                .iter()
+                .filter(|(_, to, _)| ties.leaders[*to] == ties.leaders[slot])
+                .find_map(|&(from, _, cpp)| {
+                    let source = ties.group(from).find_map(|it| types[it].first())?;
+                    self.stock.context.transform_type(site.op, cpp, source)
+                });
+            let listed = follows.as_ref().map(Vec::len).filter(|&count| count != 1);
+            let usual = listed.or(demanded[slot].map(<[Type]>::len)).or(all_counts);
             let usual = usual.unwrap_or_else(|| usual_count(&ties, slot, &types));
             let counts = match ties.slots[slot].arity {
                 Arity::Single => vec![1],
@@ -137,16 +149,10 @@ impl<'c> Builder<'_, 'c> {
                 let is_tied = ties.group(slot).count() > 1;
                 let same =
                     ties.group(slot).find_map(|other| types[other].first()).filter(|_| is_tied);
-                let follows = ties
-                    .derived
-                    .iter()
-                    .filter(|(_, to, _)| ties.leaders[*to] == ties.leaders[slot]);
-                let mut follows = follows.filter_map(|&(from, _, cpp)| {
-                    let source = ties.group(from).find_map(|it| types[it].first())?;
-                    self.stock.context.transform_type(site.op, cpp, source)
-                });
                 let asked = ties.group(slot).find_map(|it| demanded[it]?.get(value));
-                let ty = same.cloned().or_else(|| follows.next());
+                let ty = same.cloned().or_else(|| {
+                    follows.as_ref().and_then(|it| it.get(value).or(it.first())).cloned()
+                });
                 let ty =
                     ty.or_else(|| asked.filter(|ty| ties.admits(self.stock, slot, ty)).cloned());
                 let ty = ty.or_else(|| destination(&ties, slot, value, &types));
@@ -264,7 +270,7 @@ impl<'c> Builder<'_, 'c> {
             .map(|ty| stock.inner_type(ty).unwrap_or(SCALARS[0].clone()));
         let least = options.first().map_or(0, |it| it.doubt);
         let is_likely = |ty: &&Type| {
-            is_sure(ty) || options.iter().any(|it| it.item == **ty && it.doubt <= least + 8)
+            is_sure(ty) || options.iter().any(|it| it.item == **ty && it.doubt <= least + 3)
         };
         // Masks and indices say nothing about the other operands.
         let is_data =

@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock};
 use opbook_ir::{AttrKind, Attribute, Context, Type, TypeKind};
 use opbook_ods::{Constraint, ConstraintKind, Op, Slot};
 
+use super::clues::Clues;
 use super::spell::{self, Filling};
-use super::stock::{Admitted, Clues, Stock, is_named};
+use super::stock::{Admitted, Stock, is_named};
 use super::words::{distinct, has_stem, numbers};
 
 /// An attribute, with what makes it suit one name better than another.
@@ -333,6 +334,10 @@ impl Stock<'_> {
                         .filter_map(admit),
                 );
             }
+            let held =
+                model.types.iter().map(|it| &**it).filter(|it| is_named(op, it, &cpp)).take(4);
+            let held = self.defined_types(op, held, &cpp).into_iter().map(Attribute::from);
+            found.extend(held.map(plain).filter_map(admit));
             for definition in model.attributes.iter().filter(|it| is_named(op, it, &cpp)).take(8) {
                 if definition.has_cpp_parser || definition.has_cpp_verifier {
                     let is_it = |it: &&Attribute| {

@@ -11,6 +11,7 @@ use opbook_render::{markdown, write_files, write_site};
 use opbook_source::Diagnostic;
 use rayon::prelude::*;
 
+use super::example::pages;
 use crate::flags::{Paths, Shared};
 use crate::outcome::{Failure, Outcome};
 use crate::terminal::{self, count};
@@ -62,8 +63,8 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let (written, what) = match args.format {
         Format::Markdown => {
             let tool = site::settings(project, &args.site)?.tool;
-            let generated =
-                super::example::pages::generate(project, tool.as_deref(), &documented.ops);
+            let lacking = pages::lacking_in_markdown(&documented.ops, args.site.generate_examples);
+            let generated = pages::generate(project, tool.as_deref(), &lacking);
             let files = markdown::files(&documented, &loaded.all, &generated);
             let what = format!("{} in {}", count(files.len(), "page"), args.output.display());
             (write_files(&args.output, &files), what)

@@ -9,6 +9,7 @@ use opbook_project::Project;
 use opbook_render::terminal::{self as page, Runs};
 use opbook_source::nearest;
 
+use super::example::pages;
 use crate::flags::{Definitions, Shared};
 use crate::outcome::{Failure, Outcome};
 use crate::terminal;
@@ -34,7 +35,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     match find(model, name) {
         Some(definition @ Definition::Op(op)) => {
             let generated =
-                super::example::pages::generate(&project, None, std::slice::from_ref(op));
+                pages::generate(&project, None, &pages::lacking(std::slice::from_ref(op)));
             let example =
                 generated.get(&op.name).map(|it| (it.code.as_str(), "Verified by opbook."));
             print(&page::page(definition, model, width(), example))

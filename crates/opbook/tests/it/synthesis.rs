@@ -102,6 +102,21 @@ def StoreOp : Farm_Op<"store"> { let arguments = (ins FlatSymbolRefAttr:$barn); 
 }
 
 #[test]
+fn the_words_of_a_predicate_guide_the_guess_at_its_cpp() {
+    let sandbox = farm(
+        r#"def Count : Type<CPred<"::farm::isFarmIntegerType($_self)">, "a count">;
+           def Barn : Type<CPred<"::llvm::isa<::farm::BarnType>($_self)">, "a barn">;
+           def SowOp : Farm_Op<"sow"> { let arguments = (ins Count:$rows, Barn:$from); }
+           def ReapOp : Farm_Op<"reap"> { let description = "Fills a `!farm.barn<red>`."; }"#,
+    );
+    let run = example(&sandbox, &["farm.sow"]);
+    assert!(
+        run.stdout.contains("(%rows: i32, %from: !farm.barn<red>)") && run.stderr.contains("guess"),
+        "{run:?}"
+    );
+}
+
+#[test]
 fn a_constraint_that_cannot_be_met_is_named() {
     let sandbox = farm(
         r#"def Odd : Type<And<[I32.predicate, F32.predicate]>, "both whole and floating">;
@@ -195,12 +210,30 @@ fn pages_show_a_generated_example_unless_it_is_a_guess() {
         assert_eq!(page.contains("Generated example"), is_shown, "{page}");
         assert_eq!(sandbox.run(&["doc", "Farm.td", "-o", "site"]).status, 0);
         let pages = opbook_testkit::files(&sandbox.path("site"), "html");
-        let shows =
-            |path| std::fs::read_to_string(path).unwrap().contains("Generated from the definition");
+        let shows = |path| std::fs::read_to_string(path).unwrap().contains("Generated example");
         assert_eq!(pages.iter().any(shows), is_shown, "{more}");
     }
     let run = example(&farm(&sow("let hasVerifier = 1;")), &["farm.sow"]);
     assert!(run.stdout == SOWN && run.stderr.contains("is a guess"), "{run:?}");
+}
+
+#[test]
+fn markdown_for_very_many_ops_gets_examples_on_request() {
+    let sandbox = farm("foreach n = 0...500 in def Op#n : Farm_Op<\"op\"#n>;");
+    for (when, count) in [("auto", 0), ("always", 501), ("never", 0)] {
+        let run = sandbox.run(&[
+            "doc",
+            "Farm.td",
+            "-o",
+            "md",
+            "--format",
+            "markdown",
+            "--generate-examples",
+            when,
+        ]);
+        assert_eq!(run.stderr.contains("--generate-examples always"), when == "auto", "{run:?}");
+        assert_eq!(sandbox.read("md/farm.md").matches("```mlir").count(), count, "{when}");
+    }
 }
 
 #[test]

@@ -22,6 +22,10 @@ pub(crate) struct Options {
     #[arg(long)]
     title: Option<String>,
 
+    /// Whether to show a generated example for an op that has none
+    #[arg(long, value_enum, value_name = "WHEN", default_value_t)]
+    pub(super) generate_examples: example::pages::When,
+
     #[command(flatten)]
     judge: check::judge::Choice,
 }
@@ -121,8 +125,10 @@ fn evidence(
         evidence.verdicts.insert((example.item, example.index), judged);
     }
     (evidence.findings, evidence.coverage) = (report.diagnostics, report.coverage);
-    evidence.generated =
-        example::pages::generate(project, settings.tool.as_deref(), &documented.ops);
+    if options.generate_examples != example::pages::When::Never {
+        let lacking = example::pages::lacking(&documented.ops);
+        evidence.generated = example::pages::generate(project, settings.tool.as_deref(), &lacking);
+    }
     Ok(evidence)
 }
 

@@ -42,7 +42,9 @@ pub(crate) fn insertion(sources: &Sources, op: &Op, example: &str) -> Result<Edi
         return edit(start, whole.end, format!("{open}{line_end}{field}{line_end}{outer}}}"));
     };
     let (start, end) = (piece.span.start as usize, piece.span.end as usize);
-    let Some(inside) = statements.code_blocks.iter().find(|it| it.contains(&start)) else {
+    let Some(inside) =
+        statements.code_blocks.iter().find(|it| (it.start..=it.end).contains(&start))
+    else {
         let text = &op.description[piece.range()];
         let is_whole = source[..start].ends_with('"')
             && !source[..start].ends_with("\\\"")

@@ -11,13 +11,44 @@ use opbook_render::html::{Generated, Judged};
 use opbook_source::Verdict;
 use rayon::prelude::*;
 
+use crate::terminal;
+
+/// Making an example costs several times as much as the rest of an op's Markdown. Up to so many,
+/// which is more than any one of LLVM's dialects has, nobody waits for them.
+const MOST_IN_MARKDOWN: usize = 500;
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum When {
+    /// Always, except in Markdown when more than 500 ops lack one
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+/// The ops that have no example of their own.
+pub(crate) fn lacking(ops: &[Arc<Op>]) -> Vec<&Arc<Op>> {
+    ops.par_iter().filter(|op| !has_example(op)).collect()
+}
+
+/// Those of them that Markdown pages get one for. It says so if they are too many.
+pub(crate) fn lacking_in_markdown(ops: &[Arc<Op>], when: When) -> Vec<&Arc<Op>> {
+    let unfenced = ops.iter().filter(|op| !has_fence(op)).count();
+    if when == When::Auto && unfenced > MOST_IN_MARKDOWN {
+        terminal::note(format_args!(
+            "more than {MOST_IN_MARKDOWN} ops have no example; `--generate-examples always` makes them"
+        ));
+        return Vec::new();
+    }
+    if when == When::Never { Vec::new() } else { lacking(ops) }
+}
+
 /// By the op's name. An example that rests on a guess about C++ is left out.
 pub(crate) fn generate(
     project: &Arc<Project>,
     tool: Option<&Tool>,
-    ops: &[Arc<Op>],
+    lacking: &[&Arc<Op>],
 ) -> BTreeMap<String, Generated> {
-    let lacking: Vec<&Arc<Op>> = ops.par_iter().filter(|op| !has_example(op)).collect();
     let context = opbook_dialects::context(project);
     // Of two dialects with one name, the context knows only one.
     let known = |op: &&Arc<Op>| context.definition(&op.name).filter(|it| it.origin == op.origin);
@@ -33,6 +64,9 @@ pub(crate) fn generate(
 }
 
 pub(super) fn has_example(op: &Op) -> bool {
+    has_fence(op) && Prose::description(&op.description).fences().iter().any(Fence::looks_like_mlir)
+}
+
+fn has_fence(op: &Op) -> bool {
     ["```", "~~~"].iter().any(|mark| op.description.contains(mark))
-        && Prose::description(&op.description).fences().iter().any(Fence::looks_like_mlir)
 }
