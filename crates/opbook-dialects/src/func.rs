@@ -22,7 +22,7 @@ pub(crate) fn register(r: &mut Registry) {
         r.syntax(name, "sym_name function_type", function::parse, function::print);
     }
     let func = NativeOp::new("func.func", "sym_name function_type").releases(RECENT);
-    r.natives.op(func.verify(nothing_more).default_dialect("func"));
+    r.natives.op(func.verify(verify_func).handles_opaque().default_dialect("func"));
     r.verifier("func.return", "operands*", verify_return);
     r.verifier("func.call", "callee operands*", verify_call);
     r.verifier("func.call_indirect", "callee callee_operands*", nothing_more);
@@ -39,6 +39,14 @@ pub(crate) fn register(r: &mut Registry) {
 
 fn signature<'a>(op: OpRef<'_>, function: OpRef<'a>) -> Result<(&'a [Type], &'a [Type])> {
     function::signature_of(function).ok_or_else(|| op.unchecked("the signature is not known"))
+}
+
+fn verify_func(op: OpRef<'_>) -> Result<()> {
+    let is_public = op.attr("sym_visibility").is_none_or(|it| it.as_str() == Some("public"));
+    if is_public && op.body(0).is_none() {
+        return Err(op.error("symbol declaration cannot have public visibility"));
+    }
+    Ok(())
 }
 
 fn verify_return(op: OpRef<'_>) -> Result<()> {

@@ -122,6 +122,9 @@ fn registry() -> &'static Registry {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         let mut registry = Registry::default();
         DIALECTS.iter().for_each(|register| register(&mut registry));
+        for dialect in ["llvm", "nvvm", "rocdl", "shape", "spirv"] {
+            registry.natives.open_dialect(dialect);
+        }
         registry
     });
     &REGISTRY

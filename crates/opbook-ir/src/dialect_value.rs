@@ -50,13 +50,6 @@ impl DialectValue {
     }
 
     /// Records a parameter under its ODS name. The text does not change.
-    #[must_use]
-    pub fn with_param(mut self, name: &str, value: Param) -> Self {
-        self.set_param(name, value);
-        self
-    }
-
-    /// Records a parameter under its ODS name. The text does not change.
     pub fn set_param(&mut self, name: &str, value: Param) {
         self.params.retain(|(key, _)| **key != *name);
         self.params.push((name.into(), value));
@@ -117,11 +110,6 @@ impl DialectValue {
         self.params.iter().map(|(name, value)| (&**name, value))
     }
 
-    /// Whether the text was only skipped, because C++ or an unknown dialect defines it.
-    pub fn is_opaque(&self) -> bool {
-        self.opaque
-    }
-
     pub(crate) fn is_exact(&self) -> bool {
         !self.opaque && self.embedded.iter().all(|(_, param)| param.is_exact())
     }
@@ -139,11 +127,6 @@ impl Param {
     /// The type, if it is one.
     pub fn as_type(&self) -> Option<&Type> {
         if let Param::Type(ty) = self { Some(ty) } else { None }
-    }
-
-    /// The attribute, if it is one.
-    pub fn as_attribute(&self) -> Option<&Attribute> {
-        if let Param::Attr(attribute) = self { Some(attribute) } else { None }
     }
 
     /// The value of an integer, a boolean or an enum.

@@ -150,7 +150,7 @@ impl FloatKind {
         let precision = 2 + (self.format().fraction as usize + 1) * 59 / 196;
         let (digits, power) = decimal(significand, exponent, precision);
         let leading = power + digits.len() as i64 - 1;
-        if power >= 0 && power <= 3 && digits.len() + power as usize <= precision {
+        if (0..=3).contains(&power) && digits.len() + power as usize <= precision {
             // A whole number has no point, so it would read back as an integer.
             hex()
         } else if power >= 0 || leading < -3 {

@@ -42,6 +42,7 @@ pub struct Natives {
     pub(crate) type_tests: FxHashMap<&'static str, fn(&Type) -> Option<bool>>,
     pub(crate) type_functions: FxHashMap<&'static str, fn(&Type) -> Option<Type>>,
     pub(crate) passes: Vec<Pass>,
+    pub(crate) open_dialects: Vec<&'static str>,
 }
 
 impl Natives {
@@ -76,6 +77,11 @@ impl Natives {
     /// Answers `name(type)` where C++ derives one type from another. Named as a type test is.
     pub fn type_function(&mut self, name: &'static str, function: fn(&Type) -> Option<Type>) {
         self.type_functions.insert(name, function);
+    }
+
+    /// Says that a dialect's C++ accepts generic ops that it does not define.
+    pub fn open_dialect(&mut self, name: &'static str) {
+        self.open_dialects.push(name);
     }
 
     /// Adds a pass.

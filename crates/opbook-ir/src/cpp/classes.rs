@@ -69,7 +69,7 @@ impl<'a> Scope<'a> {
                 outer.is_empty() || !is_absolute && outer.ends_with("::") && own.starts_with(outer);
             // `using namespace` can make any qualified name visible, but never a bare one of MLIR's.
             let guessed = !is_absolute && class.contains("::") && names_class(class, &path);
-            (visible || guessed).then(|| ((visible, outer.len()), candidate))
+            (visible || guessed).then_some(((visible, outer.len()), candidate))
         });
         ranked.max_by_key(|(rank, _)| *rank).map(|(_, candidate)| candidate)
     }

@@ -143,7 +143,9 @@ pub(super) fn write(
 /// The enum that an attribute holds, be it as an `EnumAttr` or as its only parameter.
 fn held_enum<'a>(scope: &Scope<'a>, constraint: &'a Constraint) -> Option<&'a Enum> {
     constraint.enumeration.as_deref().or_else(|| {
-        let [only] = &constraint.definition.as_ref()?.parameters[..] else { return None };
+        let definition =
+            constraint.definition.as_ref().or_else(|| scope.definition(&constraint.cpp_type))?;
+        let [only] = &definition.parameters[..] else { return None };
         let Shape::Enum(enumeration, _) = shape(scope, only)? else { return None };
         Some(enumeration)
     })
@@ -208,15 +210,6 @@ fn slot<'a>(op: &'a ods::Op, name: &str) -> Option<&'a Slot> {
 }
 
 impl Parser<'_> {
-    /// The attribute `name` of the op being read, written as `$name` would be in a format.
-    pub fn ods_attribute(&mut self, name: &str) -> Result<Attribute> {
-        let op = self.current.info.and_then(|info| info.definition.as_deref());
-        match op.and_then(|op| Some((op, slot(op, name)?))) {
-            Some((op, slot)) => read(self, &Scope::new(self.context, &op.dialect), slot, false),
-            None => Err(self.unreadable(format!("the op's definition has no attribute `{name}`"))),
-        }
-    }
-
     /// A bare case of the enum in the attribute `name` of the op being read.
     pub fn enum_keyword(&mut self, name: &str) -> Result<Attribute> {
         let op = self.current.info.and_then(|info| info.definition.as_deref());
@@ -226,18 +219,6 @@ impl Parser<'_> {
             Ok(self.context.enum_attribute(&op.name, name, words[self.one_of(&words)?]))
         });
         value.transpose()?.flatten().ok_or_else(|| self.unreadable(format!("`{name}` is no enum")))
-    }
-}
-
-impl Printer<'_> {
-    /// The attribute `name` of the op being printed, as `$name` would print it in a format.
-    pub fn ods_attribute(&mut self, name: &str) {
-        let Some(op) = self.current() else { return };
-        if let Some((definition, value)) = op.definition().zip(op.attr(name))
-            && let Some(slot) = slot(definition, name)
-        {
-            write(self, &Scope::new(op.context, &definition.dialect), slot, value, false);
-        }
     }
 }
 
@@ -257,17 +238,5 @@ impl Context {
     /// The value that the attribute or property `name` of the op `op` has when it is left out.
     pub fn default_attribute(&self, op: &str, name: &str) -> Option<&Attribute> {
         self.op(op)?.defaults(self).iter().find(|(own, _)| own == name).map(|(_, value)| value)
-    }
-}
-
-impl crate::OpRef<'_> {
-    /// The case that an enum attribute or property holds, however the op stores it.
-    pub fn enum_case(self, name: &str) -> Option<String> {
-        let value = self.attr(name).or_else(|| self.context.default_attribute(&self.name, name))?;
-        let stored = || {
-            let enumeration = slot(self.definition()?, name)?.constraint.enumeration.as_ref()?;
-            enums::text(enumeration, value.as_i64()?.cast_unsigned())
-        };
-        value.as_enum_case().or(value.as_str()).map(str::to_owned).or_else(stored)
     }
 }

@@ -119,12 +119,7 @@ impl<'a> Shape<'a> {
         }
     }
 
-    pub(super) fn read(
-        &self,
-        parser: &mut Parser<'_>,
-        scope: &Scope<'_>,
-        qualified: bool,
-    ) -> Result<Param> {
+    pub(super) fn read(&self, parser: &mut Parser<'_>, scope: &Scope<'_>) -> Result<Param> {
         let start = parser.token.start;
         let (param, class) = match *self {
             Shape::Int { .. } => {
@@ -154,14 +149,14 @@ impl<'a> Shape<'a> {
                 );
             }
             Shape::List(ref item) => {
-                let mut items = vec![item.read(parser, scope, qualified)?];
+                let mut items = vec![item.read(parser, scope)?];
                 // In a `struct(…)`, a comma may also lead on to the next `name =`.
                 let names_next = |parser: &Parser<'_>| {
                     let after = lex(parser.text, lex(parser.text, parser.token.end).end);
                     parser.text[after.start..after.end] == *"="
                 };
                 while !names_next(parser) && parser.eat(",") {
-                    items.push(item.read(parser, scope, qualified)?);
+                    items.push(item.read(parser, scope)?);
                 }
                 return Ok(Param::List(items));
             }

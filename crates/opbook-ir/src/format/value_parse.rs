@@ -4,7 +4,7 @@ use opbook_ods::format::{Element, ElementKind};
 use opbook_ods::{Parameter, TypeOrAttr};
 
 use super::value_print::{assemble, members, parameter, value_directive};
-use super::{is_qualified, is_whitespace, parameter::shape, unwrapped};
+use super::{is_whitespace, parameter::shape, unwrapped};
 use crate::context::guard;
 use crate::cpp::{Scope, Val};
 use crate::parse::lexer::Kind;
@@ -81,7 +81,7 @@ impl<'a> Reading<'_, 'a> {
             _ => {
                 let (position, parameter) = parameter(self.definition, element)
                     .ok_or_else(|| self.unreadable("a format that does not fit it"))?;
-                self.parameter(position, parameter.default_value.is_some(), is_qualified(element))
+                self.parameter(position, parameter.default_value.is_some())
             }
         }
     }
@@ -90,7 +90,7 @@ impl<'a> Reading<'_, 'a> {
         self.parser.unreadable(format!("`{}` has {what}", self.definition.name))
     }
 
-    fn parameter(&mut self, position: usize, may_lack: bool, qualified: bool) -> Result<()> {
+    fn parameter(&mut self, position: usize, may_lack: bool) -> Result<()> {
         let parameter: &'a Parameter = &self.definition.parameters[position];
         let Some(shape) = shape(&self.scope, parameter) else {
             return Err(
@@ -98,7 +98,7 @@ impl<'a> Reading<'_, 'a> {
             );
         };
         if !may_lack || shape.is_next(self.parser) {
-            self.params[position] = Some(shape.read(self.parser, &self.scope, qualified)?);
+            self.params[position] = Some(shape.read(self.parser, &self.scope)?);
         }
         Ok(())
     }
@@ -115,7 +115,7 @@ impl<'a> Reading<'_, 'a> {
             if count > 0 {
                 self.parser.expect(",")?;
             }
-            self.parameter(position, parameter.default_value.is_some(), false)?;
+            self.parameter(position, parameter.default_value.is_some())?;
         }
         Ok(())
     }
@@ -143,9 +143,7 @@ impl<'a> Reading<'_, 'a> {
                 (_, Some(custom @ Element { kind: ElementKind::Custom { .. }, .. })) => {
                     self.element(custom)?
                 }
-                (position, element) => {
-                    self.parameter(position, false, element.is_some_and(is_qualified))?
-                }
+                (position, _) => self.parameter(position, false)?,
             }
             more = !members.is_empty() && self.parser.eat(",");
         }

@@ -71,17 +71,6 @@ impl<'a> Parser<'a> {
         self.over_operands(|parser, inputs| Ok(vec![parser.affine_sum(inputs)?]))
     }
 
-    /// An expression over dimensions and symbols with those names.
-    pub fn affine_expr(&mut self, dims: &[&'a str], symbols: &[&'a str]) -> Result<AffineExpr> {
-        let mut inputs = Inputs::default();
-        for (names, is_symbol) in [(dims, false), (symbols, true)] {
-            for name in names {
-                inputs.add(name, is_symbol);
-            }
-        }
-        self.affine_sum(&mut inputs)
-    }
-
     fn over_operands(
         &mut self,
         read: impl FnOnce(&mut Self, &mut Inputs<'a>) -> Result<Vec<AffineExpr>>,

@@ -26,16 +26,6 @@ impl<'a> Parser<'a> {
         Ok(AttrKind::Dialect(self.nested(|parser| parser.stripped(name, false))?, None).into())
     }
 
-    /// Skips from an opening bracket to its partner, and returns the text, brackets included.
-    pub fn skip_brackets(&mut self) -> Result<&'a str> {
-        if !matches!(self.peek(), "<" | "(" | "[" | "{") {
-            return Err(self.expected("an opening bracket"));
-        }
-        let start = self.token.start;
-        self.seek(self.closing(start)?);
-        Ok(&self.text[self.since(start)])
-    }
-
     /// What follows `!` in a type of that dialect, where the prefix is left out: `ptr<1>`.
     pub fn type_of_dialect(&mut self, dialect: &str) -> Result<Type> {
         let name = format!("{dialect}.{}", self.keyword()?);

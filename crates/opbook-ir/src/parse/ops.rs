@@ -47,12 +47,6 @@ impl<'a> Parser<'a> {
         self.current.named_results
     }
 
-    /// An op in generic form, without names for its results. It is in no block yet.
-    pub fn generic_op(&mut self) -> Result<OpId> {
-        let state = self.generic()?;
-        self.finish(state)
-    }
-
     /// Adds the attributes that have defaults to an op that native code is about to create.
     pub fn complete(&self, state: &mut OpState) {
         if let Some(info) = self.context.op(&state.name) {
@@ -139,10 +133,13 @@ impl<'a> Parser<'a> {
             if ["llvm", "nvvm", "rocdl", "shape", "spirv"].contains(&dialect) {
                 error = error.doubted("this dialect allows ops that it does not define");
             }
-            if error.certain || !self.options.allow_unregistered {
+            let prefix = name.split('.').next().unwrap_or_default();
+            let is_open = error.kind == ErrorKind::UnknownOp
+                && self.context.natives().open_dialects.contains(&prefix);
+            if !is_open && (error.certain || !self.options.allow_unregistered) {
                 return Err(error);
             }
-            self.unknowns.push(error);
+            self.unknowns.push(error.doubted("this dialect accepts ops that it does not define"));
         }
         let mut state = OpState { range, ..OpState::new(&name) };
         let operands = self.list("(", ")", Self::operand)?;

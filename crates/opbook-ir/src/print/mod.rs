@@ -1,6 +1,7 @@
 //! IR to text, as `mlir-opt` 22 prints it.
 
 mod aliases;
+mod elements;
 mod names;
 mod op;
 pub(crate) mod writer;

@@ -204,10 +204,7 @@ fn symbol(findings: &mut Findings<'_>, definition: &ods::Op) -> bool {
     {
         findings.fail(ErrorKind::Parent, "symbol's parent must have the SymbolTable trait");
     }
-    // Which other symbols are declarations is up to their C++.
-    if definition.name == "func.func" && op.body(0).is_none() && visibility == Some("public") {
-        findings.fail(ErrorKind::Constraint, "symbol declaration cannot have public visibility");
-    }
+
     is_module || visibility != Some("public") || op.body(0).is_some() || !overrides("isDeclaration")
 }
 

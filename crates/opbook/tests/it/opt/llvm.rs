@@ -74,6 +74,19 @@ fn locations_are_those_that_llvm_prints() {
     }
 }
 
+#[test]
+fn an_unknown_generic_op_is_refused_only_where_llvm_refuses_it() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let dialects = ["arith", "gpu", "llvm", "nvvm", "rocdl", "shape", "spirv"];
+    let parts = dialects.map(|dialect| format!("\"{dialect}.unheard_of\"() : () -> ()"));
+    let expected = theirs(&llvm, &parts.each_ref().map(String::as_str));
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command();
+    command.args(["opt", GENERIC, "--split-input-file", "-I"]).arg(llvm.include());
+    let run = Run::of(&mut command, &parts.join(&format!("\n{MARKER}")));
+    assert_eq!(run.stdout.split(MARKER).map(str::trim).collect::<Vec<_>>(), expected);
+}
+
 fn mutate(rng: &mut Rng, program: &str) -> String {
     const TYPES: [&str; 10] = [
         "i1",
