@@ -101,7 +101,7 @@ impl Parser<'_> {
     pub(crate) fn attribute_as(&mut self, ty: Option<&Type>) -> Result<Attribute> {
         match self.token.kind {
             Kind::Integer | Kind::Float => self.number_attribute(ty),
-            Kind::Hash => self.nested(|parser| parser.dialect_attribute(ty)),
+            Kind::Hash => self.dialect_attribute(ty),
             Kind::String => {
                 let bytes = unquote(self.bump());
                 let ty = self.trailing_type(ty)?.filter(|ty| *ty.kind() != TypeKind::None);
@@ -284,9 +284,11 @@ impl Parser<'_> {
     }
 
     fn location(&mut self) -> Result<Attribute> {
+        if self.token.kind == Kind::Hash {
+            return self.location_attribute();
+        }
         self.nested(|parser| {
             let location = match parser.peek() {
-                _ if parser.token.kind == Kind::Hash => return parser.location_attribute(),
                 _ if parser.token.kind == Kind::String => parser.named_location()?,
                 _ if parser.eat("unknown") => Location::Unknown,
                 _ if parser.eat("fused") => return parser.fused_location(),

@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
     pub(super) fn dialect_type(&mut self) -> Result<Type> {
         Ok(match self.aliased()? {
             Some(alias) => alias.as_type().cloned().unwrap_or_else(Type::unknown),
-            None => TypeKind::Dialect(self.qualified(true)?).into(),
+            None => TypeKind::Dialect(self.nested(|parser| parser.qualified(true))?).into(),
         })
     }
 
@@ -44,7 +44,7 @@ impl<'a> Parser<'a> {
             return Ok(alias);
         }
         let start = self.token.start;
-        let value = self.qualified(false)?;
+        let value = self.nested(|parser| parser.qualified(false))?;
         let written = if self.eat(":") { Some(self.ty()?) } else { None };
         // MLIR reads a type after any such attribute, but only some have a place to keep it.
         let definition = self.context.value_definition(value.name(), false);

@@ -108,7 +108,7 @@ impl Parser<'_> {
 
     fn plain_type(&mut self) -> Result<Type> {
         if self.token.kind == Kind::Bang {
-            return self.nested(Self::dialect_type);
+            return self.dialect_type();
         }
         if !self.at_type()
             && self.may_be_newer()
