@@ -1,7 +1,8 @@
 //! Runs one graph on opbook and on each peer.
 
-use std::fmt::Write;
+use std::fmt::Write as _;
 use std::fs;
+use std::io::Write as _;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -45,10 +46,13 @@ impl Bench {
         let shape_text = format!("{shape:?}").replace('[', "(").replace(']', ")");
         let header =
             format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape_text}, }}");
-        let values = random(&mut Rng::with_seed(2), element, shape.iter().product(), bound);
-        let parts =
-            [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), &values].concat();
-        fs::write(folder.path().join("input.npy"), parts)?;
+        let mut file = fs::File::create(folder.path().join("input.npy"))?;
+        file.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+        writeln!(file, "{header:117}")?;
+        // A child's peak memory starts at its parent's, so the input is never held whole.
+        let count = shape.iter().product::<usize>();
+        let part = random(&mut Rng::with_seed(2), element, count.min(1 << 20), bound);
+        (0..count.div_ceil(1 << 20)).try_for_each(|_| file.write_all(&part))?;
         let venv = opbook_testkit::tosa_venv().context("Arm's reference model is a peer")?;
         Ok(Bench { folder, venv, opbook: measure::binary("opbook")?, bare })
     }
