@@ -22,7 +22,7 @@ enum Storage {
 impl Buffer {
     /// `len` zero bytes, or `None` if the system has no room for them.
     pub fn zeroed(len: usize) -> Option<Buffer> {
-        let storage = if len < 4 * HUGE_PAGE {
+        let storage = if len < HUGE_PAGE {
             Storage::Heap(vec![0; len.div_ceil(8)])
         } else {
             // Page faults cost more than most kernels do, and huge pages need 512 times fewer.

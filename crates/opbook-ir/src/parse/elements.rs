@@ -141,7 +141,9 @@ impl Parser<'_> {
             parser.list("[", "]", |parser| {
                 let start = parser.token.start;
                 let shape = parser.rows(scalars)?;
-                match *inner.get_or_insert_with(|| shape.clone()) == shape {
+                // Not `==`: on two empty vectors, some `memcmp`s take longer than the rest of this.
+                let first: &Vec<i64> = inner.get_or_insert_with(|| shape.clone());
+                match first.iter().eq(&shape) {
                     true => Ok(()),
                     false => Err(parser.error_at(
                         parser.since(start),
