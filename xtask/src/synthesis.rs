@@ -1,4 +1,4 @@
-//! `cargo xtask synthesis [--opt] [DIALECT]...`: how many of LLVM 22's ops get an example that
+//! `cargo xtask synthesis [--opt [--budget=N]] [DIALECT]...`: how many of LLVM 22's ops get an example that
 //! `mlir-opt` accepts. With `--why`, it lists those that do not.
 
 use std::collections::BTreeMap;
@@ -29,6 +29,7 @@ pub(crate) fn run(words: &[String]) -> Result<()> {
     let mut command = command(&llvm, sizes.keys())?;
     if has("--opt") {
         command.arg("--opt").arg(llvm.wrapper("mlir-opt"));
+        command.args(words.iter().filter(|word| word.starts_with("--budget=")));
     }
     let output = command.output()?;
     let errors = String::from_utf8_lossy(&output.stderr);

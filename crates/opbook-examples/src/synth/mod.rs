@@ -31,10 +31,10 @@ use self::stock::Stock;
 use crate::embedded::fault;
 use crate::{Embedded, Fault, Judge};
 
-/// The instances of one op that the embedded verifier is shown when it is the only judge.
+/// The most instances of one op that the embedded verifier is shown when it is the only judge.
 const EMBEDDED_BUDGET: usize = 48;
 
-/// What a tool is shown of an op whose example nobody asked for.
+/// What a judge is shown of an op whose example nobody asked for.
 const SHORT_BUDGET: usize = 16;
 
 /// The embedded verifier may stop this many for each that the tool is to see.
@@ -154,11 +154,11 @@ impl<'c> Synthesizer<'c> {
             searches.into_iter().map(|search| Quest { search, found: None }).collect();
         quests.par_iter_mut().filter(|it| self.tool_for(it.search.op).is_none()).for_each(
             |quest| {
-                quest.found = self.without_tool(&mut quest.search).map(
-                    |(attempt, Instance { text, guess })| {
+                quest.found = self
+                    .without_tool(&mut quest.search, budget.min(EMBEDDED_BUDGET))
+                    .map(|(attempt, Instance { text, guess })| {
                         (attempt.choices, Generated { text, judge: Embedded::NAME.into(), guess })
-                    },
-                );
+                    });
             },
         );
         let Some(tool) = self.tool else { return quests };
@@ -199,14 +199,14 @@ impl<'c> Synthesizer<'c> {
         quests
     }
 
-    fn without_tool(&self, search: &mut Search<'c>) -> Option<(Attempt, Instance)> {
-        let first = search.next(self, EMBEDDED_BUDGET)?;
+    fn without_tool(&self, search: &mut Search<'c>, budget: usize) -> Option<(Attempt, Instance)> {
+        let first = search.next(self, budget)?;
         // A change may only have hidden the fault from native code, behind a type that it cannot read.
         let is_suspect = first.1.guess.is_some()
             && search.tries > 1
             && self.stock.context.has_native_verifier(&search.op.name);
-        let mut later = std::iter::from_fn(|| search.next(self, EMBEDDED_BUDGET))
-            .take(if is_suspect { 8 } else { 0 });
+        let mut later =
+            std::iter::from_fn(|| search.next(self, budget)).take(if is_suspect { 8 } else { 0 });
         Some(later.find(|(_, it)| it.guess.is_none()).unwrap_or(first))
     }
 

@@ -29,12 +29,19 @@ pub(super) struct Search<'c> {
     steps: Vec<Option<Step>>,
     queued: FxHashSet<Choices>,
     built: FxHashSet<String>,
-    /// Each complaint's gist, its first wording and how often it came.
-    complaints: Vec<(String, String, usize)>,
+    complaints: Vec<Complaint>,
     /// How many changes made no new instance.
     repeats: usize,
     crashes: usize,
     pub tries: usize,
+}
+
+/// The messages that differ only in their types and numbers.
+struct Complaint {
+    gist: String,
+    first: String,
+    count: usize,
+    is_by_tool: bool,
 }
 
 enum Step {
@@ -107,7 +114,7 @@ impl<'c> Search<'c> {
         if is_misread && attempt.choices.get(self.syntax()).is_none() {
             // Custom syntax cannot always say what was built.
             let choices = attempt.choices.with(self.syntax(), Pick::Nth(1));
-            let is_new = self.complaints.iter().all(|(known, ..)| *known != gist(&fault.message));
+            let is_new = self.complaints.iter().all(|it| it.gist != gist(&fault.message));
             self.push(
                 attempt.costs.0 + if is_new { 4 } else { 14 },
                 Step::Try(Attempt { choices, ..attempt.clone() }),
@@ -117,15 +124,13 @@ impl<'c> Search<'c> {
         self.note(attempt, &fault.message, true);
     }
 
-    /// The complaint that stood in the way most often.
+    /// The complaint that stood in the way most often. One by the tool, or about the op itself,
+    /// says more than what a stray change drew.
     pub(super) fn obstacle(&self) -> Option<&str> {
-        self.complaints
-            .iter()
-            .rev()
-            .max_by_key(|(_, message, count)| {
-                (split(message).0.is_none_or(|op| op == self.op.name), count)
-            })
-            .map(|(_, message, _)| message.as_str())
+        let is_own = |it: &Complaint| split(&it.first).0.is_none_or(|op| op == self.op.name);
+        let worst =
+            self.complaints.iter().rev().max_by_key(|it| (it.is_by_tool, is_own(it), it.count));
+        worst.map(|it| it.first.as_str())
     }
 
     fn syntax(&self) -> Knob {
@@ -134,14 +139,19 @@ impl<'c> Search<'c> {
 
     fn note(&mut self, attempt: Attempt, message: &str, is_by_tool: bool) {
         let (gist, (base, change)) = (gist(message), attempt.costs);
-        let known = self.complaints.iter_mut().find(|(known, ..)| *known == gist);
+        let known = self.complaints.iter_mut().find(|it| it.gist == gist);
         let cost = match known {
-            Some((_, first, count)) => {
+            Some(Complaint { first, count, .. }) => {
                 *count += 1;
                 base + change + if first == message { 6 } else { 4 }
             }
             None => {
-                self.complaints.push((gist, message.to_owned(), 1));
+                self.complaints.push(Complaint {
+                    gist,
+                    first: message.to_owned(),
+                    count: 1,
+                    is_by_tool,
+                });
                 let is_setback = attempt.was_judged && !is_by_tool;
                 if is_setback { base + change + 2 } else { base + change / 2 - 3 }
             }

@@ -203,7 +203,7 @@ impl<'c> Builder<'_, 'c> {
                 };
             wish.element = chooser
                 .maybe(site, (part, Aspect::Element), || {
-                    SCALARS.iter().take(24).cloned().filter(fits)
+                    SCALARS.iter().take(24).filter(|it| fits(it)).cloned()
                 })
                 .or(wish.element);
         }

@@ -80,7 +80,8 @@ fn lists(length: usize) -> Vec<(String, Option<usize>, Fill)> {
         if length == 0 { format!("array<{ty}>") } else { format!("array<{ty}: {items}>") }
     };
     let mut texts = Vec::new();
-    let fills: [(Fill, fn(usize) -> usize); 4] = [
+    type Number = fn(usize) -> usize;
+    let fills: [(Fill, Number); 4] = [
         (Fill::Ones, |_| 1),
         (Fill::Zeros, |_| 0),
         (Fill::Counting, |at| at),

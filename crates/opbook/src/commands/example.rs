@@ -31,7 +31,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     judge: judge::Choice,
 
-    /// How many instances of an op the tool may be shown
+    /// How many instances of an op the judge may be shown
     #[arg(long, value_name = "N", default_value_t = Synthesizer::BUDGET as u32, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     budget: u32,
 

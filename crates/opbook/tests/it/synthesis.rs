@@ -109,6 +109,11 @@ fn the_words_of_a_predicate_guide_the_guess_at_its_cpp() {
            def SowOp : Farm_Op<"sow"> { let arguments = (ins Count:$rows, Barn:$from); }
            def ReapOp : Farm_Op<"reap"> { let description = "Fills a `!farm.barn<red>`."; }"#,
     );
+    // Only a dialect that parses types by hand can have one that ODS does not define.
+    sandbox.write(
+        "Farm.td",
+        sandbox.read("Farm.td").replace("PrinterParser = 1", "PrinterParser = 0"),
+    );
     let run = example(&sandbox, &["farm.sow"]);
     assert!(
         run.stdout.contains("(%rows: i32, %from: !farm.barn<red>)") && run.stderr.contains("guess"),
