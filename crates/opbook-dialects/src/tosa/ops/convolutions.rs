@@ -98,7 +98,8 @@ fn shared_rules(
     )?;
     n.zero_point(3, &input)?;
     n.zero_point(4, &weight)?;
-    accumulator(n, &[("i16", "i48"), ("f8E4M3FN", "f16"), ("f8E5M2", "f16")])?;
+    // LLVM 22 leaves the other 8-bit float to validation.
+    accumulator(n, &[("i16", "i48"), ("f8E5M2", "f16")])?;
 
     let [biases] = n.extents(2)?;
     let declared = n.declared().and_then(|shape| *shape.last()?);
