@@ -9,23 +9,25 @@ use crate::buffer::HUGE_PAGE;
 /// The system's allocator, except that on Linux it asks for huge pages behind large blocks.
 ///
 /// A run that documents one dialect spends more time on page faults than on anything else, and most
-/// of them are in the evaluator's arena.
+/// of them are in the evaluator's arena. So does reading a network's weights.
+///
+/// A block is large if it has more than `SMALL` bytes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct HugePageAllocator;
+pub struct HugePageAllocator<const SMALL: usize = { HUGE_PAGE / 8 * 7 }>;
 
 /// The layout to ask the system for, if `layout` is one for huge pages.
 #[inline]
-fn huge(layout: Layout) -> Option<Layout> {
-    let is_large = cfg!(target_os = "linux") && layout.size() > HUGE_PAGE / 8 * 7;
+fn huge(layout: Layout, small: usize) -> Option<Layout> {
+    let is_large = cfg!(target_os = "linux") && layout.size() > small;
     is_large.then(|| Some(layout.align_to(HUGE_PAGE).ok()?.pad_to_align())).flatten()
 }
 
 // SAFETY: every block comes from `System` and goes back to it with the same layout, which is a
 // function of the caller's, and no smaller or less aligned.
-unsafe impl GlobalAlloc for HugePageAllocator {
+unsafe impl<const SMALL: usize> GlobalAlloc for HugePageAllocator<SMALL> {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let huge = huge(layout);
+        let huge = huge(layout, SMALL);
         // SAFETY: the caller promises a size that is not zero.
         let block = unsafe { System.alloc(huge.unwrap_or(layout)) };
         #[cfg(target_os = "linux")]
@@ -37,9 +39,24 @@ unsafe impl GlobalAlloc for HugePageAllocator {
     }
 
     #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller promises a size that is not zero, and a new block has that size.
+        unsafe {
+            if huge(layout, SMALL).is_none() {
+                return System.alloc_zeroed(layout);
+            }
+            let block = self.alloc(layout);
+            if !block.is_null() {
+                block.write_bytes(0, layout.size());
+            }
+            block
+        }
+    }
+
+    #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: `alloc` derived the same layout for this block.
-        unsafe { System.dealloc(block, huge(layout).unwrap_or(layout)) }
+        unsafe { System.dealloc(block, huge(layout, SMALL).unwrap_or(layout)) }
     }
 
     #[inline]
@@ -47,7 +64,7 @@ unsafe impl GlobalAlloc for HugePageAllocator {
         // SAFETY: the caller promises a block of ours, and a size that is valid for its alignment.
         unsafe {
             let wanted = Layout::from_size_align_unchecked(size, layout.align());
-            if huge(layout).is_none() && huge(wanted).is_none() {
+            if huge(layout, SMALL).is_none() && huge(wanted, SMALL).is_none() {
                 return System.realloc(block, layout, size);
             }
             let moved = self.alloc(wanted);
