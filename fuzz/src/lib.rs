@@ -64,7 +64,8 @@ pub fn description(text: &str) {
     check(PLAIN_FORMAT, "true", text);
 }
 
-const PLAIN_FORMAT: &str = "$seed `[` $row `]` $tools attr-dict `:` functional-type(operands, results) regions";
+const PLAIN_FORMAT: &str =
+    "$seed `[` $row `]` $tools attr-dict `:` functional-type(operands, results) regions";
 
 /// Checks and documents a dialect with these parts.
 fn check(format: &str, predicate: &str, description: &str) {

@@ -149,7 +149,7 @@ impl Context {
 
     /// The op that has a C++ class, named as the definition of the op `from` names it.
     pub fn op_of_class<'a>(&'a self, from: &ods::Op, class: &str) -> Option<&'a ods::Op> {
-        let class = class.trim().trim_start_matches("::");
+        let class = class.trim().trim_start_matches(':');
         let (namespace, name) = class.rsplit_once("::").unwrap_or(("", class));
         let search = |dialect: &str| {
             let ops = self.dialect(dialect)?.model.ops.iter();
@@ -159,7 +159,7 @@ impl Context {
                 _ => names_class(class, &op.qualified_cpp_class()),
             })
         };
-        let guess = namespace.rsplit("::").next().unwrap_or_default().to_lowercase();
+        let guess = namespace.rsplit(':').next().unwrap_or_default().to_lowercase();
         let found = search(&from.dialect.name).or_else(|| search("builtin"));
         found.or_else(|| search(Some(&guess).filter(|guess| !guess.is_empty())?)).map(|op| &**op)
     }
@@ -277,7 +277,7 @@ pub(crate) fn names_class(written: &str, class: &str) -> bool {
 
 /// A C++ name without the `::mlir::` that authors may or may not write.
 pub(crate) fn bare_class(name: &str) -> &str {
-    let name = name.trim().trim_start_matches("::");
+    let name = name.trim().trim_start_matches(':');
     name.strip_prefix("mlir::").unwrap_or(name)
 }
 

@@ -216,7 +216,12 @@ impl Case<'_> {
         let is_hollow = statement.regions.iter().any(|region| region.statements.is_empty());
         let may_be_attributes =
             statement.regions.iter().any(|it| it.statements.len() == 1 && cut(it));
+        // An op that is not written, and yet is at fault, is a terminator that the parser supplied.
+        let culprit = self.fault.message.strip_prefix('\'').and_then(|it| it.split_once("' op"));
+        let is_about_implied_op =
+            culprit.zip(fragment.definition(id)).is_some_and(|((name, _), own)| name != own.name);
         match kind {
+            _ if has_gaps && is_about_implied_op => return elided(),
             FaultKind::Terminator if is_top && statement.regions.is_empty() => return outside(),
             FaultKind::Terminator if is_among_gaps || has_gaps || is_hollow => return elided(),
             FaultKind::Parent if is_top => return outside(),

@@ -27,7 +27,7 @@ fn parent_classes(op: &Op) -> impl Iterator<Item = &String> {
 }
 
 fn names(class: &str, op: &Op) -> bool {
-    class.rsplit("::").next() == Some(&op.cpp_class)
+    class.rsplit(':').next() == Some(&op.cpp_class)
 }
 
 impl<'c> Stock<'c> {

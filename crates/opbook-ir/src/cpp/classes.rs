@@ -23,14 +23,14 @@ impl<'a> Scope<'a> {
     /// The `TypeDef` or `AttrDef` that a class name means.
     pub(crate) fn definition(&self, class: &str) -> Option<&'a Arc<TypeOrAttr>> {
         let definitions = self.model.types.iter().chain(&self.model.attributes);
-        let name = class.rsplit("::").next()?.trim();
+        let name = class.rsplit(':').next()?.trim();
         let named = definitions.filter(|it| it.cpp_class == name && it.dialect.name != "builtin");
         self.resolve(class, named, |it| it.cpp_type.clone())
     }
 
     /// The enum that a class name means.
     pub(crate) fn enumeration(&self, class: &str) -> Option<&'a Arc<Enum>> {
-        let name = class.rsplit("::").next()?.trim();
+        let name = class.rsplit(':').next()?.trim();
         self.resolve(class, self.model.enums.iter().filter(|it| it.name == name), |it| {
             it.cpp_type()
         })
@@ -68,7 +68,7 @@ impl<'a> Scope<'a> {
             let visible =
                 outer.is_empty() || !is_absolute && outer.ends_with("::") && own.starts_with(outer);
             // `using namespace` can make any qualified name visible, but never a bare one of MLIR's.
-            let guessed = !is_absolute && class.contains("::") && names_class(class, &path);
+            let guessed = !is_absolute && class.contains(':') && names_class(class, &path);
             (visible || guessed).then_some(((visible, outer.len()), candidate))
         });
         ranked.max_by_key(|(rank, _)| *rank).map(|(_, candidate)| candidate)
@@ -83,7 +83,7 @@ impl<'a> Scope<'a> {
             Val::Attr(attribute) => (attribute.as_dialect(), builtin_attribute(attribute, name)),
             _ => return None,
         };
-        let shadowed = || !class.contains("::") && self.definition(class).is_some();
+        let shadowed = || !class.contains(':') && self.definition(class).is_some();
         if let Some(answer) = builtin.filter(|_| !shadowed()) {
             let Some(value) = own.filter(|_| !answer && INTERFACES.contains(&name)) else {
                 return Some(answer);
@@ -129,8 +129,11 @@ impl<'a> Scope<'a> {
         table: &rustc_hash::FxHashMap<&'static str, F>,
         path: &str,
     ) -> Option<F> {
-        let within = format!("{}::{}", bare_class(self.namespace), bare_class(path));
-        table.get(within.as_str()).or_else(|| table.get(bare_class(path))).copied()
+        let path = bare_class(path);
+        // Most names have no native code, and this is asked for every call in a predicate.
+        table.keys().find(|key| key.ends_with(path))?;
+        let within = [bare_class(self.namespace), "::", path].concat();
+        table.get(within.as_str()).or_else(|| table.get(path)).copied()
     }
 
     fn declares(&self, value: &DialectValue, is_type: bool, class: &str) -> bool {
@@ -147,11 +150,11 @@ impl<'a> Scope<'a> {
 
     /// For the class that ODS generates for an enum stored as an integer.
     fn is_enum_attribute(&self, attribute: &Attribute, class: &str) -> Option<bool> {
-        let name = class.rsplit("::").next()?.trim();
+        let name = class.rsplit(':').next()?.trim();
         let named = self.model.enums.iter().filter(|it| {
             it.specialized_attribute
                 .as_ref()
-                .is_some_and(|own| own.rsplit("::").next() == Some(name))
+                .is_some_and(|own| own.rsplit(':').next() == Some(name))
         });
         let enumeration =
             self.resolve(class, named, |it| format!("{}::{name}", it.cpp_namespace))?;

@@ -15,7 +15,8 @@ impl<'a> Scope<'a> {
                 return function(ty).map(Val::from);
             }
         }
-        let (owner, function) = name.path.rsplit_once("::").unwrap_or(("", &name.path));
+        let (owner, function) = name.path.rsplit_once(':').unwrap_or(("", &name.path));
+        let owner = owner.trim_end_matches(':');
         let owner = crate::context::bare_class(owner);
         match (owner, function, arguments) {
             ("" | "llvm" | "mlir" | "std", ..) => {

@@ -75,7 +75,7 @@ impl<'a> Scope<'a> {
     }
 
     fn has_trait(&self, ty: &Type, class: &str) -> Option<bool> {
-        let name = class.rsplit("::").next()?;
+        let name = class.rsplit(':').next()?;
         match ty.kind() {
             TypeKind::Dialect(value) => {
                 Some(self.context.value_definition(value.name(), true)?.has_trait(name))

@@ -162,7 +162,7 @@ pub(crate) fn defaults(context: &Context, op: &ods::Op) -> Vec<(String, Attribut
             if code.trim() == "{}" {
                 return enumeration.cases.iter().find(|case| case.value == 0);
             }
-            let symbol = code.rsplit("::").next().filter(|_| !code.contains('|'))?;
+            let symbol = code.rsplit(':').next().filter(|_| !code.contains('|'))?;
             enumeration.cases.iter().find(|case| case.symbol == symbol.trim())
         });
         let value = case.map_or_else(|| scope.run(code), |case| Val::Int(case.value.into()));

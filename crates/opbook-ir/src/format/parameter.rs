@@ -44,7 +44,7 @@ fn of_class<'a>(scope: &Scope<'a>, class: &'a str) -> Option<Shape<'a>> {
     let class = class.trim().trim_start_matches("const ").trim_end_matches(['&', ' ']);
     if let Some((outer, inner)) = class.strip_suffix('>').and_then(|class| class.split_once('<')) {
         let inner = of_class(scope, inner.split(',').next().filter(|inner| !inner.contains('<'))?)?;
-        return match outer.rsplit("::").next()? {
+        return match outer.rsplit(':').next()? {
             "optional" | "Optional" => Some(inner),
             "ArrayRef" | "SmallVector" | "vector" => Some(Shape::List(Box::new(inner))),
             _ => None,
@@ -69,7 +69,7 @@ fn of_class<'a>(scope: &Scope<'a>, class: &'a str) -> Option<Shape<'a>> {
             .model
             .interfaces
             .iter()
-            .any(|it| it.kind == kind && name.rsplit("::").next() == Some(&it.name))
+            .any(|it| it.kind == kind && name.rsplit(':').next() == Some(&it.name))
     };
     Some(match name {
         "int" | "int8_t" | "int16_t" | "int32_t" | "int64_t" | "APInt" => {

@@ -18,6 +18,8 @@ const GOOD: &[&str] = &[
     "func.func @f() {\n  // the body\n  %c = arith.constant 0 : i32\n  // and so on\n}",
     "scf.yield %a : f32",
     "scf.for %i = %lo to %hi step %by {\n  ...\n}",
+    "%r = scf.if %c -> i32 {\n  ...\n} else {\n  ...\n}",
+    "%p = tensor.pad %t low[1] high[2] {\n  ...\n} : tensor<2xf32> to tensor<5xf32>",
     "%x = memref.load %m[%i] : memref<4xf32, #layout>",
     "#map = affine_map<(i) -> (i)>\n#map = affine_map<(i, j) -> (j, i)>\nmemref<2x2xf32, #map>",
     "%a = arith.constant 1 : i32\n// Of floats:\n%b = arith.negf %a : f32",
