@@ -31,6 +31,9 @@ fn dialect(ops: usize, paragraph: &str, paragraphs: usize) -> String {
     text
 }
 
+/// Makes a dialect with so many of what is measured.
+type Input = fn(usize) -> String;
+
 const PROSE: &str = "    Puts `seed` into row @, `depth` deep, and gives the `crop`.\n\n";
 const EXAMPLE: &str = "    ```mlir\n    %crop = farm.sow@ %seed : tensor<4xf32>\n    ```\n\n";
 const FINDING: &str = "    Puts the the `seed` into row @.\n\n";
@@ -39,7 +42,7 @@ pub(super) fn run(_: &[String]) -> Result<()> {
     let llvm = opbook_testkit::llvm(22).context("the dialect includes LLVM 22's prelude")?;
     let folder = tempfile::tempdir()?;
     let (generate, check) = (("opbook-tblgen", "-gen-dialect-doc"), ("opbook", "check"));
-    let works: [(_, _, fn(usize) -> String); 5] = [
+    let works: [(_, _, Input); 5] = [
         ("ops, documented", generate, |count| dialect(count, PROSE, 1)),
         ("ops, checked", check, |count| dialect(count, PROSE, 1)),
         ("examples, checked", check, |count| dialect(count / 10, EXAMPLE, 10)),
