@@ -98,7 +98,7 @@ def Sow : Op<Farm, "sow", [AttrSizedOperandSegments, NoTerminator]> {{
             project.sources().slice(span);
         }
     }
-    opbook_render::markdown::files(&project.documented(), &project.load().all);
+    opbook_render::markdown::files(&project.documented(), &project.load().all, &Default::default());
 }
 
 fn open(inputs: Inputs, overlay: Overlay) -> Arc<Project> {
