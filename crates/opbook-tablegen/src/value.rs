@@ -68,7 +68,7 @@ pub(crate) enum UnresolvedKind<'a> {
 /// Facts about all that a value contains, kept so that nothing has to walk it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Extent {
-    /// Elements at every depth, counting shared ones each time.
+    /// Elements at every depth, counting shared ones each time, and a long string as several.
     pub(crate) size: u32,
     pub(crate) unresolved: bool,
     pub(crate) names_field: bool,
@@ -134,6 +134,9 @@ impl<'a> Value<'a> {
         match self {
             Value::Bits(list) | Value::List(list) => list.extent,
             Value::Dag(dag) => dag.extent,
+            Value::Str(string) => {
+                Extent { size: (string.text.len() / 256) as u32, ..Extent::default() }
+            }
             Value::Unresolved(unresolved) => {
                 let names_field =
                     unresolved.kind != UnresolvedKind::Operation { names_field: false };

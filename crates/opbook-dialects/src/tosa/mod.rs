@@ -31,7 +31,7 @@ fn define(natives: &mut Natives) {
         natives.op(operator.native.verify(verify));
     }
     natives.directive(syntax::VARIABLE_TYPE);
-    natives.value(NativeValue::new("tosa.shape", "rank").verify(
+    natives.value(NativeValue::new("!tosa.shape", "rank").verify(
         |shape| match shape.param("rank") {
             Some(&Param::Int(rank)) if rank < 0 => {
                 Err(format!("a shape cannot have {rank} entries"))

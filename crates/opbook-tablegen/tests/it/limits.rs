@@ -37,6 +37,10 @@ fn runaway_programs_meet_their_limit() {
         ("defvar x = !listsplat(1, 1000000000);".into(), Limit::ListSize),
         ("foreach i = 0...1000000000 in def a # i;".into(), Limit::ListSize),
         ("def a { bits<1000000000> b; }".into(), Limit::ListSize),
+        (
+            r#"defvar x = !listsplat(!interleave(!range(99999), ""), 99999);"#.into(),
+            Limit::ListSize,
+        ),
         (chain("[1]", |at| format!("[v{at}, v{at}]"), 64), Limit::ListSize),
         (chain("\"ab\"", |at| format!("!strconcat(v{at}, v{at})"), 64), Limit::StringSize),
         ("foreach i = 0...999 in foreach j = 0...9999 in def;".into(), Limit::Records),
