@@ -249,3 +249,12 @@ fn a_run_gives_the_declared_shape_or_an_error() {
     }
     assert!(finished > texts.len() / 10);
 }
+
+#[test]
+fn a_shape_of_negative_length_is_refused_as_mlir_opt_does() {
+    let texts = [2, -1].map(|rank| format!("func.func private @f(!tosa.shape<{rank}>)\n"));
+    assert_eq!(texts.each_ref().map(|text| verified(&CURRENT, text).is_ok()), [true, false]);
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let accepted = printed_by_llvm(&llvm, &texts).into_iter().map(|it| !it.unwrap().is_empty());
+    assert!(accepted.eq([true, false]));
+}

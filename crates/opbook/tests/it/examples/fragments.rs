@@ -40,7 +40,6 @@ const BAD: &[&str] = &[
     "func.func @f(%a: i32) {\n  ▶%a = arith.constant 0 : i32\n  return\n}",
     "%sum = arith.addi %a,▶\u{A0}%b : i32",
     "tensor<4x▶f31>",
-    "▶!tosa.shape<-1>",
 ];
 
 /// None can be decided, for the reason after it.
