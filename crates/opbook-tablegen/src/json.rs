@@ -20,6 +20,8 @@ pub(crate) fn write(records: &Records<'_>, out: &mut dyn io::Write) -> io::Resul
         sources: records.sources,
         text: String::with_capacity(2 * BLOCK),
         orders: FxHashMap::default(),
+        out,
+        status: Ok(()),
     };
     json.text.push_str("{\"!instanceof\":");
     json.instances(records, &sorted);
@@ -27,23 +29,32 @@ pub(crate) fn write(records: &Records<'_>, out: &mut dyn io::Write) -> io::Resul
     for record in sorted {
         json.key(record.name);
         json.record(record);
-        if json.text.len() >= BLOCK {
-            out.write_all(displayable(&json.text).as_bytes())?;
-            json.text.clear();
+        if json.status.is_err() {
+            break;
         }
     }
     json.text.push_str("}\n");
-    out.write_all(displayable(&json.text).as_bytes())
+    json.flush();
+    json.status
 }
 
-struct Json<'a> {
+struct Json<'a, 'o> {
     sources: &'a Sources,
     text: String,
     /// The slots of each list of fields, by name.
     orders: FxHashMap<*const Field<'a>, Vec<usize>>,
+    out: &'o mut dyn io::Write,
+    status: io::Result<()>,
 }
 
-impl<'a> Json<'a> {
+impl<'a> Json<'a, '_> {
+    fn flush(&mut self) {
+        if self.status.is_ok() {
+            self.status = self.out.write_all(displayable(&self.text).as_bytes());
+        }
+        self.text.clear();
+    }
+
     fn instances(&mut self, records: &Records<'a>, sorted: &[&'a Record<'a>]) {
         let mut members: FxHashMap<*const u8, Vec<&str>> = FxHashMap::default();
         for record in sorted {
@@ -97,9 +108,16 @@ impl<'a> Json<'a> {
         }
         self.orders.insert(fields.as_ptr(), order);
         self.text.push('}');
+        if self.text.len() >= BLOCK {
+            self.flush();
+        }
     }
 
     fn value(&mut self, value: Value<'a>) {
+        // Fields may share their values, so one record can be far larger in print than in memory.
+        if self.text.len() >= BLOCK {
+            self.flush();
+        }
         match value {
             Value::Unset => self.text.push_str("null"),
             Value::Bit(bit) => self.text.push(if bit { '1' } else { '0' }),

@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 use bumpalo::Bump;
 use opbook_source::Span;
+use rustc_hash::FxHashMap;
 
 use crate::Value;
 use crate::eval::Heap;
@@ -37,7 +38,9 @@ pub(crate) struct Parameter<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Layout<'a> {
     /// The names of `fields`, apart, because they are searched.
-    pub(crate) syms: &'a [Sym],
+    syms: &'a [Sym],
+    /// The names in sorted order, with their slots, if there are [`MANY_FIELDS`].
+    sorted: &'a [(Sym, u32)],
     pub(crate) fields: &'a [Field<'a>],
     pub(crate) ancestry: &'a Ancestry<'a>,
 }
@@ -79,13 +82,28 @@ impl<'a> Shape<'a, '_> {
     }
 }
 
-#[inline]
-pub(crate) fn find_slot(syms: &[Sym], sym: Sym, hint: u32) -> Option<usize> {
-    if syms.get(hint as usize) == Some(&sym) {
-        Some(hint as usize)
-    } else {
-        syms.iter().position(|&own| own == sym)
+/// Below this, searching the names in order is quicker than any index.
+const MANY_FIELDS: usize = 512;
+
+impl Layout<'_> {
+    /// The slot of the field `sym`, which is probably `hint`.
+    #[inline]
+    pub(crate) fn slot(&self, sym: Sym, hint: u32) -> Option<usize> {
+        if self.syms.get(hint as usize) == Some(&sym) {
+            Some(hint as usize)
+        } else if self.sorted.is_empty() {
+            search(self.syms, sym)
+        } else {
+            let at = self.sorted.binary_search_by_key(&sym, |&(own, _)| own).ok()?;
+            Some(self.sorted[at].1 as usize)
+        }
     }
+}
+
+#[inline]
+fn search(syms: &[Sym], sym: Sym) -> Option<usize> {
+    // `contains` is vectorised, and most names are no field.
+    syms.contains(&sym).then(|| syms.iter().position(|&own| own == sym)).flatten()
 }
 
 /// A shape under construction. It is reused, so that a `def` allocates next to nothing.
@@ -94,6 +112,8 @@ pub(crate) struct Builder<'a> {
     /// The layout whose fields these are, until one is added; `syms` and `fields` are unused.
     shared: Option<&'a Layout<'a>>,
     syms: Vec<Sym>,
+    /// The slots of `syms`, once there are [`MANY_FIELDS`].
+    index: FxHashMap<Sym, u32>,
     fields: Vec<Field<'a>>,
     direct: Vec<&'a Class<'a>>,
     all: Vec<&'a Class<'a>>,
@@ -107,6 +127,7 @@ impl<'a> Builder<'a> {
     pub(crate) fn clear(&mut self) {
         self.shared = None;
         self.syms.clear();
+        self.index = FxHashMap::default();
         self.fields.clear();
         self.direct.clear();
         self.all.clear();
@@ -135,9 +156,11 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub(crate) fn slot(&self, sym: Sym) -> Option<usize> {
-        let syms = self.shared.map_or(&self.syms[..], |layout| layout.syms);
-        // `contains` is vectorised, and most names are no field.
-        syms.contains(&sym).then(|| find_slot(syms, sym, 0)).flatten()
+        match self.shared {
+            Some(layout) => layout.slot(sym, 0),
+            None if self.index.is_empty() => search(&self.syms, sym),
+            None => self.index.get(&sym).map(|&slot| slot as usize),
+        }
     }
 
     pub(crate) fn add_variable(&mut self, expr: Expr<'a>) -> Expr<'a> {
@@ -206,6 +229,10 @@ impl<'a> Builder<'a> {
                 self.fields.extend(layout.fields);
             }
             self.syms.push(sym);
+            if self.syms.len() >= MANY_FIELDS {
+                let known = self.index.len();
+                self.index.extend(self.syms[known..].iter().copied().zip(known as u32..));
+            }
             self.fields.push(field);
             self.values.push(unset);
             self.values.len() - 1
@@ -335,6 +362,12 @@ impl<'a> Builder<'a> {
             Some(layout) => arena.alloc(Layout { ancestry, ..*layout }),
             None => arena.alloc(Layout {
                 syms: arena.alloc_slice_copy(&self.syms),
+                sorted: {
+                    let pairs = self.index.iter().map(|(&sym, &slot)| (sym, slot));
+                    let pairs = arena.alloc_slice_fill_iter(pairs);
+                    pairs.sort_unstable();
+                    pairs
+                },
                 fields: arena.alloc_slice_copy(&self.fields),
                 ancestry,
             }),

@@ -8,7 +8,6 @@ use crate::Value;
 use crate::program::{Expr, Node, Op};
 use crate::record::Slot;
 use crate::report::Outcome;
-use crate::shape::find_slot;
 use crate::value::UnresolvedKind;
 
 impl<'a> Heap<'a> {
@@ -78,7 +77,7 @@ impl<'a> Evaluator<'a> {
             op: Op::NameUnsetBits(_), args: [Expr::Field { sym, hint }], ..
         }) = of
             && let instance = env.instance()
-            && let Some(slot) = find_slot(instance.record.layout.syms, *sym, *hint)
+            && let Some(slot) = instance.record.layout.slot(*sym, *hint)
             && let Slot::Busy = instance.record.slots[slot].get()
             && let written = instance.shape.values[slot]
             && let Some((part, index, frame)) = setter(&written.item, position, written.frame)

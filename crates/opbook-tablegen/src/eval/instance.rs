@@ -12,7 +12,7 @@ use crate::print::Commas;
 use crate::program::{Arguments, Check, Expr};
 use crate::record::Slot;
 use crate::report::{Outcome, Stop};
-use crate::shape::{Class, Shape, find_slot};
+use crate::shape::{Class, Shape};
 use crate::value::{Extent, UnresolvedKind};
 use crate::{Record, Value};
 
@@ -212,8 +212,7 @@ impl<'a> Evaluator<'a> {
         hint: u32,
     ) -> Outcome<Value<'a>> {
         let layout = instance.record.layout;
-        let slot =
-            find_slot(layout.syms, sym, hint).expect("a record has the fields of its classes");
+        let slot = layout.slot(sym, hint).expect("a record has the fields of its classes");
         Ok(match self.field(instance, slot)? {
             Value::Unset => self.heap.unresolved(layout.fields[slot].name, UnresolvedKind::Field),
             value => value,
@@ -229,7 +228,7 @@ impl<'a> Evaluator<'a> {
         span: Span,
         env: Env<'a, '_>,
     ) -> Outcome<Value<'a>> {
-        let Some(slot) = find_slot(record.layout.syms, sym, hint) else {
+        let Some(slot) = record.layout.slot(sym, hint) else {
             return Err(self.fail(
                 span,
                 env,

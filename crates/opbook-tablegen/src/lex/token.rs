@@ -77,7 +77,7 @@ impl Flaw {
 }
 
 /// An interned name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Sym(pub(super) u32);
 
 impl Sym {

@@ -6,7 +6,7 @@ use crate::bang::Bang;
 use crate::lex::Kind;
 use crate::program::{Expr, Op, Typed};
 use crate::report::{Outcome, error, suggesting};
-use crate::shape::{Field, find_slot};
+use crate::shape::Field;
 use crate::types::Type;
 
 impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
@@ -32,7 +32,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         let mut searched: Vec<&[Field<'a>]> = Vec::new();
         for layout in layouts {
             let (slot, fields) = match layout {
-                Some(layout) => (find_slot(layout.syms, name.sym, 0), layout.fields),
+                Some(layout) => (layout.slot(name.sym, 0), layout.fields),
                 None => (self.builder.slot(name.sym), self.builder.fields()),
             };
             match slot {
