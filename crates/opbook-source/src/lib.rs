@@ -26,4 +26,4 @@ pub use span::{FileId, Span};
 pub use suggest::nearest;
 pub use text::{Piece, Text};
 pub use verdict::Verdict;
-pub use write::{write_atomically, write_parts_atomically};
+pub use write::{rewrite, write_atomically, write_parts_atomically};

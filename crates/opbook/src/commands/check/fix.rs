@@ -1,14 +1,11 @@
 //! `--fix`: mends in memory until nothing is left to mend, and only then touches a file.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use opbook_project::Project;
-use opbook_source::{
-    Diagnostic, Edit, FileId, Fix, Overlay, SourceFile, apply_edits, write_atomically,
-};
+use opbook_source::{Diagnostic, Edit, FileId, Fix, Overlay, SourceFile, apply_edits, rewrite};
 
 use super::{Checked, count};
 use crate::outcome::Failure;
@@ -153,7 +150,7 @@ impl Changes<'_> {
     pub(super) fn write(&self) -> (bool, Overlay) {
         let mut written = Vec::new();
         for (path, (file, text)) in &self.files {
-            match replace(path, &file.encode(file.text()), &file.encode(text)) {
+            match rewrite(path, &file.encode(file.text()), &file.encode(text)) {
                 Ok(()) => written.push((path, text)),
                 Err(error) => {
                     terminal::error(format_args!("cannot write {}: {error}", path.display()))
@@ -169,26 +166,5 @@ impl Changes<'_> {
             ));
         }
         (is_all, overlay(written.into_iter()))
-    }
-}
-
-fn replace(path: &Path, read: &[u8], new: &[u8]) -> io::Result<()> {
-    if fs::read(path)? != read {
-        return Err(io::Error::other("it has changed since it was read; run the command again"));
-    }
-    write_atomically(path, new)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_that_changed_since_it_was_read_is_left_alone() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(file.path(), "saved meanwhile").unwrap();
-        let error = replace(file.path(), b"as read", b"mended").unwrap_err();
-        assert!(error.to_string().contains("changed since"));
-        assert_eq!(fs::read(file.path()).unwrap(), b"saved meanwhile");
     }
 }

@@ -1,13 +1,12 @@
 //! `--write`: puts examples into the `.td` files.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use opbook_examples::Generated;
 use opbook_ods::Op;
 use opbook_project::{Inputs, Project, Settings};
 use opbook_prose::Prose;
-use opbook_source::{Diagnostic, Edit, FileId, Overlay, write_atomically};
+use opbook_source::{Diagnostic, Edit, FileId, Overlay, rewrite};
 
 use super::insert::insertion;
 use crate::flags::{Definitions, Shared};
@@ -67,13 +66,8 @@ pub(super) fn write(
     }
     for (file, text) in &texts {
         let path = file.path();
-        let replace = || match fs::read(path)? == file.encode(file.text()) {
-            true => write_atomically(path, &file.encode(text)),
-            false => Err(std::io::Error::other(
-                "it has changed since it was read; run the command again",
-            )),
-        };
-        replace().map_err(|error| Failure::cannot_write(path, &error))?;
+        rewrite(path, &file.encode(file.text()), &file.encode(text))
+            .map_err(|error| Failure::cannot_write(path, &error))?;
     }
     match (&added[..], &texts[..]) {
         ([], _) if errors.is_empty() => terminal::note("there was no example to add"),
