@@ -4,7 +4,7 @@ use opbook_exec::{Fault, Frame, Result};
 use opbook_ir::{OpRef, Type};
 
 pub(crate) fn register(r: &mut crate::Registry) {
-    r.semantics.op("builtin.unrealized_conversion_cast", cast);
+    r.semantics.op("builtin.unrealized_conversion_cast", "O*T*", cast);
 }
 
 /// Lowerings bridge signed and unsigned integers to signless ones with this, which keeps the bits.

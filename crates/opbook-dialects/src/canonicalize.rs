@@ -21,7 +21,7 @@ fn run(pass: &mut PassRun<'_>) -> Result<()> {
         let mut changed = false;
         for op in pass.ir.walk(pass.root) {
             let simplify = registry().simplifiers.get(&*pass.ir[op].name);
-            if let Some(simplify) = simplify.filter(|_| is_attached(pass, op)) {
+            if let Some(simplify) = simplify.filter(|_| can_simplify(pass, op)) {
                 changed |= simplify(pass, op);
             }
         }
@@ -33,8 +33,10 @@ fn run(pass: &mut PassRun<'_>) -> Result<()> {
     Ok(())
 }
 
-fn is_attached(pass: &PassRun<'_>, op: OpId) -> bool {
-    pass.ir.ancestors(op).any(|outer| outer == pass.root) && pass.op(op).definition().is_some()
+/// A simplification rests on what the op means, and an earlier one may have erased the op.
+fn can_simplify(pass: &PassRun<'_>, op: OpId) -> bool {
+    pass.ir.ancestors(op).any(|outer| outer == pass.root)
+        && registry().semantics.covers(pass.op(op))
 }
 
 /// Keeps one of each constant, at the start of the function that uses it.

@@ -14,11 +14,11 @@ use crate::{RECENT, Registry};
 pub(crate) fn register(r: &mut Registry) {
     for name in ["cf.br", "llvm.br"] {
         r.verifier(name, "destOperands* dest", |op| jumps_with(op, 0, &op.operands));
-        r.semantics.jump(name, |_, op| Ok((0, 0..op.operands.len())));
+        r.semantics.jump(name, "O*S", |_, op| Ok((0, 0..op.operands.len())));
     }
     for name in ["cf.cond_br", "llvm.cond_br"] {
         r.verifier(name, "condition trueDestOperands* falseDestOperands*", verify_conditional);
-        r.semantics.jump(name, |frame, op| {
+        r.semantics.jump(name, "OO*SS", |frame, op| {
             let middle = 1 + op.ir.arguments(op.successors[0]).len();
             let holds = frame.scalar(op.operands[0])? != 0;
             Ok(if holds { (0, 1..middle) } else { (1, middle..op.operands.len()) })
@@ -26,10 +26,10 @@ pub(crate) fn register(r: &mut Registry) {
     }
     let switch = "flag defaultOperands* caseOperands* case_operand_segments";
     r.verifier("cf.switch", switch, verify_switch);
-    r.semantics.jump("cf.switch", take_case);
+    r.semantics.jump("cf.switch", "OO*SS*", take_case);
     let cases = NativeDirective::new("SwitchOpCases", "TSOTASOT", parse_cases).print(print_cases);
     r.natives.directive(cases.dialects(&["cf", "spirv"]).releases(RECENT));
-    r.semantics.op("cf.assert", |frame, op| match frame.scalar(op.operands[0])? {
+    r.semantics.op("cf.assert", "O", |frame, op| match frame.scalar(op.operands[0])? {
         0 => {
             Err(format!("failed: {}", op.attr("msg").and_then(Attribute::as_str).unwrap_or(""))
                 .into())

@@ -29,9 +29,9 @@ pub(crate) fn register(r: &mut Registry) {
     r.verifier("func.constant", "value", verify_constant);
     r.natives.op(NativeOp::new("func.constant", "value").result_name(|_| Some("f".into())));
 
-    r.semantics.prepared("func.call", |op| prepare_call(op, "func.func"));
-    r.semantics.op("func.call_indirect", call_indirect);
-    r.semantics.op("func.constant", |frame, op| {
+    r.semantics.prepared("func.call", "O*T*", |op| prepare_call(op, "func.func"));
+    r.semantics.op("func.call_indirect", "OO*T*", call_indirect);
+    r.semantics.op("func.constant", "T", |frame, op| {
         frame.set(op.results[0], Value::Function(referenced(op, "value", "func.func")?.id));
         Ok(())
     });

@@ -229,12 +229,10 @@ impl<'a> Frame<'a> {
         if let Some(release) = release.filter(|&release| release < OLDEST_RELEASE) {
             return Err(Fault::unsupported(format_args!("its form in LLVM {release}")));
         }
-        // Without a definition nothing has verified the op, so its operands cannot be trusted.
-        let meaning = op.definition().and(self.machine.semantics.ops.get(&*op.name));
-        Ok(match meaning {
-            Some(Meaning::Execute(execute)) => Action::Execute(*execute),
+        Ok(match self.machine.semantics.meaning(op)? {
+            Some(Meaning::Execute(execute)) => Action::Execute(execute),
             Some(Meaning::Prepare(prepare)) => Action::Step(prepare(op)?),
-            Some(Meaning::Jump(jump)) => Action::Jump(*jump),
+            Some(Meaning::Jump(jump)) => Action::Jump(jump),
             None if op.has_trait("IsTerminator") && op.successors.is_empty() => Action::Leave,
             None => return Err(Fault::unsupported("this op")),
         })

@@ -18,6 +18,6 @@ pub use frame::Frame;
 pub use machine::{Machine, Observer};
 pub use memory::Memory;
 pub use opbook_kernels::Element;
-pub use semantics::{Execute, Jump, Semantics, Step, Validate};
+pub use semantics::{Execute, Jump, Prepare, Semantics, Step, Validate};
 pub use tensor::{Tensor, TensorError, element_of};
 pub use value::{Value, scalar_width};

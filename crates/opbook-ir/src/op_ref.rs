@@ -48,6 +48,11 @@ impl<'a> OpRef<'a> {
         self.definition().is_some_and(|definition| definition.has_trait(name))
     }
 
+    /// Whether there is native code for its name, but all of it for another definition.
+    pub fn is_unfamiliar(self) -> bool {
+        self.context.op(&self.name).is_some_and(|info| info.stood_down)
+    }
+
     /// The attribute or property with that name.
     pub fn attr(self, name: &str) -> Option<&'a Attribute> {
         self.ir[self.id].attr(name)

@@ -8,7 +8,7 @@ use opbook_ir::{
     AttrKind, NativeOp, OpRef, OpState, Parser, Printer, Result, Signedness, Type, TypeKind,
 };
 
-pub(crate) use self::run::{prepare, prepare_constant, replace_with_constant, select};
+pub(crate) use self::run::{parts, prepare, prepare_constant, replace_with_constant, select};
 use crate::Registry;
 use crate::checks::{agree, ensure, nothing_more};
 

@@ -14,12 +14,25 @@ const MNEMONICS: &str = "addi subi muli divsi divui ceildivsi ceildivui floordiv
 pub(super) fn register(registry: &mut Registry) {
     for mnemonic in MNEMONICS.split(' ') {
         let name = format!("arith.{mnemonic}");
-        registry.semantics.prepared(&name, |op| prepare(op, &op.name["arith.".len()..]));
+        registry
+            .semantics
+            .prepared(&name, parts(mnemonic), |op| prepare(op, &op.name["arith.".len()..]));
         registry.simplifier(&name, fold);
     }
-    registry.semantics.prepared("arith.constant", prepare_constant);
-    registry.semantics.op("arith.select", select);
+    registry.semantics.prepared("arith.constant", "T", prepare_constant);
+    registry.semantics.op("arith.select", "OOOT", select);
     registry.simplifier("arith.select", fold_select);
+}
+
+/// The operands and results of `arith`'s `mnemonic`, as [`opbook_exec::Semantics`] spells them.
+pub(crate) fn parts(mnemonic: &str) -> &'static str {
+    if scalar::extended(mnemonic).is_some() {
+        "OOTT"
+    } else if mnemonic == "negf" || scalar::cast(mnemonic).is_some() {
+        "OT"
+    } else {
+        "OOT"
+    }
 }
 
 /// How one result follows from the first and the last operand.

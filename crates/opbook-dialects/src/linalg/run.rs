@@ -9,8 +9,8 @@ use crate::Registry;
 use crate::tensor::for_each_index;
 
 pub(super) fn register(r: &mut Registry) {
-    r.semantics.op("linalg.generic", run_generic);
-    r.semantics.op("linalg.index", |frame, op| {
+    r.semantics.op("linalg.generic", "O*T*R", run_generic);
+    r.semantics.op("linalg.index", "T", |frame, op| {
         let at = op.attr("dim").and_then(Attribute::as_i64).unwrap_or(0) as usize;
         let &counter = frame.counters.get(at).ok_or("is not within a loop nest")?;
         frame.set(op.results[0], counter as u64);

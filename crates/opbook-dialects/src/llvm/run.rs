@@ -13,33 +13,35 @@ use crate::{Registry, arith};
 
 pub(super) fn register(r: &mut Registry) {
     let s = &mut r.semantics;
-    for (name, _) in AS_ARITH {
-        s.prepared(name, |op| arith::prepare(op, super::as_arith(&op.name).unwrap_or_default()));
+    for (name, mnemonic) in AS_ARITH {
+        s.prepared(name, arith::parts(mnemonic), |op| {
+            arith::prepare(op, super::as_arith(&op.name).unwrap_or_default())
+        });
     }
-    s.prepared("llvm.mlir.constant", arith::prepare_constant);
-    s.prepared("llvm.call", |op| crate::func::prepare_call(op, "llvm.func"));
-    s.op("llvm.select", arith::select);
-    s.op("llvm.alloca", |frame, op| {
+    s.prepared("llvm.mlir.constant", "T", arith::prepare_constant);
+    s.prepared("llvm.call", "O*T*", |op| crate::func::prepare_call(op, "llvm.func"));
+    s.op("llvm.select", "OOOT", arith::select);
+    s.op("llvm.alloca", "OT", |frame, op| {
         let element = op.attr("elem_type").and_then(Attribute::as_type).ok_or("has no type")?;
         let count = frame.scalar(op.operands[0])?;
         let memory = Memory::zeros(element, &[count as usize], frame.budget())?;
         frame.set(op.results[0], Value::Memory(Arc::new(memory)));
         frame.spend(8 + count / 16)
     });
-    s.op("llvm.inttoptr", |frame, op| {
+    s.op("llvm.inttoptr", "OT", |frame, op| {
         frame.set(
             op.results[0],
             Value::Memory(frame.machine.memory_at(frame.scalar(op.operands[0])?)?),
         );
         Ok(())
     });
-    s.op("llvm.load", |frame, op| {
+    s.op("llvm.load", "OT", |frame, op| {
         let cell = frame.get(op.operands[0]).memory()?.first(scalar_width(op.result_type(0))?)?;
         let bits = cell.load(for_load(ordering(op, "ordering")));
         frame.set(op.results[0], Format::of(op.result_type(0))?.wrap(bits));
         Ok(())
     });
-    s.op("llvm.store", |frame, op| {
+    s.op("llvm.store", "OO", |frame, op| {
         let cell = frame.get(op.operands[1]).memory()?.first(scalar_width(op.operand_type(0))?)?;
         let order = match ordering(op, "ordering") {
             Ordering::Acquire | Ordering::AcqRel => return Err("cannot acquire".into()),
@@ -48,9 +50,9 @@ pub(super) fn register(r: &mut Registry) {
         cell.store(frame.scalar(op.operands[0])?, order);
         Ok(())
     });
-    s.prepared("llvm.atomicrmw", prepare_rmw);
-    s.op("llvm.cmpxchg", exchange);
-    s.op("llvm.extractvalue", |frame, op| {
+    s.prepared("llvm.atomicrmw", "OOT", prepare_rmw);
+    s.op("llvm.cmpxchg", "OOOT", exchange);
+    s.op("llvm.extractvalue", "OT", |frame, op| {
         let mut value = frame.get(op.operands[0]);
         for index in integers(op, "position")? {
             let Value::Aggregate(members) = value else {

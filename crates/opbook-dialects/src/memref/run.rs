@@ -12,30 +12,30 @@ use crate::tensor::{extents, position};
 
 pub(super) fn register(r: &mut Registry) {
     let s = &mut r.semantics;
-    s.op("memref.alloc", allocate);
-    s.op("memref.alloca", allocate);
-    s.op("memref.dealloc", |frame, op| frame.get(op.operands[0]).memory()?.free());
-    s.op("memref.load", |frame, op| {
+    s.op("memref.alloc", "O*T", allocate);
+    s.op("memref.alloca", "O*T", allocate);
+    s.op("memref.dealloc", "O", |frame, op| frame.get(op.operands[0]).memory()?.free());
+    s.op("memref.load", "OO*T", |frame, op| {
         let memory = frame.get(op.operands[0]).memory()?;
         let at = position(frame, memory.shape(), &op.operands[1..])?;
         frame.set(op.results[0], memory.cells(scalar_width(op.result_type(0))?)?[at].load(Relaxed));
         Ok(())
     });
-    s.op("memref.store", |frame, op| {
+    s.op("memref.store", "OOO*", |frame, op| {
         let (bits, memory) = (frame.scalar(op.operands[0])?, frame.get(op.operands[1]).memory()?);
         let at = position(frame, memory.shape(), &op.operands[2..])?;
         memory.cells(scalar_width(op.operand_type(0))?)?[at].store(bits, Relaxed);
         Ok(())
     });
-    s.op("memref.copy", copy);
-    s.op("memref.cast", cast);
-    s.op("memref.dim", |frame, op| {
+    s.op("memref.copy", "OO", copy);
+    s.op("memref.cast", "OT", cast);
+    s.op("memref.dim", "OOT", |frame, op| {
         let (memory, axis) = (frame.get(op.operands[0]).memory()?, frame.scalar(op.operands[1])?);
         let extent = memory.shape().get(axis as usize);
         frame.set(op.results[0], *extent.ok_or_else(|| format!("has no dimension {axis}"))? as u64);
         Ok(())
     });
-    s.op("memref.extract_aligned_pointer_as_index", |frame, op| {
+    s.op("memref.extract_aligned_pointer_as_index", "OT", |frame, op| {
         frame.set(op.results[0], frame.machine.address_of(frame.get(op.operands[0]).memory()?));
         Ok(())
     });

@@ -11,10 +11,10 @@ use crate::scalar::{self, Format};
 
 pub(super) fn register(registry: &mut Registry) {
     for name in super::ATOMICS {
-        registry.semantics.prepared(name, prepare);
+        registry.semantics.prepared(name, "O*T*R*", prepare);
     }
-    registry.semantics.op("omp.parallel", parallel);
-    registry.semantics.op("omp.barrier", |frame, _| frame.barrier());
+    registry.semantics.op("omp.parallel", "O*R", parallel);
+    registry.semantics.op("omp.barrier", "", |frame, _| frame.barrier());
 }
 
 fn parallel(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {

@@ -7,15 +7,15 @@ use crate::Registry;
 use crate::scalar::Format;
 
 pub(super) fn register(r: &mut Registry) {
-    r.semantics.op("scf.for", run_for);
-    r.semantics.op("scf.while", run_while);
-    r.semantics.op("scf.execute_region", |frame, op| run_region(frame, op, 0));
-    r.semantics.op("scf.if", |frame, op| match frame.scalar(op.operands[0])? {
+    r.semantics.op("scf.for", "OOOO*T*R", run_for);
+    r.semantics.op("scf.while", "O*T*RR", run_while);
+    r.semantics.op("scf.execute_region", "T*R", |frame, op| run_region(frame, op, 0));
+    r.semantics.op("scf.if", "OT*RR", |frame, op| match frame.scalar(op.operands[0])? {
         0 if op.body(1).is_none() => Ok(()),
         0 => run_region(frame, op, 1),
         _ => run_region(frame, op, 0),
     });
-    r.semantics.op("scf.index_switch", |frame, op| {
+    r.semantics.op("scf.index_switch", "OT*RR*", |frame, op| {
         let chosen = frame.scalar(op.operands[0])? as i64;
         let cases = op.attr("cases").and_then(Attribute::as_ints).unwrap_or_default();
         run_region(frame, op, cases.iter().position(|&case| case == chosen).map_or(0, |at| at + 1))

@@ -8,57 +8,59 @@ use crate::{Registry, index_list, slice};
 
 pub(super) fn register(r: &mut Registry) {
     let s = &mut r.semantics;
-    s.op("tensor.empty", |frame, op| give(allocate(frame, op, &op.operands)?, frame, op));
-    s.op("tensor.splat", |frame, op| {
+    s.op("tensor.empty", "O*T", |frame, op| give(allocate(frame, op, &op.operands)?, frame, op));
+    s.op("tensor.splat", "OO*T", |frame, op| {
         let mut tensor = allocate(frame, op, &op.operands[1..])?;
         tensor.fill(frame.scalar(op.operands[0])?);
         give(tensor, frame, op)
     });
-    s.op("tensor.from_elements", |frame, op| {
+    s.op("tensor.from_elements", "O*T", |frame, op| {
         let mut tensor = allocate(frame, op, &[])?;
         for (position, &element) in op.operands.iter().enumerate().take(tensor.len()) {
             tensor.set_bits(position, frame.scalar(element)?);
         }
         give(tensor, frame, op)
     });
-    s.op("tensor.generate", |frame, op| {
+    s.op("tensor.generate", "O*TR", |frame, op| {
         let mut tensor = allocate(frame, op, &op.operands)?;
         generate(frame, op, &mut tensor, |_| true)?;
         give(tensor, frame, op)
     });
-    s.op("tensor.pad", pad);
-    s.op("tensor.rank", |frame, op| {
+    s.op("tensor.pad", "OO*TR", pad);
+    s.op("tensor.rank", "OT", |frame, op| {
         frame.set(op.results[0], frame.tensor(op.operands[0])?.shape().len() as u64);
         Ok(())
     });
-    s.op("tensor.dim", |frame, op| {
+    s.op("tensor.dim", "OOT", |frame, op| {
         let (shape, axis) = (frame.tensor(op.operands[0])?.shape(), frame.scalar(op.operands[1])?);
         let extent = shape.get(axis as usize).ok_or_else(|| format!("has no dimension {axis}"))?;
         frame.set(op.results[0], *extent as u64);
         Ok(())
     });
-    s.op("tensor.extract", |frame, op| {
+    s.op("tensor.extract", "OO*T", |frame, op| {
         let tensor = frame.tensor(op.operands[0])?;
         frame.set(op.results[0], tensor.bits(position(frame, tensor.shape(), &op.operands[1..])?));
         Ok(())
     });
-    s.op("tensor.insert", |frame, op| {
+    s.op("tensor.insert", "OOO*T", |frame, op| {
         let mut tensor = frame.take(op, op.operands[1]).into_tensor()?.unshared(frame.budget())?;
         let at = position(frame, tensor.shape(), &op.operands[2..])?;
         tensor.set_bits(at, frame.scalar(op.operands[0])?);
         give(tensor, frame, op)
     });
-    s.op("tensor.extract_slice", extract_slice);
-    s.op("tensor.insert_slice", insert_slice);
-    s.op("tensor.cast", |frame, op| give(frame.take(op, op.operands[0]).into_tensor()?, frame, op));
-    s.op("tensor.collapse_shape", |frame, op| {
+    s.op("tensor.extract_slice", "OO*T", extract_slice);
+    s.op("tensor.insert_slice", "OOO*T", insert_slice);
+    s.op("tensor.cast", "OT", |frame, op| {
+        give(frame.take(op, op.operands[0]).into_tensor()?, frame, op)
+    });
+    s.op("tensor.collapse_shape", "OT", |frame, op| {
         let shape = frame.tensor(op.operands[0])?.shape();
         let product =
             |group: &Vec<i64>| group.iter().filter_map(|&at| shape.get(at as usize)).product();
         let merged: Vec<usize> = slice::groups(op)?.iter().map(product).collect();
         reshape(frame, op, &merged)
     });
-    s.op("tensor.expand_shape", |frame, op| {
+    s.op("tensor.expand_shape", "OO*T", |frame, op| {
         let shape = extents(frame, &integers(op, "static_output_shape")?, &op.operands[1..])?;
         reshape(frame, op, &shape)
     });

@@ -54,7 +54,7 @@ fn define(natives: &mut Natives) {
 
 fn execute(semantics: &mut Semantics) {
     for operator in Operator::all().filter(|operator| operator.name != "tosa.yield") {
-        semantics.prepared(operator.name, run::prepare);
+        semantics.prepared(operator.name, "O*T*R*", run::prepare);
     }
     semantics.validator(|root| {
         passes::violations(root, level::Level::choose(root, None)?).next().map_or(Ok(()), Err)

@@ -2,6 +2,7 @@
 
 mod engine;
 mod execution;
+mod namesakes;
 mod omp;
 mod omp_lowering;
 mod omp_tables;
