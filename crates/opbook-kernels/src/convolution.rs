@@ -4,11 +4,12 @@ use std::ops::{Add, Mul};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use crate::elementwise::map;
 use crate::parallel::split;
 use crate::product::Product;
 use crate::simd::vectorized;
-use crate::tile::MOST;
-use crate::{Element, Undefined, Window};
+use crate::tile::{MOST, Tile, Word, Words};
+use crate::{Buffer, Element, Undefined, Window};
 
 /// A window over pixels of `channels` values. The bias has one value for each output channel.
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +30,8 @@ impl Convolution {
         if self.depthwise {
             return self.each_channel(input, |x| x, weights, bias, out);
         }
-        let (input, weights, bias) = (cast_slice(input), cast_slice(weights), cast_slice(bias));
-        Product { window: &self.window, float: true, words: self.channels, input, weights, bias }
+        self.product(Words::Float, cast_slice(input), 0, cast_slice(weights), cast_slice(bias))
+            .expect("every level has floats")
             .run(cast_slice_mut(out));
     }
 
@@ -43,7 +44,7 @@ impl Convolution {
             return (outputs / channels * inputs + taps * outputs).saturating_mul(4);
         }
         let (rows, columns) = (MOST.0 as u64, MOST.1 as u64);
-        let panels = 4 * outputs.next_multiple_of(columns) * channels;
+        let panels = 4 * (outputs.next_multiple_of(columns) + rows) * channels;
         taps.saturating_mul(panels + 16 * rows).saturating_add(2 * inputs)
     }
 
@@ -60,18 +61,26 @@ impl Convolution {
     pub fn bytes(&self, input: Centred<i8>, weights: Centred<i8>, bias: &[i32], out: &mut [i32]) {
         if self.depthwise {
             let centre = |zero: i8| move |x: i8| i32::from(x) - i32::from(zero);
-            let weights: Vec<i32> = weights.0.iter().copied().map(centre(weights.1)).collect();
-            return self.each_channel(input.0, centre(input.1), &weights, bias, out);
+            let mut wide = Buffer::scratch(4 * weights.0.len());
+            map(weights.0, cast_slice_mut(&mut wide), centre(weights.1));
+            return self.each_channel(input.0, centre(input.1), cast_slice(&wide), bias, out);
         }
-        Product {
-            window: &self.window,
-            float: false,
-            words: self.channels.div_ceil(2),
-            input: &self.pairs(input),
-            weights: &self.pairs(weights),
-            bias: cast_slice(bias),
+        let (bias, out) = (cast_slice(bias), cast_slice_mut(out));
+        let unsigned = |x: i8| x as u8 ^ 0x80;
+        let quads = self.product(Words::Quads, &[], unsigned(input.1), cast_slice(weights.0), bias);
+        if let Some(product) = quads.filter(|_| weights.1 == 0) {
+            let mut moved = Buffer::scratch(input.0.len());
+            map(input.0, &mut moved, unsigned);
+            return Product { input: &moved, ..product }.run(out);
         }
-        .run(cast_slice_mut(out));
+        let [input, weights] = [input, weights].map(|(values, zero)| {
+            let mut wide = Buffer::scratch(2 * values.len());
+            map(values, cast_slice_mut(&mut wide), move |x| i16::from(x) - i16::from(zero));
+            wide
+        });
+        self.product(Words::Pairs, &input, 0, &weights, bias)
+            .expect("every level has pairs")
+            .run(out);
     }
 
     /// Sums one term at a time. Fails with the first partial sum that `accumulator` cannot hold.
@@ -112,19 +121,16 @@ impl Convolution {
         })
     }
 
-    /// Centres bytes and widens them to 16 bits, with each pixel filled up to whole words.
-    fn pairs(&self, (values, zero): Centred<i8>) -> Vec<u32> {
-        let mut words = vec![0; values.len() / self.channels * self.channels.div_ceil(2)];
-        let centre = move |x: i8| i16::from(x) - i16::from(zero);
-        if self.channels.is_multiple_of(2) {
-            crate::elementwise::map(values, cast_slice_mut(&mut words), centre);
-        } else {
-            let pixels = cast_slice_mut(&mut words).chunks_mut(self.channels + 1);
-            for (out, pixel) in pixels.zip(values.chunks(self.channels)) {
-                out.iter_mut().zip(pixel).for_each(|(out, &x)| *out = centre(x));
-            }
-        }
-        words
+    fn product<'a>(
+        &'a self,
+        words: Words,
+        input: &'a [u8],
+        zero: u8,
+        weights: &'a [u8],
+        bias: &'a [Word],
+    ) -> Option<Product<'a>> {
+        let (window, pixel) = (&self.window, weights.len() / bias.len() / self.window.taps());
+        Some(Product { window, tile: Tile::new(words)?, pixel, input, zero, weights, bias })
     }
 
     fn each_channel<T: Copy + Sync, S>(
@@ -147,19 +153,22 @@ impl Convolution {
             &repeated
         };
         split(out, channels, self.window.taps().div_ceil(4), &|start, out| {
-            let mut covered = Vec::new();
-            for (pixel, out) in (start / channels..).zip(out.chunks_mut(channels)) {
-                self.window.covered(pixel, &mut covered);
-                let sources = Sources { covered: &covered, input, weights, bias };
+            self.window.spans(start / channels..(start + out.len()) / channels, |span| {
+                let out = &mut out[span.outputs.start * channels..span.outputs.end * channels];
                 vectorized(
                     #[inline(always)]
                     || {
-                        let done = sources.sum::<32>(0, centre, out);
-                        let done = sources.sum::<8>(done, centre, out);
-                        sources.sum::<1>(done, centre, out);
+                        for (i, out) in out.chunks_exact_mut(channels).enumerate() {
+                            let input = &input[input.len().min(i * span.step * channels)..];
+                            let sources = Sources { covered: span.taps, input, weights, bias };
+                            let done = sources.sum::<64>(0, centre, out);
+                            let done = sources.sum::<32>(done, centre, out);
+                            let done = sources.sum::<8>(done, centre, out);
+                            sources.sum::<1>(done, centre, out);
+                        }
                     },
                 );
-            }
+            });
         });
     }
 }

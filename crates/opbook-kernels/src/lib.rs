@@ -13,6 +13,7 @@ mod element;
 pub mod elementwise;
 pub mod fft;
 pub mod layout;
+mod mapped;
 mod parallel;
 pub mod pool;
 mod product;
@@ -20,13 +21,17 @@ pub mod reduce;
 pub mod rescale;
 pub mod resize;
 mod simd;
+pub mod text;
+mod threads;
 mod tile;
 mod window;
 
-pub use allocator::HugePageAllocator;
+pub use allocator::{HugePageAllocator, expect_large_heap};
 pub use buffer::Buffer;
 pub use element::{Element, convert};
+pub use mapped::MappedText;
 pub use simd::Level;
+pub use threads::{thread_pool, with_threads_awake};
 pub use window::{Axis, Window};
 
 /// The first element of the output, counted in row-major order, that has no defined value.

@@ -9,6 +9,8 @@ use rayon::prelude::*;
 
 /// Fewer simple operations than this are done sooner than another thread is woken.
 const TASK: usize = 1 << 16;
+/// The same, while threads are kept awake.
+const SMALL_TASK: usize = 1 << 14;
 
 type Work<'a, T, E> = &'a (dyn Fn(usize, &mut [T]) -> Result<(), E> + Sync);
 
@@ -23,11 +25,15 @@ pub(crate) fn try_split<T: Send, E: Ord + Send>(
     if out.is_empty() {
         return Ok(());
     }
-    let part = (TASK / cost.max(1)).max(1).next_multiple_of(unit);
+    let task = if crate::threads::are_awake() { SMALL_TASK } else { TASK };
+    let part = (task / cost.max(1)).max(1).next_multiple_of(unit);
     if out.len() <= part {
         return work(0, out);
     }
-    let parts = out.par_chunks_mut(part).enumerate();
+    // A few equal parts for each thread: more would only cost their handling.
+    let count = out.len().div_ceil(part).min(4 * rayon::current_num_threads()).next_power_of_two();
+    let part = out.len().div_ceil(count).next_multiple_of(unit);
+    let parts = out.par_chunks_mut(part).enumerate().with_max_len(1);
     parts.filter_map(|(i, out)| work(i * part, out).err()).min().map_or(Ok(()), Err)
 }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use crate::parallel::try_split;
+use crate::parallel::{split, try_split};
 use crate::simd::vectorized;
 use crate::{Element, Undefined};
 
@@ -68,6 +68,10 @@ fn half(shift: u32) -> i64 {
 impl Rescale<'_> {
     /// Rescales every element, saturating to the output's range.
     pub fn run(&self, input: &[u8], output: &mut [u8]) -> Result<(), Undefined> {
+        if self.is_shrinking() {
+            self.shrink(cast_slice(input), output);
+            return Ok(());
+        }
         let zero = self.input.zero_point;
         // Subtracting in 32 bits shows the compiler that a 32-bit multiplication will do.
         let centre = move |x: i32| i64::from(x.wrapping_sub(zero));
@@ -81,6 +85,55 @@ impl Rescale<'_> {
         }
     }
 
+    /// The multipliers and shifts, repeated to give loops long runs however few channels there are.
+    fn repeated(&self) -> (Vec<i32>, Vec<i8>) {
+        let repeats = 512usize.div_ceil(self.multipliers.len());
+        (self.multipliers.repeat(repeats), self.shifts.repeat(repeats))
+    }
+
+    /// Whether this is what follows most convolutions: `i32` to bytes, by a factor below a quarter.
+    fn is_shrinking(&self) -> bool {
+        (self.input.element, self.output.element) == (Element::I32, Element::I8)
+            && self.scale32
+            && self.rounding != Rounding::Inexact
+            && self.shifts.iter().all(|&shift| shift > 32)
+    }
+
+    /// No input is out of range for such shifts, and only the upper half of a product counts.
+    fn shrink(&self, input: &[i32], output: &mut [u8]) {
+        let (multipliers, shifts) = self.repeated();
+        let shifts: Vec<u32> = shifts.iter().map(|&shift| shift as u32 - 33).collect();
+        let (period, zero, range) = (shifts.len(), self.output.zero_point, self.output.range());
+        let (least, greatest) = (range.0 as i32, range.1 as i32);
+        let is_double = self.rounding == Rounding::Double;
+        split(output, period, 2, &|start, output| {
+            let runs = output.chunks_mut(period).zip(input[start..].chunks(period));
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (output, input) in runs {
+                        let channels = multipliers.iter().zip(&shifts);
+                        let each = output.iter_mut().zip(input).zip(channels);
+                        let finish = |product: i64, shift: u32| {
+                            let halves = ((product >> 32) as i32).wrapping_shr(shift);
+                            (((halves + 1) >> 1) + zero).max(least).min(greatest) as u8
+                        };
+                        if is_double {
+                            for ((out, &x), (&multiplier, &shift)) in each {
+                                let nudge = if x < 0 { -1 << 30 } else { 1 << 30 };
+                                *out = finish(i64::from(x) * i64::from(multiplier) + nudge, shift);
+                            }
+                        } else {
+                            for ((out, &x), (&multiplier, &shift)) in each {
+                                *out = finish(i64::from(x) * i64::from(multiplier), shift);
+                            }
+                        }
+                    }
+                },
+            );
+        });
+    }
+
     fn from<I: Pod + Sync>(
         &self,
         input: &[u8],
@@ -88,9 +141,7 @@ impl Rescale<'_> {
         centre: impl Fn(I) -> i64 + Sync + Copy,
     ) -> Result<(), Undefined> {
         let (input, size) = (cast_slice::<u8, I>(input), self.output.element.size());
-        // Repeating the channels gives the loop long runs, however few of them there are.
-        let repeats = 512usize.div_ceil(self.multipliers.len());
-        let (multipliers, shifts) = (self.multipliers.repeat(repeats), self.shifts.repeat(repeats));
+        let (multipliers, shifts) = self.repeated();
         let period = multipliers.len();
         try_split(output, period * size, 1, &|start, output| {
             let mut wide = vec![0; period];

@@ -1,13 +1,26 @@
 //! The innermost loop of matrix products: a tile of sums that stays in vector registers.
 //!
-//! Floats and small integers share it. A *word* is 32 bits: one `f32`, or two `i16` that are
-//! multiplied pairwise and summed into an `i32`.
+//! Floats and small integers share it, as 32-bit *words* of one of the kinds in [`Words`].
 #![allow(unsafe_code)]
+
+use bytemuck::{Pod, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
 use crate::Level;
 
 /// The most rows and columns that a tile has at any level.
 pub(crate) const MOST: (usize, usize) = (8, 32);
+
+pub(crate) type Word = [u8; 4];
+
+/// What a word holds. The products of a word's integers are summed into an `i32`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Words {
+    Float,
+    /// Two `i16`.
+    Pairs,
+    /// Four bytes: unsigned in a row, and signed in a panel.
+    Quads,
+}
 
 /// The tile of one instruction set and one kind of word.
 #[derive(Clone, Copy)]
@@ -15,43 +28,80 @@ pub(crate) struct Tile {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
     /// Needs the level that it was chosen for.
-    run: unsafe fn(&[&[u32]], &[u32], &mut Sums),
+    run: unsafe fn(Operands<'_>),
 }
 
-pub(crate) type Sums = [[u32; MOST.1]; MOST.0];
+/// One multiplication of a tile's rows by a panel.
+pub(crate) struct Operands<'a> {
+    /// Rows come in equal pieces: here is the first piece of every row, then every second one.
+    pub(crate) pieces: &'a [&'a [Word]],
+    /// For each word of a row, one for each column.
+    pub(crate) panel: &'a [Word],
+    /// One for each column, which is added last.
+    pub(crate) bias: &'a [Word],
+    /// Takes the first `width` columns of as many rows as start in it, `stride` apart.
+    pub(crate) out: &'a mut [Word],
+    pub(crate) width: usize,
+    pub(crate) stride: usize,
+}
 
 impl Tile {
-    pub(crate) fn new(float: bool) -> Tile {
-        match (Level::current(), float) {
+    /// `None` if the processor has nothing for such words that beats [`Words::Pairs`].
+    pub(crate) fn new(words: Words) -> Option<Tile> {
+        let (rows, columns, run): (_, _, unsafe fn(Operands<'_>)) = match (Level::current(), words)
+        {
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx512, true) => Tile { rows: 8, columns: 32, run: x86::floats_512 },
+            (Level::Avx512, Words::Float) => (8, 32, x86::floats_512),
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx512, false) => Tile { rows: 8, columns: 32, run: x86::pairs_512 },
+            (Level::Avx512, Words::Pairs) => (8, 32, x86::pairs_512),
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx2, true) => Tile { rows: 6, columns: 16, run: x86::floats_256 },
+            (Level::Avx512, Words::Quads) => (8, 32, x86::quads_512),
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx2, false) => Tile { rows: 6, columns: 16, run: x86::pairs_256 },
-            (_, true) => Tile { rows: 4, columns: 8, run: floats },
-            (_, false) => Tile { rows: 4, columns: 8, run: pairs },
-        }
+            (Level::Avx2, Words::Float) => (6, 16, x86::floats_256),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx2, Words::Pairs) => (6, 16, x86::pairs_256),
+            (_, Words::Float) => (4, 8, floats),
+            (_, Words::Pairs) => (4, 8, pairs),
+            (_, Words::Quads) => return None,
+        };
+        Some(Tile { rows, columns, run })
     }
 
-    /// Multiplies `rows` rows by a panel that holds `columns` words for each word of a row.
-    ///
-    /// Rows come in equal pieces: `pieces` has the first piece of every row, then every second one.
-    pub(crate) fn multiply(&self, pieces: &[&[u32]], panel: &[u32], sums: &mut Sums) {
+    pub(crate) fn multiply(&self, operands: Operands<'_>) {
         // SAFETY: `new` chose the function for a level that the processor supports.
-        unsafe { (self.run)(pieces, panel, sums) }
+        unsafe { (self.run)(operands) }
     }
+
+    /// Transposes up to `columns` rows of weights into a panel. Other columns get any value.
+    pub(crate) fn pack(&self, weights: &[Word], panel: &mut [Word]) {
+        let depth = panel.len() / self.columns;
+        let (mut columns, mut done) = (weights.len() / depth / 8 * 8, 0);
+        #[cfg(target_arch = "x86_64")]
+        if Level::current() >= Level::Avx2 {
+            done = depth / 8 * 8;
+            // SAFETY: the processor supports the current level.
+            unsafe { x86::transpose(&weights[..columns * depth], depth, panel, self.columns) };
+        }
+        columns = columns.min(self.columns);
+        for (column, channel) in weights.chunks(depth).enumerate() {
+            let from = if column < columns { done } else { 0 };
+            let rows = panel[from * self.columns..].chunks_exact_mut(self.columns);
+            rows.zip(&channel[from..]).for_each(|(row, &word)| row[column] = word);
+        }
+    }
+}
+
+#[inline(always)]
+fn load<V: Pod>(words: &[Word]) -> V {
+    pod_read_unaligned(cast_slice(&words[..size_of::<V>() / 4]))
 }
 
 /// A tile of `ROWS` by two vectors of `LANES` words. `step` adds a word times a vector to a sum.
 #[inline(always)]
-fn tile<const ROWS: usize, const LANES: usize, V: bytemuck::Pod>(
-    pieces: &[&[u32]],
-    panel: &[u32],
-    out: &mut Sums,
+fn tile<const ROWS: usize, const LANES: usize, V: Pod>(
+    Operands { pieces, panel, bias, out, width, stride }: Operands<'_>,
     step: impl Fn(V, u32, V) -> V,
+    add: impl Fn(V, V) -> V,
 ) {
     let mut sums = [[V::zeroed(); 2]; ROWS];
     let length = pieces[0].len();
@@ -60,71 +110,117 @@ fn tile<const ROWS: usize, const LANES: usize, V: bytemuck::Pod>(
         let (part, rest) = panel.split_at(length);
         panel = rest;
         // Slices of one known length let the compiler drop the bounds checks below.
-        let mut cut: [&[u32]; ROWS] = [&[]; ROWS];
+        let mut cut: [&[Word]; ROWS] = [&[]; ROWS];
         for row in 0..ROWS {
             cut[row] = &rows[row][..length];
         }
         for (k, [left, right]) in part.iter().enumerate() {
-            let load = |words: &[u32]| bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
             let (left, right): (V, V) = (load(left), load(right));
             for row in 0..ROWS {
-                let word = cut[row][k];
+                let word = u32::from_ne_bytes(cut[row][k]);
                 sums[row] = [step(sums[row][0], word, left), step(sums[row][1], word, right)];
             }
         }
     }
-    for (out, sums) in out.iter_mut().zip(&sums) {
-        out[..2 * LANES].copy_from_slice(bytemuck::cast_slice(sums));
+    let bias: [V; 2] = [load(bias), load(&bias[LANES..])];
+    let mut done = sums;
+    for row in 0..ROWS {
+        done[row] = [add(sums[row][0], bias[0]), add(sums[row][1], bias[1])];
+    }
+    if width == 2 * LANES && out.len() >= (ROWS - 1) * stride + width {
+        for (row, done) in done.iter().enumerate() {
+            cast_slice_mut(&mut out[row * stride..][..2 * LANES]).copy_from_slice(bytes_of(done));
+        }
+    } else {
+        for (out, done) in out.chunks_mut(stride).zip(&{ done }) {
+            out[..width].copy_from_slice(&cast_slice(done)[..width]);
+        }
     }
 }
 
-fn floats(pieces: &[&[u32]], panel: &[u32], sums: &mut Sums) {
-    tile::<4, 4, [f32; 4]>(pieces, panel, sums, |sum, word, vector| {
-        std::array::from_fn(|i| sum[i] + f32::from_bits(word) * vector[i])
-    });
+fn floats(operands: Operands<'_>) {
+    tile::<4, 4, [f32; 4]>(
+        operands,
+        |sum, word, vector| std::array::from_fn(|i| sum[i] + f32::from_bits(word) * vector[i]),
+        |a, b| std::array::from_fn(|i| a[i] + b[i]),
+    );
 }
 
-fn pairs(pieces: &[&[u32]], panel: &[u32], sums: &mut Sums) {
+fn pairs(operands: Operands<'_>) {
     let halves = |word: i32| (i32::from(word as i16), word >> 16);
-    tile::<4, 4, [i32; 4]>(pieces, panel, sums, |sum, word, vector| {
+    let step = |sum: [i32; 4], word: u32, vector: [i32; 4]| {
         std::array::from_fn(|i| {
             let (a, b) = (halves(word as i32), halves(vector[i]));
             sum[i].wrapping_add(a.0 * b.0).wrapping_add(a.1 * b.1)
         })
-    });
+    };
+    tile::<4, 4, _>(operands, step, |a, b| std::array::from_fn(|i| a[i].wrapping_add(b[i])));
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{Sums, tile};
+    use super::{Operands, Word, load, tile};
 
     #[target_feature(enable = "avx512f")]
-    pub(super) fn floats_512(pieces: &[&[u32]], panel: &[u32], sums: &mut Sums) {
-        tile::<8, 16, __m512>(pieces, panel, sums, |sum, word, vector| {
-            _mm512_fmadd_ps(_mm512_set1_ps(f32::from_bits(word)), vector, sum)
-        });
+    pub(super) fn floats_512(operands: Operands<'_>) {
+        let step = |sum, word, by| _mm512_fmadd_ps(_mm512_set1_ps(f32::from_bits(word)), by, sum);
+        tile::<8, 16, _>(operands, step, |a, b| _mm512_add_ps(a, b));
     }
 
     #[target_feature(enable = "avx512f,avx512vnni")]
-    pub(super) fn pairs_512(pieces: &[&[u32]], panel: &[u32], sums: &mut Sums) {
-        tile::<8, 16, __m512i>(pieces, panel, sums, |sum, word, vector| {
-            _mm512_dpwssd_epi32(sum, _mm512_set1_epi32(word as i32), vector)
-        });
+    pub(super) fn pairs_512(operands: Operands<'_>) {
+        let step = |sum, word, by| _mm512_dpwssd_epi32(sum, _mm512_set1_epi32(word as i32), by);
+        tile::<8, 16, _>(operands, step, |a, b| _mm512_add_epi32(a, b));
+    }
+
+    #[target_feature(enable = "avx512f,avx512vnni")]
+    pub(super) fn quads_512(operands: Operands<'_>) {
+        let step = |sum, word, by| _mm512_dpbusd_epi32(sum, _mm512_set1_epi32(word as i32), by);
+        tile::<8, 16, _>(operands, step, |a, b| _mm512_add_epi32(a, b));
     }
 
     #[target_feature(enable = "avx2,fma")]
-    pub(super) fn floats_256(pieces: &[&[u32]], panel: &[u32], sums: &mut Sums) {
-        tile::<6, 8, __m256>(pieces, panel, sums, |sum, word, vector| {
-            _mm256_fmadd_ps(_mm256_set1_ps(f32::from_bits(word)), vector, sum)
-        });
+    pub(super) fn floats_256(operands: Operands<'_>) {
+        let step = |sum, word, by| _mm256_fmadd_ps(_mm256_set1_ps(f32::from_bits(word)), by, sum);
+        tile::<6, 8, _>(operands, step, |a, b| _mm256_add_ps(a, b));
     }
 
     #[target_feature(enable = "avx2")]
-    pub(super) fn pairs_256(pieces: &[&[u32]], panel: &[u32], sums: &mut Sums) {
-        tile::<6, 8, __m256i>(pieces, panel, sums, |sum, word, vector| {
-            _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_set1_epi32(word as i32), vector))
-        });
+    pub(super) fn pairs_256(operands: Operands<'_>) {
+        let step = |sum, word, by| {
+            _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_set1_epi32(word as i32), by))
+        };
+        tile::<6, 8, _>(operands, step, |a, b| _mm256_add_epi32(a, b));
+    }
+
+    /// Transposes the whole blocks of 8 by 8 words in rows of `depth`, into rows of `columns`.
+    #[target_feature(enable = "avx2")]
+    pub(super) fn transpose(rows: &[Word], depth: usize, out: &mut [Word], columns: usize) {
+        for (at, out) in (0..).step_by(8).zip(out.chunks_exact_mut(8 * columns)) {
+            for (column, rows) in (0..).step_by(8).zip(rows.chunks_exact(8 * depth)) {
+                for half in [0, 4] {
+                    // Each vector has four words of two rows that are four apart.
+                    let two = |row: usize| {
+                        let four = |row: usize| load(&rows[row * depth + at + half..]);
+                        _mm256_set_m128(four(row + 4), four(row))
+                    };
+                    let (a, b, c, d) = (two(0), two(1), two(2), two(3));
+                    let low = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+                    let high = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+                    let done = [
+                        _mm256_shuffle_ps::<0x44>(low.0, low.1),
+                        _mm256_shuffle_ps::<0xEE>(low.0, low.1),
+                        _mm256_shuffle_ps::<0x44>(high.0, high.1),
+                        _mm256_shuffle_ps::<0xEE>(high.0, high.1),
+                    ];
+                    for (row, done) in (half..).zip(done) {
+                        let words: [Word; 8] = bytemuck::cast(done);
+                        out[row * columns + column..][..8].copy_from_slice(&words);
+                    }
+                }
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Which input pixels a sliding window covers.
 
+use std::ops::Range;
+
 /// One spatial axis of a [`Window`].
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
@@ -21,6 +23,16 @@ pub struct Window {
     pub transposed: bool,
 }
 
+/// Neighbouring output pixels that have the same taps on the input.
+pub(crate) struct Span<'a> {
+    /// Counted from the first pixel that was asked for.
+    pub(crate) outputs: Range<usize>,
+    /// Each such tap, and the input pixel under it for the first output pixel.
+    pub(crate) taps: &'a [(usize, usize)],
+    /// How many input pixels further on the next output pixel finds them.
+    pub(crate) step: usize,
+}
+
 impl Axis {
     /// An axis that the data does not have.
     pub const UNIT: Axis = Axis::pointwise(1);
@@ -28,6 +40,16 @@ impl Axis {
     /// Each of `extent` pixels sees only itself.
     pub const fn pointwise(extent: usize) -> Axis {
         Axis { input: extent, output: extent, kernel: 1, stride: 1, dilation: 1, before: 0 }
+    }
+
+    /// How many outputs from this one on have all their taps on the input.
+    fn inside(&self, output: usize) -> usize {
+        let origin = (output * self.stride) as i64 - self.before;
+        let room = self.input as i64 - 1 - ((self.kernel - 1) * self.dilation) as i64 - origin;
+        if origin < 0 || room < 0 {
+            return 0;
+        }
+        (room as usize / self.stride + 1).min(self.output - output)
     }
 
     /// Calls `visit(tap, input)` for the taps of `output` that fall on the input, in order.
@@ -59,7 +81,7 @@ impl Window {
     }
 
     /// Fills `pairs` with each tap of output pixel `pixel` that is not padding, and its input pixel.
-    pub(crate) fn covered(&self, pixel: usize, pairs: &mut Vec<(usize, usize)>) {
+    fn covered(&self, pixel: usize, pairs: &mut Vec<(usize, usize)>) {
         let [depth, height, width] = &self.axes;
         let (x, rest) = (pixel % width.output, pixel / width.output);
         let (y, rest) = (rest % height.output, rest / height.output);
@@ -74,6 +96,25 @@ impl Window {
                 });
             });
         });
+    }
+
+    /// Visits these output pixels in order.
+    pub(crate) fn spans(&self, pixels: Range<usize>, mut visit: impl FnMut(Span<'_>)) {
+        let is_pointwise = |axis: &Axis| {
+            (axis.kernel, axis.stride, axis.before, axis.output) == (1, 1, 0, axis.input)
+        };
+        if self.axes.iter().all(is_pointwise) {
+            return visit(Span { outputs: 0..pixels.len(), taps: &[(0, pixels.start)], step: 1 });
+        }
+        let (width, mut taps, mut done) = (&self.axes[2], Vec::new(), 0);
+        while done < pixels.len() {
+            let pixel = pixels.start + done;
+            let alike = if self.transposed { 1 } else { width.inside(pixel % width.output).max(1) };
+            let outputs = done..pixels.len().min(done + alike);
+            done = outputs.end;
+            self.covered(pixel, &mut taps);
+            visit(Span { outputs, taps: &taps, step: width.stride });
+        }
     }
 
     /// Splits `out`, which has `channels` values per pixel, among threads, and calls

@@ -50,7 +50,7 @@ fn plain(
 
 #[test]
 fn every_path_equals_the_definition() {
-    for_all(40, |rng, case| {
+    for_all(80, |rng, case| {
         // Many weights and few pixels are shared among threads in a way of their own.
         let heavy = rng.u8(..10) == 0;
         let mut axis = |most: usize| Axis {
@@ -61,21 +61,29 @@ fn every_path_equals_the_definition() {
             dilation: rng.usize(1..3),
             before: rng.i64(0..2),
         };
-        let axes = if heavy { [1, 3, 3] } else { [2, 5, 9] }.map(&mut axis);
+        let mut axes = if heavy { [1, 3, 3] } else { [2, 5, 9] }.map(&mut axis);
+        if !heavy && rng.u8(..5) == 0 {
+            axes = axes.map(|axis| Axis::pointwise(axis.input));
+        }
         let (depthwise, batch) = (!heavy && rng.u8(..3) == 0, rng.usize(1..3));
         let window = Window { axes, transposed: !depthwise && rng.u8(..4) == 0 };
-        let channels = if heavy { 257 } else { rng.usize(1..if depthwise { 50 } else { 12 }) };
+        let channels = match (heavy, depthwise) {
+            (true, _) => rng.usize(256..258),
+            (_, true) => rng.usize(1..110),
+            _ if rng.bool() => rng.usize(1..12),
+            _ => 4 * rng.usize(1..10),
+        };
         let outputs = if depthwise {
             channels * rng.usize(1..3)
         } else if heavy {
-            70
+            150
         } else {
             rng.usize(1..45)
         };
         let convolution = Convolution { window, channels, depthwise };
 
         // Floats hold these small sums exactly, in whatever order they are added.
-        let (input_zp, weight_zp) = (rng.i8(..), rng.i8(-20..20));
+        let (input_zp, weight_zp) = (rng.i8(..), rng.i8(-20..20) * rng.i8(0..2));
         let pixels = batch * axes.iter().map(|axis| axis.input).product::<usize>();
         let input: Vec<_> = (0..pixels * channels).map(|_| rng.i8(..)).collect();
         let count = outputs * window.taps() * if depthwise { 1 } else { channels };

@@ -4,6 +4,7 @@ mod convolution;
 mod element;
 mod layout;
 mod rescale;
+mod text;
 
 use std::sync::{Mutex, PoisonError};
 

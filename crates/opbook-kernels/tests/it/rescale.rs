@@ -40,10 +40,10 @@ fn equals_the_formula_and_fails_where_it_does() {
             let zero_point = if element.width() <= 16 { rng.i64(least..=greatest) } else { 0 };
             Side { zero_point: zero_point as i32, ..side }
         };
-        let (from, to) = (side(&[I8, I16, I32, I48]), side(&[I8, I16, I32]));
+        let (from, to) = (side(&[I8, I16, I32, I32, I48]), side(&[I8, I8, I16, I32]));
         let scale32 = from.element != I48 && rng.bool();
         let channels = rng.choice([1, 1, 3, 16, 700]).unwrap();
-        let lowest = rng.choice([2, 18, 32]).unwrap();
+        let lowest = rng.choice([2, 18, 32, 33]).unwrap();
         let greatest = if scale32 { i32::MAX } else { i16::MAX.into() };
         let rescale = Rescale {
             input: from,
@@ -61,7 +61,7 @@ fn equals_the_formula_and_fails_where_it_does() {
             .map(|_| {
                 rng.choice([least, greatest])
                     .filter(|_| rng.u8(..9) == 0)
-                    .unwrap_or(rng.i64(least..=greatest))
+                    .unwrap_or(rng.i64(least..=greatest) / (1 << rng.u32(..from.element.width())))
             })
             .collect();
 
