@@ -281,6 +281,10 @@ pub struct Dictionary(Vec<(Arc<str>, Attribute)>);
 impl Dictionary {
     /// The attribute with that name.
     pub fn get(&self, name: &str) -> Option<&Attribute> {
+        // Most keys differ in length, which is quicker to see than their order.
+        if self.0.len() <= 16 {
+            return self.0.iter().find(|(key, _)| **key == *name).map(|(_, value)| value);
+        }
         self.position(name).ok().map(|index| &self.0[index].1)
     }
 

@@ -1,17 +1,15 @@
 //! The dialects in use, loaded on demand, with what has been derived from them.
 
-use std::borrow::Borrow;
-use std::hash::Hash;
-use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use opbook_ods::format::Element;
 use opbook_ods::{self as ods, Model, Predicate, TypeOrAttr};
 use opbook_source::Limits;
-use rustc_hash::FxHashMap;
 
 use crate::cpp::syntax::{self, Expr};
 use crate::native::{NativeDirective, NativeOp, NativeValue};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::table::Table;
 use crate::{Attribute, Error, InferTypes, Natives, OpRef, ParseOp, PrintOp, VerifyOp, builtin};
 
 /// Where the definitions of dialects come from.
@@ -53,12 +51,6 @@ pub struct Context {
     predicates: Table<usize, (Arc<Predicate>, Expr)>,
 }
 
-/// A cache that hands out references which last as long as it does.
-pub(crate) struct Table<K, V> {
-    positions: RwLock<FxHashMap<K, usize>>,
-    items: boxcar::Vec<V>,
-}
-
 /// Everything known about one op name.
 pub(crate) struct OpInfo {
     /// Absent for an op that only C++ defines.
@@ -72,6 +64,8 @@ pub(crate) struct OpInfo {
     pub(crate) default_dialect: Option<String>,
     /// Whether there is native code for the name, but for another definition.
     pub(crate) stood_down: bool,
+    /// Those of the native code that fits the definition.
+    pub(crate) signatures: Vec<&'static str>,
     format: OnceLock<Option<Vec<Element>>>,
     defaults: OnceLock<Vec<(String, Attribute)>>,
 }
@@ -104,6 +98,11 @@ impl Context {
             snippets: Table::default(),
             predicates: Table::default(),
         }
+    }
+
+    /// A context with the same limits that knows only `builtin`.
+    pub(crate) fn without_dialects(&self) -> Self {
+        Self { limits: self.limits.clone(), ..Self::bare() }
     }
 
     /// Sets a value for native code to read, such as `openmp-version`.
@@ -260,6 +259,7 @@ impl Context {
             infer: hook(&natives, &dialect, |native| native.infer),
             result_name: natives.iter().find_map(|native| native.result_name),
             default_dialect: native_default.map(str::to_owned).or(declared),
+            signatures: natives.iter().map(|native| native.signature).collect(),
             stood_down: natives.is_empty() && !candidates.is_empty(),
             format: OnceLock::new(),
             defaults: OnceLock::new(),
@@ -319,28 +319,5 @@ impl OpInfo {
                     .iter()
                     .any(|sizes| sizes.attribute == name && op.has_trait(sizes.trait_name))
         })
-    }
-}
-
-impl<K, V> Default for Table<K, V> {
-    fn default() -> Self {
-        Self { positions: RwLock::default(), items: boxcar::Vec::new() }
-    }
-}
-
-impl<K: Hash + Eq, V> Table<K, V> {
-    /// The item for `key`. `make` runs with no lock held, so it may use the table itself.
-    pub(crate) fn get<Q>(&self, key: &Q, make: impl FnOnce() -> V) -> &V
-    where
-        K: Borrow<Q>,
-        Q: Hash + Eq + ToOwned<Owned = K> + ?Sized,
-    {
-        let known = self.positions.read().unwrap_or_else(PoisonError::into_inner).get(key).copied();
-        let position = known.unwrap_or_else(|| {
-            let position = self.items.push(make());
-            let mut positions = self.positions.write().unwrap_or_else(PoisonError::into_inner);
-            *positions.entry(key.to_owned()).or_insert(position)
-        });
-        &self.items[position]
     }
 }

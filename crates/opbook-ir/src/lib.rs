@@ -26,6 +26,7 @@ mod op_ref;
 mod parse;
 mod pass;
 mod print;
+mod table;
 mod types;
 mod verify;
 
@@ -45,7 +46,9 @@ pub use native::{
 };
 pub use num_bigint::BigInt;
 pub use op_ref::OpRef;
-pub use parse::{Argument, Operand, ParseOptions, Parser, parse, parse_attribute, parse_type};
+pub use parse::{
+    Argument, Operand, ParseOptions, Parser, ReadAhead, parse, parse_attribute, parse_type,
+};
 pub use pass::{Pass, PassRun, Pipeline, PipelineError};
 pub use print::{Form, Printer, print, print_with_locations, print_with_names};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind};

@@ -99,7 +99,7 @@ impl Natives {
 #[derive(Clone, Copy)]
 pub struct NativeOp {
     name: &'static str,
-    signature: &'static str,
+    pub(crate) signature: &'static str,
     pub(crate) releases: &'static [u32],
     pub(crate) parse: Option<ParseOp>,
     pub(crate) print: Option<PrintOp>,
@@ -184,7 +184,7 @@ impl NativeOp {
     }
 
     /// Whether it was written for this definition, or for an op without one.
-    pub fn fits(&self, definition: Option<&ods::Op>) -> bool {
+    pub(crate) fn fits(&self, definition: Option<&ods::Op>) -> bool {
         let Some(op) = definition else { return self.signature == "C++" };
         let words = || self.signature.split([' ', ',', '\n']).filter(|word| !word.is_empty());
         let bare = |word: &'static str| word.trim_end_matches(['?', '*']);

@@ -53,6 +53,11 @@ impl<'a> OpRef<'a> {
         self.context.op(&self.name).is_some_and(|info| info.stood_down)
     }
 
+    /// Whether native code that was registered for its name with this signature fits its definition.
+    pub fn fits(self, signature: &str) -> bool {
+        self.context.op(&self.name).is_some_and(|info| info.signatures.contains(&signature))
+    }
+
     /// The attribute or property with that name.
     pub fn attr(self, name: &str) -> Option<&'a Attribute> {
         self.ir[self.id].attr(name)

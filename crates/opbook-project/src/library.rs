@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::load::doubtful;
 use crate::outline::Word;
+use crate::provider::bundled_path;
 use crate::shelves::Shelf;
 use crate::skim::Skimmed;
 use crate::{Manifest, Project, Provenance, Root};
@@ -71,7 +72,11 @@ impl Project {
         // A dialect that the inputs define or add to is theirs, whatever else has its name.
         let own =
             loaded.own.definitions().filter_map(Definition::dialect).find(|it| it.name == name);
-        let declaration = self.shelves().iter().find_map(|&shelf| {
+        // Each bundled dialect has a root of its name, which spares skimming them all.
+        let root = format!("{name}.td");
+        let has_root = loaded.all.dialect(name).is_none() && opbook_bundled::file(&root).is_some();
+        let is_searched = |&&shelf: &&Shelf| !(has_root && shelf == Shelf::Bundled);
+        let declaration = self.shelves().iter().take_while(is_searched).find_map(|&shelf| {
             let declared = |skimmed: &Skimmed| {
                 let (_, record) = skimmed.outline.dialects.iter().find(|(own, _)| own == name)?;
                 let file = self.load_skimmed(skimmed)?;
@@ -85,6 +90,7 @@ impl Project {
         });
         let files = match declaration {
             Some((shelf, file, record)) => self.contributors(file, record, shelf),
+            None if has_root => vec![self.sources.load(&bundled_path(&root)).ok()?],
             None => Vec::new(),
         };
 

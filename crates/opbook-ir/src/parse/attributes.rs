@@ -30,8 +30,8 @@ const KEYWORDS: [&str; 12] = [
 /// A number that has been read, but not yet given a type.
 #[derive(Clone)]
 pub(crate) struct Number {
-    negative: bool,
-    is_float: bool,
+    pub(super) negative: bool,
+    pub(super) is_float: bool,
     /// Without the sign.
     pub(super) digits: Range<usize>,
 }
@@ -51,7 +51,7 @@ impl Parser<'_> {
 
     /// An attribute.
     pub fn attribute(&mut self) -> Result<Attribute> {
-        self.attribute_as(None)
+        self.read_ahead().map_or_else(|| self.attribute_as(None), Ok)
     }
 
     /// An attribute whose type is implied, and so not followed by `: type`.

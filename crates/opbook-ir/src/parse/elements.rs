@@ -136,6 +136,9 @@ impl Parser<'_> {
             scalars.push(self.scalar()?);
             return Ok(Vec::new());
         }
+        if let Some(count) = self.plain_row(scalars) {
+            return self.reach(1).map(|()| vec![count]);
+        }
         let mut inner = None;
         let rows = self.nested(|parser| {
             parser.list("[", "]", |parser| {
@@ -153,6 +156,28 @@ impl Parser<'_> {
             })
         })?;
         Ok([rows.len() as i64].into_iter().chain(inner.unwrap_or_default()).collect())
+    }
+
+    /// Reads `[1, -2, 3]`, spelt just so, without making tokens. Returns the length.
+    fn plain_row(&mut self, scalars: &mut Vec<Scalar>) -> Option<i64> {
+        let (bytes, before, mut at) = (self.text.as_bytes(), scalars.len(), self.token.end);
+        loop {
+            let negative = bytes.get(at) == Some(&b'-');
+            let start = at + usize::from(negative);
+            let end = start + bytes[start..].iter().take_while(|c| c.is_ascii_digit()).count();
+            scalars.push(Scalar::Number(Number { negative, is_float: false, digits: start..end }));
+            match bytes[end..] {
+                [b',', b' ', ..] if start < end => at = end + 2,
+                [b']', ..] if start < end => {
+                    self.seek(end + 1);
+                    return Some((scalars.len() - before) as i64);
+                }
+                _ => {
+                    scalars.truncate(before);
+                    return None;
+                }
+            }
+        }
     }
 
     fn scalar(&mut self) -> Result<Scalar> {
@@ -218,8 +243,19 @@ impl Parser<'_> {
             size as u64 * scalars.len() as u64,
             self.since(self.previous_end - 1),
         )?;
-        let mut data = Vec::with_capacity(size * scalars.len());
+        let mut data = Vec::with_capacity(size * scalars.len() + 8);
+        // Up to this, a number without a sign is in range whatever the type's signedness.
+        let small = element.as_integer().filter(|_| size <= 8).map(|it| 1 << (it.0.max(1) - 1));
         for scalar in scalars {
+            if let Scalar::Number(Number { negative: false, is_float: false, digits }) = scalar
+                && let Ok(value) = self.text[digits.clone()].parse::<u64>()
+                && small.is_some_and(|bound| value < bound)
+            {
+                let end = data.len() + size;
+                data.extend_from_slice(&value.to_le_bytes());
+                data.truncate(end);
+                continue;
+            }
             match (scalar, element.as_float()) {
                 (Scalar::Number(number), Some(kind)) => {
                     data.extend_from_slice(&self.float_bits(number, kind)?.to_le_bytes()[..size]);

@@ -69,6 +69,8 @@ impl<'a> Parser<'a> {
             ir: Ir::default(),
             options,
             depth: 0,
+            ahead: Default::default(),
+            tensor_types: FxHashMap::default(),
             aliases: Aliases::default(),
             scopes: Default::default(),
             current: ops::Current::top_level(),
@@ -98,7 +100,7 @@ impl<'a> Parser<'a> {
         if self.token.kind == Kind::End { Ok(value) } else { Err(self.expected("nothing more")) }
     }
 
-    fn module(mut self) -> Result<Module> {
+    pub(super) fn module(mut self) -> Result<Module> {
         let region = self.ir.new_region();
         let block = self.ir.new_block(region, &[]);
         let mut resources = Vec::new();
@@ -200,16 +202,6 @@ impl<'a> Parser<'a> {
 }
 
 /// The bytes of the string token `"0x0A0B…"`.
-///
-/// A network's weights come this way, so the loop has no branch and is vectorised.
 pub(super) fn hex_string(token: &str) -> Option<Vec<u8>> {
-    let text = token.strip_prefix("\"0x")?.strip_suffix('"')?;
-    let (pairs, []) = text.as_bytes().as_chunks() else { return None };
-    let is_digit = |c: u8| (c.wrapping_sub(b'0') < 10) | ((c | 0x20).wrapping_sub(b'a') < 6);
-    let byte = |&pair: &[u8; 2]| {
-        let pair = u16::from_le_bytes(pair);
-        let digits = (pair & 0x0f0f) + (pair >> 6 & 0x0101) * 9;
-        (digits << 4 | digits >> 8) as u8
-    };
-    text.bytes().fold(true, |all, c| all & is_digit(c)).then(|| pairs.iter().map(byte).collect())
+    opbook_kernels::text::decode_hex(token.strip_prefix("\"0x")?.strip_suffix('"')?.as_bytes())
 }

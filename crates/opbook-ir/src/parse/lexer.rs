@@ -95,10 +95,10 @@ fn is_suffix(byte: u8) -> bool {
 
 fn string(bytes: &[u8], quote: usize, kind: Kind) -> (Kind, usize) {
     // Weights make strings of many megabytes, which are skipped a block at a time.
-    let is_plain =
-        |block: &&[u8; 64]| block.iter().fold(true, |all, &c| all & (c > b'"') & (c != b'\\'));
-    let blocks = bytes[quote + 1..].as_chunks().0.iter().take_while(is_plain).count();
-    let mut position = quote + 1 + 64 * blocks;
+    let rest = &bytes[quote + 1..];
+    let is_hex = rest.starts_with(b"0x");
+    let mut position =
+        quote + 1 + if is_hex { opbook_kernels::text::plain_prefix(rest) } else { 0 };
     loop {
         position += match bytes[position..] {
             [b'"', ..] => return (kind, position + 1),

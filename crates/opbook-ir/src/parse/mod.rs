@@ -1,6 +1,7 @@
 //! Text to IR. This file holds the token-level methods of [`Parser`]; its siblings add the rest.
 
 mod affine;
+mod ahead;
 mod attributes;
 mod dialect;
 mod elements;
@@ -14,12 +15,14 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 use opbook_source::{Limit, with_stack};
+use rustc_hash::FxHashMap;
 
+pub use self::ahead::ReadAhead;
 pub use self::file::{ParseOptions, parse, parse_attribute, parse_type};
 use self::lexer::{Kind, Token, lex, lookalike, unquote};
 pub(crate) use self::values::counted;
 pub use self::values::{Argument, Operand};
-use crate::{Context, Error, ErrorKind, Ir, Result};
+use crate::{Context, Error, ErrorKind, Ir, Result, Type};
 
 /// Longer number literals take quadratic time to convert, and no real type needs them.
 const LONGEST_NUMBER: usize = 20_000;
@@ -36,6 +39,8 @@ pub struct Parser<'a> {
     pub(crate) ir: Ir,
     options: ParseOptions,
     depth: u64,
+    ahead: ahead::Known,
+    tensor_types: FxHashMap<&'a str, Type>,
     aliases: file::Aliases<'a>,
     scopes: values::Scopes<'a>,
     pub(crate) current: ops::Current<'a>,
@@ -69,11 +74,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether the next token is this punctuation or keyword.
+    #[inline]
     pub fn at(&self, token: &str) -> bool {
-        self.peek() == token
+        self.text.as_bytes()[self.range()] == *token.as_bytes()
     }
 
     /// Consumes this punctuation or keyword, if it is next.
+    #[inline]
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.at(token);
         if found {

@@ -11,7 +11,7 @@ const WIDEST_INTEGER: u32 = (1 << 24) - 1;
 
 const KEYWORDS: [&str; 7] = ["tensor", "memref", "vector", "complex", "tuple", "index", "none"];
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Whether a type is next.
     pub fn at_type(&self) -> bool {
         let next = self.peek();
@@ -106,7 +106,29 @@ impl Parser<'_> {
         Ok(size)
     }
 
+    /// A type other than a function's. A program spells the same few tensor types again and again.
     fn plain_type(&mut self) -> Result<Type> {
+        let Some(spelling) = self.simple_tensor() else { return self.new_type() };
+        if let Some(ty) = self.tensor_types.get(spelling).cloned() {
+            self.reach(1)?;
+            self.seek(self.token.start + spelling.len());
+            return Ok(ty);
+        }
+        let ty = self.new_type()?;
+        self.tensor_types.insert(spelling, ty.clone());
+        Ok(ty)
+    }
+
+    /// The text of the next type, if it is like `tensor<4x?xf32>`.
+    fn simple_tensor(&self) -> Option<&'a str> {
+        const START: &str = "tensor<";
+        let rest = &self.text[self.token.start..];
+        let inside = rest.strip_prefix(START)?.as_bytes();
+        let length = inside.iter().position(|&c| !c.is_ascii_alphanumeric() && c != b'?')?;
+        (inside[length] == b'>').then(|| &rest[..START.len() + length + 1])
+    }
+
+    fn new_type(&mut self) -> Result<Type> {
         if self.token.kind == Kind::Bang {
             return self.dialect_type();
         }

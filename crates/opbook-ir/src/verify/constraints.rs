@@ -7,10 +7,14 @@ use rustc_hash::FxHashMap;
 use super::Findings;
 use crate::cpp::{Scope, Val};
 use crate::parse::counted;
-use crate::{Context, ErrorKind, Type, format};
+use crate::{AttrKind, Attribute, Context, ErrorKind, Type, format};
 
-/// Whether a constraint, by its address, holds of a type. Real IR asks the same again and again.
-pub(super) type Answers<'a> = FxHashMap<(*const Constraint, &'a Type), Option<bool>>;
+/// Whether a constraint, by its address, holds of a subject. Real IR asks the same again and again.
+#[derive(Default)]
+pub(super) struct Answers<'a> {
+    types: FxHashMap<(*const Constraint, &'a Type), Option<bool>>,
+    attributes: FxHashMap<(*const Constraint, &'a Attribute), Option<bool>>,
+}
 
 /// Returns whether the op has a definition, and the right number of each part.
 pub(super) fn check<'a>(findings: &mut Findings<'a>, answers: &mut Answers<'a>) -> bool {
@@ -24,7 +28,7 @@ pub(super) fn check<'a>(findings: &mut Findings<'a>, answers: &mut Answers<'a>) 
         values(findings, answers, definition, false),
         values(findings, answers, definition, true),
     ];
-    attributes(findings, &scope, definition);
+    attributes(findings, answers, &scope, definition);
     for (position, &region) in op.regions.iter().enumerate().filter(|_| counts[0]) {
         let slot = &definition.regions[position.min(definition.regions.len() - 1)];
         let subject = || format!("region #{position} ('{}')", slot.name);
@@ -89,7 +93,7 @@ fn values<'a>(
             Arity::Optional => range.len() > 1,
             Arity::Variadic => false,
             Arity::VariadicOfVariadic { segment_attribute } => {
-                let sizes = op.attr(segment_attribute).and_then(crate::Attribute::as_ints);
+                let sizes = op.attr(segment_attribute).and_then(Attribute::as_ints);
                 let sum = |sizes: Vec<i64>| {
                     sizes
                         .iter()
@@ -118,7 +122,7 @@ fn values<'a>(
                 )
             };
             findings.require(
-                *answers.entry((&raw const *slot.constraint, ty)).or_insert_with(ask),
+                *answers.types.entry((&raw const *slot.constraint, ty)).or_insert_with(ask),
                 || format!("{noun} #{position} must be {summary}, but got '{ty}'{name}"),
                 || match ty.is_unknown() {
                     true => format!("C++ decides the type of {noun} #{position}{name}"),
@@ -130,13 +134,27 @@ fn values<'a>(
     true
 }
 
-fn attributes<'a>(findings: &mut Findings<'a>, scope: &Scope<'a>, definition: &ods::Op) {
+fn attributes<'a>(
+    findings: &mut Findings<'a>,
+    answers: &mut Answers<'a>,
+    scope: &Scope<'a>,
+    definition: &'a ods::Op,
+) {
     let op = findings.op;
+    let mut answer = |constraint: &Constraint, value: &'a Attribute| {
+        let ask = |scope: &Scope<'a>| holds(scope, constraint, value.clone().into());
+        // What is decided without the op in scope holds for every op. Others may be slow to hash.
+        let is_small = matches!(value.kind(), AttrKind::Integer { .. } | AttrKind::DenseArray(_));
+        let alone = || ask(&Scope::new(op.context, &definition.dialect));
+        let key = (std::ptr::from_ref(constraint), value);
+        let known = is_small.then(|| *answers.attributes.entry(key).or_insert_with(alone));
+        known.flatten().or_else(|| ask(scope))
+    };
     for slot in &definition.attributes {
         let (name, summary) = (&slot.name, &slot.constraint.summary);
         match op.attr(name) {
             Some(value) => findings.require(
-                holds(scope, &slot.constraint, value.clone().into()),
+                answer(&slot.constraint, value),
                 || format!("attribute '{name}' failed to satisfy constraint: {summary}"),
                 || format!("C++ checks the attribute `{name}`"),
             ),

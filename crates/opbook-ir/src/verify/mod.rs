@@ -6,6 +6,7 @@ mod shapes;
 mod structure;
 mod traits;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::context::{Hook, guard};
@@ -24,18 +25,19 @@ pub struct Report {
 pub fn verify(context: &Context, module: &Module) -> Report {
     let ir = &module.ir;
     let ops = ir.walk(module.root);
-    let mut found: Vec<Vec<Error>> = Vec::with_capacity(ops.len());
-    // Native code may rely on the ODS constraints of its op, and of the ops in and around it.
-    let (mut malformed, mut holds_malformed) = (FxHashSet::default(), FxHashSet::default());
-    let mut answers = constraints::Answers::default();
-    let mut dominance = dominance::Dominance::new(ir, &ops);
-    for &id in &ops {
-        let op = module.op(context, id);
-        let mut findings = Findings { op, found: Vec::new() };
-        if constraints::check(&mut findings, &mut answers) {
+    let mut found = each(&ops, constraints::Answers::default, |answers, id| {
+        let mut findings = Findings { op: module.op(context, id), found: Vec::new() };
+        if constraints::check(&mut findings, answers) {
             traits::check(&mut findings);
         }
         structure::check(&mut findings);
+        findings.found
+    });
+    // Native code may rely on the ODS constraints of its op, and of the ops in and around it.
+    let (mut malformed, mut holds_malformed) = (FxHashSet::default(), FxHashSet::default());
+    let mut dominance = dominance::Dominance::new(ir, &ops);
+    for (&id, found) in ops.iter().zip(&mut found) {
+        let mut findings = Findings { op: module.op(context, id), found: std::mem::take(found) };
         let breaks = |error: &Error| {
             matches!(error.kind, ErrorKind::Constraint | ErrorKind::Terminator | ErrorKind::Parent)
         };
@@ -48,13 +50,13 @@ pub fn verify(context: &Context, module: &Module) -> Report {
             malformed.insert(id);
         }
         dominance.check(&mut findings);
-        found.push(findings.found);
+        *found = findings.found;
     }
     let mut report = Report { errors: Vec::new(), unknowns: module.unknowns.clone() };
-    for (id, mut found) in ops.into_iter().zip(found) {
-        let is_sound = !malformed.contains(&id) && !holds_malformed.contains(&id);
-        found.extend(natives(module.op(context, id), is_sound));
-        for error in found {
+    let is_sound = |id| !malformed.contains(&id) && !holds_malformed.contains(&id);
+    let native = each(&ops, || (), |(), id| natives(module.op(context, id), is_sound(id)));
+    for (found, native) in found.into_iter().zip(native) {
+        for error in found.into_iter().chain(native) {
             if error.kind == ErrorKind::Unchecked {
                 &mut report.unknowns
             } else {
@@ -64,6 +66,24 @@ pub fn verify(context: &Context, module: &Module) -> Report {
         }
     }
     report
+}
+
+/// What `check` finds for each op. A long program is shared among threads, each with a `state`.
+fn each<S>(
+    ops: &[OpId],
+    state: impl Fn() -> S + Sync,
+    check: impl Fn(&mut S, OpId) -> Vec<Error> + Sync,
+) -> Vec<Vec<Error>> {
+    const OPS_WORTH_A_THREAD: usize = 200;
+    let part = |ops: &[OpId]| {
+        let mut state = state();
+        ops.iter().map(|&id| check(&mut state, id)).collect::<Vec<_>>()
+    };
+    if ops.len() < 2 * OPS_WORTH_A_THREAD {
+        return part(ops);
+    }
+    let length = ops.len().div_ceil(rayon::current_num_threads()).max(OPS_WORTH_A_THREAD);
+    ops.par_chunks(length).flat_map_iter(part).collect()
 }
 
 /// What has been found about one op: failures, and things left unchecked.

@@ -1,5 +1,6 @@
 //! The generic language, which needs no dialect. Dialects are tested through `opbook opt`.
 
+mod constants;
 mod editing;
 mod generic;
 mod limits;
