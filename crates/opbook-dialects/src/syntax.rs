@@ -182,6 +182,18 @@ pub(crate) fn entry_arguments<'a>(op: OpRef<'a>, region: usize) -> &'a [Value] {
     op.body(region).map_or(&[], |block| op.ir.arguments(block))
 }
 
+/// `(%inside = %outside) : (types) -> types {…} do {…}`
+pub(crate) fn print_while(p: &mut Printer<'_>, op: OpRef<'_>) {
+    Assignments::print(p, " ", entry_arguments(op, 0), &op.operands);
+    p.text(" : ");
+    p.function_type(&op.ir.types(&op.operands), &op.ir.types(&op.results));
+    p.text(" ");
+    p.region(op.regions[0], false, true);
+    p.text(" do ");
+    p.region(op.regions[1], true, true);
+    p.attr_dict_with_keyword(&op.attributes, &[]);
+}
+
 /// Sets a unit attribute if its keyword is next.
 pub(crate) fn parse_flag(p: &mut Parser<'_>, state: &mut OpState, keyword: &str, attribute: &str) {
     if p.eat(keyword) {

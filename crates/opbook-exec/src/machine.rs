@@ -30,6 +30,7 @@ pub struct Machine<'a> {
     pub(crate) running_threads: AtomicU64,
     /// Set when a thread fails, so that the others stop too.
     pub(crate) first_failure: OnceLock<Error>,
+    validity: OnceLock<std::result::Result<(), Error>>,
     state: Mutex<FxHashMap<TypeId, Box<dyn Any + Send>>>,
     exposed: Mutex<Vec<Weak<Memory>>>,
 }
@@ -51,14 +52,16 @@ impl<'a> Machine<'a> {
             steps: AtomicU64::new(0),
             running_threads: AtomicU64::new(0),
             first_failure: OnceLock::new(),
+            validity: OnceLock::new(),
             state: Mutex::default(),
             exposed: Mutex::default(),
         }
     }
 
-    /// Applies the checks that dialects demand before their ops run.
+    /// Applies the checks that dialects demand before their ops run, as the first call would.
     pub fn validate(&self) -> std::result::Result<(), Error> {
-        self.semantics.validators.iter().try_for_each(|validate| validate(self.root))
+        let all = || self.semantics.validators.iter().try_for_each(|validate| validate(self.root));
+        self.validity.get_or_init(all).clone()
     }
 
     /// Runs `function` on `arguments`, and returns its results.
@@ -70,6 +73,7 @@ impl<'a> Machine<'a> {
         function: OpId,
         arguments: Vec<Value>,
     ) -> std::result::Result<Vec<Value>, Error> {
+        self.validate()?;
         Frame::new(self).call(function, arguments).map_err(|fault| self.blame(fault, function))
     }
 

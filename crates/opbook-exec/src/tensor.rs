@@ -75,10 +75,28 @@ impl Tensor {
         shape: &[usize],
         budget: &Budget,
     ) -> Result<Tensor, TensorError> {
+        Tensor::new(element, shape, budget, Buffer::zeroed)
+    }
+
+    /// As [`zeros`](Self::zeros), but with any contents, for a kernel that writes every element.
+    pub fn to_overwrite(
+        element: Element,
+        shape: &[usize],
+        budget: &Budget,
+    ) -> Result<Tensor, TensorError> {
+        Tensor::new(element, shape, budget, Buffer::to_overwrite)
+    }
+
+    fn new(
+        element: Element,
+        shape: &[usize],
+        budget: &Budget,
+        allocate: fn(usize) -> Option<Buffer>,
+    ) -> Result<Tensor, TensorError> {
         let bytes =
             shape.iter().fold(element.size(), |bytes, &extent| bytes.saturating_mul(extent));
         let _reservation = budget.reserve(bytes as u64)?;
-        let buffer = Buffer::zeroed(bytes).ok_or(TensorError::OutOfMemory { bytes })?;
+        let buffer = allocate(bytes).ok_or(TensorError::OutOfMemory { bytes })?;
         let storage = Arc::new(Storage::Owned { buffer, _reservation });
         Ok(Tensor { element, shape: shape.to_vec(), storage })
     }
@@ -175,7 +193,7 @@ impl Tensor {
         if element == self.element {
             return Ok(self.clone());
         }
-        let mut converted = Tensor::zeros(element, &self.shape, budget)?;
+        let mut converted = Tensor::to_overwrite(element, &self.shape, budget)?;
         opbook_kernels::convert(self.element, self.bytes(), element, converted.bytes_mut());
         Ok(converted)
     }
@@ -234,6 +252,15 @@ impl Tensor {
     /// The integer at a row-major position, read as signed; `true` is 1.
     pub fn integer(&self, position: usize) -> i64 {
         self.element.to_integer(self.bits(position))
+    }
+
+    /// Every integer, read as by [`integer`](Self::integer).
+    pub fn integers(&self) -> Vec<i64> {
+        match self.element {
+            Element::I8 => self.values::<i8>().iter().map(|&x| x.into()).collect(),
+            Element::I32 => self.values::<i32>().iter().map(|&x| x.into()).collect(),
+            _ => (0..self.len()).map(|position| self.integer(position)).collect(),
+        }
     }
 
     /// The number at a row-major position.

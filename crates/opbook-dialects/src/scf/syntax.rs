@@ -8,7 +8,7 @@ use super::{FOR, FORALL, PARALLEL};
 use crate::syntax::{
     Assignments, SEGMENTS, entry_arguments, parse_branches, parse_counters, parse_flag,
     parse_indices, parse_terminated, print_between, print_branches, print_flag, print_result_list,
-    print_terminated, push, set_segments,
+    print_terminated, print_while, push, set_segments,
 };
 use crate::{RECENT, Registry, index_list};
 
@@ -92,17 +92,6 @@ fn parse_while(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     p.expect("do")?;
     state.regions.push(p.region(&[])?);
     p.optional_attr_dict_with_keyword(&mut state.attributes)
-}
-
-fn print_while(p: &mut Printer<'_>, op: OpRef<'_>) {
-    Assignments::print(p, " ", entry_arguments(op, 0), &op.operands);
-    p.text(" : ");
-    p.function_type(&op.ir.types(&op.operands), &op.ir.types(&op.results));
-    p.text(" ");
-    p.region(op.regions[0], false, true);
-    p.text(" do ");
-    p.region(op.regions[1], true, true);
-    p.attr_dict_with_keyword(&op.attributes, &[]);
 }
 
 fn parse_execute(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {

@@ -109,7 +109,7 @@ impl<'a> Node<'a> {
     /// The contents of an integer or shape operand, if they are known.
     pub(super) fn integers(&self, operand: usize) -> Option<Vec<i64>> {
         match self.inputs.get(operand) {
-            Some(tensor) => Some((0..tensor.len()).map(|i| tensor.integer(i)).collect()),
+            Some(tensor) => Some(tensor.integers()),
             None => integers(self.op, self.op.operands[operand], &mut FxHashMap::default()),
         }
     }

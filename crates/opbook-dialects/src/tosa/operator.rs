@@ -77,9 +77,10 @@ impl Operator {
 
     /// Rules know operands by position, and LLVM has turned attributes into operands and back.
     fn fits(&self, op: OpRef<'_>) -> bool {
-        let operands = self.signature.split(',').take(1).flat_map(str::split_whitespace);
+        let operands =
+            self.signature.split(',').next().unwrap_or_default().split_ascii_whitespace();
         let defined = op.definition().into_iter().flat_map(|definition| &definition.operands);
-        self.native.fits(op.definition())
+        op.fits(self.signature)
             && operands
                 .map(|name| name.trim_end_matches(['?', '*']))
                 .eq(defined.map(|slot| &slot.name))

@@ -18,13 +18,12 @@ const STEPS: u64 = 60;
 pub(super) struct Run<'a> {
     node: Node<'a>,
     pub(super) budget: &'a Budget,
-    /// The shape of the results.
+    /// The shape of the results, unless they are constants.
     pub(super) extents: Vec<usize>,
 }
 
 pub(super) fn prepare(op: OpRef<'_>) -> Result<Step> {
     let operator = Operator::of(op)?;
-    operator.types.check(op)?;
     Ok(Box::new(|frame, op| execute(operator, frame, op)))
 }
 
@@ -35,7 +34,9 @@ fn execute(operator: &Operator, frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<
     frame.spend(STEPS)?;
     let inputs = operands(frame, op)?;
     let node = Node { op, stage: Stage::Validate, inputs: &inputs };
-    let extents = ((operator.rules)(&node)?.into_iter().flatten())
+    // Validation has seen all that there is to a constant.
+    let shape = if inputs.is_empty() { None } else { (operator.rules)(&node)? };
+    let extents = (shape.into_iter().flatten())
         .map(|extent| extent.and_then(|extent| extent.try_into().ok()).filter(|&extent| extent > 0))
         .collect::<Option<_>>()
         .ok_or("would have a result without elements")?;
@@ -92,6 +93,11 @@ impl Run<'_> {
     /// Zeros in the shape of the result, for a kernel that computes in a wider type.
     pub(super) fn scratch(&self, element: Element) -> Result<Tensor> {
         Ok(Tensor::zeros(element, &self.extents, self.budget)?)
+    }
+
+    /// As [`scratch`](Self::scratch), but not cleared, for a kernel that writes every element.
+    pub(super) fn to_overwrite(&self, element: Element) -> Result<Tensor> {
+        Ok(Tensor::to_overwrite(element, &self.extents, self.budget)?)
     }
 
     /// Narrows what such a kernel computed to the type of the result.

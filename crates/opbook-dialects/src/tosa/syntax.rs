@@ -5,6 +5,8 @@ use opbook_ir::{
     Parser, Printer, Result, Type,
 };
 
+use crate::syntax::{Assignments, entry_arguments};
+
 /// Whether the op `op` has an enum attribute called `name`.
 fn is_enum(context: &Context, op: &str, name: &str) -> bool {
     let mut slots = context.definition(op).into_iter().flat_map(|op| &op.attributes);
@@ -81,7 +83,7 @@ pub(super) fn print_if(p: &mut Printer<'_>, op: OpRef<'_>) {
     let (inputs, results) = (&op.operands[1..], op.ir.types(&op.results));
     p.text(" ");
     p.value(op.operands[0]);
-    print_assignments(p, op, inputs);
+    Assignments::print(p, " ", entry_arguments(op, 0), inputs);
     p.text(" : ");
     p.ty(op.operand_type(0));
     if !inputs.is_empty() {
@@ -114,17 +116,6 @@ pub(super) fn parse_while(p: &mut Parser<'_>, state: &mut OpState) -> Result<()>
     p.optional_attr_dict_with_keyword(&mut state.attributes)
 }
 
-pub(super) fn print_while(p: &mut Printer<'_>, op: OpRef<'_>) {
-    print_assignments(p, op, &op.operands);
-    p.text(" : ");
-    p.function_type(&op.ir.types(&op.operands), &op.ir.types(&op.results));
-    p.text(" ");
-    p.region(op.regions[0], false, true);
-    p.text(" do ");
-    p.region(op.regions[1], true, true);
-    p.attr_dict_with_keyword(&op.attributes, &[]);
-}
-
 /// `(%x = %a, %y = %b)`, as the names on the left and those on the right.
 fn assignments(p: &mut Parser<'_>) -> Result<(Vec<Operand>, Vec<Operand>)> {
     let pair = |p: &mut Parser<'_>| {
@@ -133,17 +124,6 @@ fn assignments(p: &mut Parser<'_>) -> Result<(Vec<Operand>, Vec<Operand>)> {
         Ok((name, p.operand()?))
     };
     Ok(p.list("(", ")", pair)?.into_iter().unzip())
-}
-
-fn print_assignments(p: &mut Printer<'_>, op: OpRef<'_>, inputs: &[opbook_ir::Value]) {
-    let Some(block) = op.body(0).filter(|_| !inputs.is_empty()) else { return };
-    p.text(" (");
-    p.commas(op.ir.arguments(block).iter().zip(inputs), |p, (&argument, &input)| {
-        p.value(argument);
-        p.text(" = ");
-        p.value(input);
-    });
-    p.text(")");
 }
 
 /// `: tensor<2xf32>` or `= dense<…> : tensor<2xf32>`, for the shape, element type and first value.

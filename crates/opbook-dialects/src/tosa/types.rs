@@ -72,13 +72,15 @@ impl Types {
                     }
                 }
                 let when = if given.is_empty() { "" } else { " when " };
+                let given: Vec<_> =
+                    given.iter().map(|(name, ty)| format!("`{name}` is {ty}")).collect();
                 let (given, allowed) = (given.join(" and "), allowed.join(", "));
                 let message =
                     format!("has {ty} for `{name}`, which TOSA 1.0 does not allow{when}{given}");
                 return Err(op.error(message).with_help(format!("use one of: {allowed}")));
             }
             rows.retain(allows);
-            given.push(format!("`{name}` is {ty}"));
+            given.push((name, ty));
         }
         Ok(())
     }

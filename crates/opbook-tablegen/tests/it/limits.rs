@@ -69,3 +69,16 @@ fn a_raised_limit_does_not_overflow_the_stack() {
         assert_eq!(refusal(text, limits.clone()), None);
     }
 }
+
+#[test]
+fn a_record_with_very_many_fields_finds_each() {
+    let fields: String = (1..5_000).map(|i| format!("int f{i} = !add(f{}, 1);", i - 1)).collect();
+    let program = |last: usize| {
+        format!(
+            "class A {{ int f0 = 0; {fields} }} def a : A {{ let f600 = 1600; }}
+             assert !eq(a.f4999, {last}), \"wrong\";"
+        )
+    };
+    assert_eq!(refusal(&program(5_999), Limits::default()), None);
+    assert!(refusal(&program(4_999), Limits::default()).is_some());
+}

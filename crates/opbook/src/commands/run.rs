@@ -1,19 +1,23 @@
 //! `opbook run`
 
 mod compare;
+mod program;
 mod watch;
 
 use std::fs::{self, File};
 use std::io::Write;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use opbook_exec::{Machine, Tensor, Value, npy};
-use opbook_ir::{Error, OpRef, ParseOptions, Type};
-use opbook_source::{Limit, SourceFile, Sources, Span, nearest};
+use opbook_ir::{Context, Module, OpRef, ParseOptions, ReadAhead, Type};
+use opbook_kernels::with_threads_awake;
+use opbook_source::{Limit, nearest};
 
 use self::compare::Tolerance;
+use self::program::Program;
 use self::watch::Watch;
 use crate::flags::{Definitions, Shared};
 use crate::outcome::{Failure, Outcome};
@@ -62,21 +66,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
+    let has_weights = program::is_large(&args.file);
+    if has_weights {
+        opbook_kernels::expect_large_heap();
+    }
     let project = Arc::new(shared.open_definitions(&args.definitions)?);
     let sources = project.sources();
-    let context = opbook_dialects::context(&project).with_setting("tosa-level", &args.tosa_level);
-    let program = Program { sources, file: super::opt::read(sources, &args.file)? };
-    terminal::report(sources, &program.file.encoding_warning());
-
-    let parsed = opbook_ir::parse(&context, program.file.text(), ParseOptions::default());
-    let mut module = parsed.map_err(|error| program.refuse([&error]))?;
-    shared.explain(&project);
-    let errors = opbook_ir::verify(&context, &module).errors;
-    if !errors.is_empty() {
-        return Err(program.refuse(&errors));
-    }
-    module.inline_resources();
-
     let limit = sources.limits().get(Limit::Threads);
     let threads =
         args.threads.map_or(project.threads().min(limit as usize), |count| count as usize);
@@ -86,29 +81,38 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
             "--threads {threads} exceeds the limit of {limit}; {help}"
         )));
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool =
-        pool.map_err(|error| Failure::Input(format!("cannot start {threads} threads: {error}")))?;
-    pool.install(|| {
-        execute(&args, &program, module.op(&context, module.root), threads, shared.verbose)
-    })
-}
-
-/// The text that is run, for messages that point into it.
-struct Program<'a> {
-    sources: &'a Sources,
-    file: &'a SourceFile,
-}
-
-impl Program<'_> {
-    fn refuse<'e>(&self, errors: impl IntoIterator<Item = &'e Error>) -> Failure {
-        for error in errors {
-            let diagnostic =
-                error.to_diagnostic("", |range| Some(Span::new(self.file.id(), range)));
-            terminal::report(self.sources, [&diagnostic]);
+    let pool = opbook_kernels::thread_pool(threads)
+        .map_err(|error| Failure::Input(format!("cannot start {threads} threads: {error}")))?;
+    let context = opbook_dialects::context(&project).with_setting("tosa-level", &args.tosa_level);
+    let work = || {
+        let program = Program::open(sources, &args.file)?;
+        let parsed = parse(&context, program.text());
+        // The process is about to end, which frees all this sooner.
+        let mut module = ManuallyDrop::new(parsed.map_err(|error| program.refuse([&error]))?);
+        shared.explain(&project);
+        let errors = opbook_ir::verify(&context, &module).errors;
+        if !errors.is_empty() {
+            return Err(program.refuse(&errors));
         }
-        Failure::Reported
+        module.inline_resources();
+        execute(&args, &program, module.op(&context, module.root), threads, shared.verbose)
+    };
+    let outcome = pool.install(|| if has_weights { with_threads_awake(work) } else { work() });
+    std::mem::forget((context, pool));
+    outcome
+}
+
+/// Reads the weights of a TOSA graph while another thread loads the dialect.
+fn parse(context: &Context, text: &str) -> opbook_ir::Result<Module> {
+    if !text[..text.floor_char_boundary(1 << 16)].contains("tosa.") {
+        return opbook_ir::parse(context, text, ParseOptions::default());
     }
+    let rest = || {
+        let ahead = ReadAhead::new(context, text);
+        context.dialect("func");
+        ahead
+    };
+    rayon::join(|| context.dialect("tosa"), rest).1.parse(ParseOptions::default())
 }
 
 fn execute(
@@ -118,7 +122,7 @@ fn execute(
     threads: usize,
     verbose: bool,
 ) -> Outcome {
-    let watch = Watch::new(root, program.file, args.dump_intermediates.as_deref());
+    let watch = Watch::new(root, program, args.dump_intermediates.as_deref());
     let observer = |op: OpRef<'_>, results: &[Value]| watch.saw(op, results);
     let mut machine = Machine::new(opbook_dialects::semantics(), root, program.sources.limits());
     machine.threads = threads;
@@ -137,7 +141,8 @@ fn execute(
         arguments.push(machine.argument(tensor, ty).map_err(blame)?);
     }
     let start = Instant::now();
-    let results = machine.call(function.id, arguments);
+    let call = || machine.call(function.id, arguments);
+    let results = if watch.is_graph { with_threads_awake(call) } else { call() };
     watch.finish();
     if verbose {
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;

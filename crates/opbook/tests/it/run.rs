@@ -186,3 +186,48 @@ fn weights_may_be_resources() {
     let printed = Run::of(Sandbox::new().command().args(["run", "-"]), program);
     assert_eq!(printed.stdout, "dense<[1, -2]> : tensor<2xi16>\n", "{printed:#?}");
 }
+
+/// Sums 600,000 ones and threes from 4.8 MB of text, after enough ops to be verified in parts.
+fn with_weights(last: &str) -> String {
+    let ones = "\"tosa.const\"() {values = dense<1> : tensor<1xi32>} : () -> tensor<1xi32>\n";
+    let (hex, ty) = ("0100000003000000".repeat(300_000), "tensor<600000xi32>");
+    format!(
+        "func.func @main() -> tensor<1xi32> {{\n{}\
+         %w = \"tosa.const\"() {{values = dense<\"0x{hex}\"> : {ty}}} : () -> {ty}\n\
+         %s = tosa.reduce_sum %w {{axis = 0 : i32}} : ({ty}) -> tensor<1xi32>\n\
+         {last}\nreturn %s : tensor<1xi32>\n}}",
+        ones.repeat(500)
+    )
+}
+
+#[test]
+fn a_program_with_weights_runs_however_it_is_saved() {
+    let sandbox = Sandbox::new();
+    for (text, flags) in [
+        (with_weights(""), ""),
+        (with_weights(""), " --threads 1"),
+        (with_weights("").replace('\n', "\r\n"), " --threads 3"),
+        (with_weights("// café"), ""),
+        (format!("\u{feff}{}", with_weights("")), ""),
+    ] {
+        let run = run(sandbox.write("w.mlir", text), &format!("w.mlir{flags}"));
+        assert_eq!(run.stdout, "dense<1200000> : tensor<1xi32>\n", "{}", run.stderr);
+    }
+}
+
+#[test]
+fn faults_in_a_program_with_weights_have_their_place() {
+    let sandbox = Sandbox::new();
+    for (last, message) in [
+        ("%t = tosa.abs %nothing : (tensor<1xi32>) -> tensor<1xi32>", "%nothing"),
+        ("%t = tosa.abs %s : (tensor<1xi32>) -> tensor<2xi32>", "'tosa.abs' op"),
+        (
+            "%t = tosa.logical_left_shift %s, %s : (tensor<1xi32>, tensor<1xi32>) -> tensor<1xi32>",
+            "no defined result",
+        ),
+    ] {
+        let run = run(sandbox.write("w.mlir", with_weights(last)), "w.mlir");
+        assert_fails(&run, 1, "w.mlir:504:");
+        assert_fails(&run, 1, message);
+    }
+}

@@ -128,7 +128,7 @@ fn either(run: &Run<'_>, integer: Integer, float: Float) -> exec::Result<Tensor>
 }
 
 fn integers(run: &Run<'_>, function: Integer) -> exec::Result<Tensor> {
-    let (a, b, mut out) = (run.wide(0, I32)?, run.wide(1, I32)?, run.scratch(I32)?);
+    let (a, b, mut out) = (run.wide(0, I32)?, run.wide(1, I32)?, run.to_overwrite(I32)?);
     let (element, views) = (run.inputs[0].element(), [0, 1].map(|operand| run.broadcast(operand)));
     let done =
         function.run(element, (a.values(), &views[0]), (b.values(), &views[1]), out.values_mut());
@@ -147,7 +147,7 @@ fn integers(run: &Run<'_>, function: Integer) -> exec::Result<Tensor> {
 }
 
 fn floats(run: &Run<'_>, function: Float) -> exec::Result<Tensor> {
-    let (a, b, mut out) = (run.wide(0, F32)?, run.wide(1, F32)?, run.scratch(F32)?);
+    let (a, b, mut out) = (run.wide(0, F32)?, run.wide(1, F32)?, run.to_overwrite(F32)?);
     let views = [0, 1].map(|operand| run.broadcast(operand));
     let done = function.run((a.values(), &views[0]), (b.values(), &views[1]), out.values_mut());
     done.map_err(|at| {

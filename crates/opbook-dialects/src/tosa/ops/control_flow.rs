@@ -12,7 +12,7 @@ pub(super) const OPERATORS: &[Operator] = &[
     graph("tosa.cond_if", "condition input_list*, then_graph else_graph", if_rules, run_if)
         .syntax(syntax::parse_if, syntax::print_if),
     graph("tosa.while_loop", "input_list*, cond_graph body_graph", while_rules, run_while)
-        .syntax(syntax::parse_while, syntax::print_while),
+        .syntax(syntax::parse_while, crate::syntax::print_while),
     graph("tosa.yield", "inputs*", |_| Ok(None), |_, _| Ok(())),
     graph(
         "tosa.custom",

@@ -180,7 +180,7 @@ fn sum(
         (I16, I64)
     };
     let (input, weights) = (run.wide(0, narrow)?, weights.converted(narrow, run.budget)?);
-    let (bias, mut out) = (bias.converted(wide, run.budget)?, run.scratch(wide)?);
+    let (bias, mut out) = (bias.converted(wide, run.budget)?, run.to_overwrite(wide)?);
     let _workspace = match narrow {
         I16 => None,
         _ => Some(run.budget.reserve(convolution.workspace(input.len() / batches, bias.len()))?),

@@ -64,7 +64,7 @@ fn pool(run: &Run<'_>) -> Pool {
 
 fn maximum(run: &Run<'_>) -> exec::Result<Tensor> {
     // Every type that is allowed here is exact in f32.
-    let (input, mut out) = (run.wide(0, F32)?, run.scratch(F32)?);
+    let (input, mut out) = (run.wide(0, F32)?, run.to_overwrite(F32)?);
     pool(run).maximum(run.nan_mode(), input.values(), out.values_mut());
     run.finish(out)
 }

@@ -44,8 +44,6 @@ pub(in crate::tosa) struct Settings {
     pub(in crate::tosa) unsigned: [bool; 2],
     /// Already extended as their side's sign demands.
     pub(in crate::tosa) zero_points: [Option<i64>; 2],
-    pub(in crate::tosa) multipliers: Option<Vec<i64>>,
-    pub(in crate::tosa) shifts: Option<Vec<i64>>,
     pub(in crate::tosa) rounding: Rounding,
 }
 
@@ -59,24 +57,22 @@ impl Settings {
             });
             let zero_points =
                 ["input_zp", "output_zp"].map(|name| n.op.attr(name).and_then(Attribute::as_i64));
-            let (multipliers, shifts) = (Some(n.array("multiplier")), Some(n.array("shift")));
-            return Settings {
-                is_legacy: true,
-                types,
-                unsigned,
-                zero_points,
-                multipliers,
-                shifts,
-                rounding,
-            };
+            return Settings { is_legacy: true, types, unsigned, zero_points, rounding };
         }
         let unsigned = [n.flag("input_unsigned"), n.flag("output_unsigned")];
         let zero_points = [0, 1].map(|side| {
             let (value, width) = (n.number(3 + side)? as i64, types[side].bit_width()?);
             Some(if unsigned[side] && width < 63 { value & ((1 << width) - 1) } else { value })
         });
-        let (multipliers, shifts) = (n.integers(1), n.integers(2));
-        Settings { is_legacy: false, types, unsigned, zero_points, multipliers, shifts, rounding }
+        Settings { is_legacy: false, types, unsigned, zero_points, rounding }
+    }
+
+    /// The multipliers and the shifts.
+    pub(in crate::tosa) fn scales(&self, n: &Node<'_>) -> [Option<Vec<i64>>; 2] {
+        match self.is_legacy {
+            true => ["multiplier", "shift"].map(|name| Some(n.array(name))),
+            false => [1, 2].map(|operand| n.integers(operand)),
+        }
     }
 
     pub(in crate::tosa) fn width(&self, side: usize) -> u32 {
@@ -201,8 +197,7 @@ fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
     let (Some(from), Some(to)) = (settings.side(0), settings.side(1)) else {
         return Err(Fault::unsupported("this element type"));
     };
-    let (multipliers, shifts) =
-        (settings.multipliers.unwrap_or_default(), settings.shifts.unwrap_or_default());
+    let [multipliers, shifts] = settings.scales(run).map(Option::unwrap_or_default);
     for (channel, (&multiplier, &shift)) in multipliers.iter().zip(&shifts).enumerate() {
         if let Some(why) = bad_scale(multiplier, shift) {
             return Err(format!(
@@ -220,7 +215,7 @@ fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
         scale32: run.flag("scale32"),
         rounding: settings.rounding,
     };
-    let (input, mut output) = (&run.inputs[0], run.output()?);
+    let (input, mut output) = (&run.inputs[0], run.to_overwrite(to.element)?);
     kernel.run(input.bytes(), output.bytes_mut()).map_err(|at| {
         let x = if from.unsigned { input.bits(at.0) as i64 } else { input.integer(at.0) };
         let (multiplier, shift) = (multipliers[at.0 % shifts.len()], shifts[at.0 % shifts.len()]);

@@ -132,7 +132,7 @@ fn clamp_rules(n: &Node<'_>) -> Result<Shape> {
 
 fn clamp(run: &Run<'_>) -> exec::Result<Tensor> {
     let ([least, greatest], input) = (bounds(run), &run.inputs[0]);
-    let mut out = if run.is_float() { run.scratch(F32) } else { run.output() }?;
+    let mut out = run.to_overwrite(if run.is_float() { F32 } else { run.output_element()? })?;
     match input.element() {
         I8 => elementwise::clamp(input.values(), least as i8, greatest as i8, out.values_mut()),
         I16 => elementwise::clamp(input.values(), least as i16, greatest as i16, out.values_mut()),

@@ -10,6 +10,7 @@ use opbook_ir::{
     Attribute, Builder, DenseElements, Error, OpId, OpRef, OpState, Pass, PassRun, Result, Type,
     Value,
 };
+use rayon::prelude::*;
 
 use super::level::Level;
 use super::node::{Node, Stage};
@@ -36,9 +37,17 @@ pub(super) const ALL: &[Pass] = &[
 
 /// For each TOSA op within `root`, the first rule of the specification that it breaks.
 pub(super) fn violations(root: OpRef<'_>, level: Level) -> impl Iterator<Item = Error> {
-    let ops = root.ir.walk(root.id).into_iter().map(move |id| root.at(id));
-    ops.filter(|op| op.dialect() == "tosa")
-        .filter_map(move |op| validate(op).and_then(|()| level.check(op)).err())
+    const OPS_WORTH_A_THREAD: usize = 200;
+    let ops = root.ir.walk(root.id);
+    let violation = |&id: &OpId| {
+        let op = Some(root.at(id)).filter(|op| op.dialect() == "tosa")?;
+        validate(op).and_then(|()| level.check(op)).err()
+    };
+    let found: Vec<_> = match ops.len() < 2 * OPS_WORTH_A_THREAD {
+        true => ops.iter().filter_map(violation).collect(),
+        false => ops.par_iter().filter_map(violation).collect(),
+    };
+    found.into_iter()
 }
 
 fn validate(op: OpRef<'_>) -> Result<()> {

@@ -45,7 +45,7 @@ fn lower(run: &mut PassRun<'_>, id: OpId) -> Result<()> {
         "cannot be lowered: it changes the shape",
     )?;
     let (operands, result) = (op.operands.clone(), op.result_type(0).clone());
-    let per_channel = n.flag("per_channel");
+    let (per_channel, [multipliers, shifts]) = (n.flag("per_channel"), settings.scales(&n));
 
     let attribute = |text: &str| {
         parse_attribute(run.context, text, None)
@@ -65,26 +65,24 @@ fn lower(run: &mut PassRun<'_>, id: OpId) -> Result<()> {
     let mut inputs = vec![cast(b, REINTERPRET, operands[0], &stored)];
     let mut maps = vec![AffineMap::identity(rank as u32)];
     // The multiplier and the shift are each a scalar from outside the loop, or else an input of it.
-    let scalars = [(1, &settings.multipliers, 32), (2, &settings.shifts, 8)].map(
-        |(operand, known, width)| {
-            inputs.push(match known.as_deref() {
-                Some(&[only]) => return Some(constant(b, only, &Type::int(width))),
-                Some(all) => {
-                    let ty = Type::tensor([all.len() as i64], Type::int(width));
-                    let literal = DenseElements::from_ints(ty.clone(), all.iter().copied());
-                    b.value(OpState::new("arith.constant").attr("value", literal), ty)
-                }
-                None if per_channel => operands[operand],
-                None => return Some(only_element(b, operands[operand])),
-            });
-            maps.push(AffineMap {
-                dims: rank as u32,
-                symbols: 0,
-                results: vec![AffineExpr::Dim(rank as u32 - 1)],
-            });
-            None
-        },
-    );
+    let scalars = [(1, multipliers, 32), (2, shifts, 8)].map(|(operand, known, width)| {
+        inputs.push(match known.as_deref() {
+            Some(&[only]) => return Some(constant(b, only, &Type::int(width))),
+            Some(all) => {
+                let ty = Type::tensor([all.len() as i64], Type::int(width));
+                let literal = DenseElements::from_ints(ty.clone(), all.iter().copied());
+                b.value(OpState::new("arith.constant").attr("value", literal), ty)
+            }
+            None if per_channel => operands[operand],
+            None => return Some(only_element(b, operands[operand])),
+        });
+        maps.push(AffineMap {
+            dims: rank as u32,
+            symbols: 0,
+            results: vec![AffineExpr::Dim(rank as u32 - 1)],
+        });
+        None
+    });
     maps.push(maps[0].clone());
     let zero_points = [0, 1]
         .map(|side| settings.zero_points[side].ok_or_else(|| only_element(b, operands[3 + side])));

@@ -1,6 +1,5 @@
 //! What happens after each op: `--dump-intermediates`, and showing progress.
 
-use std::collections::HashMap;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -8,20 +7,21 @@ use std::time::{Duration, Instant};
 
 use opbook_exec::{Value, npy};
 use opbook_ir::{OpId, OpRef, Type};
-use opbook_source::SourceFile;
+use rustc_hash::FxHashMap;
 
+use super::program::Program;
 use crate::terminal;
 
 /// An op in a loop is dumped this many times, so that an endless one cannot fill the disk.
 const MOST_ROUNDS: usize = 100;
 
 pub(super) struct Watch<'a> {
-    file: &'a SourceFile,
+    program: &'a Program<'a>,
     folder: Option<&'a Path>,
     /// The position of each op that makes a tensor, in the order of the text.
-    numbers: HashMap<OpId, usize>,
+    numbers: FxHashMap<OpId, usize>,
     /// Whether some of those are TOSA's, and so may take long.
-    is_graph: bool,
+    pub(super) is_graph: bool,
     on_terminal: bool,
     start: Instant,
     state: Mutex<State>,
@@ -29,19 +29,19 @@ pub(super) struct Watch<'a> {
 
 #[derive(Default)]
 struct State {
-    rounds: HashMap<OpId, usize>,
+    rounds: FxHashMap<OpId, usize>,
     last_shown: Duration,
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(root: OpRef<'_>, file: &'a SourceFile, folder: Option<&'a Path>) -> Self {
+    pub(super) fn new(root: OpRef<'_>, program: &'a Program<'a>, folder: Option<&'a Path>) -> Self {
         let ir = root.ir;
         let makes_tensor =
             |&op: &OpId| ir[op].results.iter().any(|&value| ir.ty(value).element().is_some());
-        let numbers: HashMap<_, _> =
+        let numbers: FxHashMap<_, _> =
             ir.walk(root.id).into_iter().filter(makes_tensor).zip(0..).collect();
         Watch {
-            file,
+            program,
             folder,
             is_graph: numbers.keys().any(|&op| ir[op].dialect() == "tosa"),
             numbers,
@@ -62,7 +62,7 @@ impl<'a> Watch<'a> {
         self.show_progress(&mut state, op, number);
         let Some(folder) = self.folder else { return Ok(()) };
         let round = *state.rounds.entry(op.id).and_modify(|round| *round += 1).or_default();
-        let line = self.file.line(op.range.start as u32);
+        let line = self.program.file().line(op.range.start as u32);
         if round == MOST_ROUNDS {
             terminal::note(format_args!(
                 "only the first {MOST_ROUNDS} rounds of line {line} are dumped"
