@@ -18,13 +18,15 @@ pub(in crate::bench) fn run(words: &[String]) -> Result<()> {
             continue;
         }
         let bench = Bench::new(element, &[1, 224, 224, 3], &build)?;
-        let (reference, (process, call)) = (bench.reference(1)?, bench.opbook(7)?);
+        let (reference, (process, call)) = (bench.reference(5)?, bench.opbook(15)?);
         bench.check(tolerance)?;
         report(
             &format!("{name}, the process, beside the reference model"),
             process.wall,
             reference,
         );
+        let evaluation = reference.saturating_sub(bench.reference_loading(5)?);
+        report(&format!("{name}, the call, beside the reference model's"), call, evaluation);
         report(&format!("{name}, the call, beside mlir-runner -O3"), call, bench.compiled(2)?);
         report(&format!("{name}, the call, beside ONNX Runtime"), call, bench.onnx()?);
     }

@@ -79,12 +79,14 @@ impl Bench {
         Ok((process, best))
     }
 
-    /// The whole process of the reference model, given the graph in its own format.
-    pub(super) fn reference(&self, rounds: usize) -> Result<Duration> {
+    /// The reference model, with the graph in its own format.
+    fn model(&self, flags: &str) -> Result<Command> {
         let python = fs::read_dir(self.venv.join("lib"))?.next().context("no Python")??.path();
         let tools = python.join("site-packages/tosa_tools/bin");
         let translate = "--serialize --retain-graph-input-output-names graph.mlir -o graph.tosa";
-        measure::once(&mut self.command(tools.join("tosa-translate"), translate), &[0])?;
+        if !self.folder.path().join("graph.tosa").exists() {
+            measure::once(&mut self.command(tools.join("tosa-translate"), translate), &[0])?;
+        }
         let description = json!({
             "tosa_file": "graph.tosa", "ifm_name": ["input"], "ifm_file": ["input.npy"],
             "ofm_name": ["output"], "ofm_file": ["reference.npy"],
@@ -92,11 +94,21 @@ impl Bench {
         fs::write(self.folder.path().join("desc.json"), description.to_string())?;
         let mut model = self.command(
             tools.join("tosa_reference_model"),
-            "--test_desc ./desc.json --tosa_level NONE",
+            &format!("--test_desc ./desc.json --tosa_level NONE {flags}"),
         );
         // On a fatal error the model starts any gdb that it finds.
         model.env("PATH", self.folder.path());
-        Ok(measure::in_turn(rounds, [&mut || measure::once(&mut model, &[0])])?[0].wall)
+        Ok(model)
+    }
+
+    /// The whole process of the reference model.
+    pub(super) fn reference(&self, rounds: usize) -> Result<Duration> {
+        least_wall(rounds, self.model("")?)
+    }
+
+    /// The reference model's process if it reads and validates everything, but evaluates nothing.
+    pub(super) fn reference_loading(&self, rounds: usize) -> Result<Duration> {
+        least_wall(rounds, self.model("--eval 0 --output_tensors 0")?)
     }
 
     /// Fails unless opbook's result is within `tolerance` of what [`Self::reference`] left.
@@ -159,6 +171,10 @@ impl Bench {
         let script = opbook_testkit::repository().join("scripts/time-onnx");
         least(numbers(&mut self.command(script, ""), &network.to_string())?)
     }
+}
+
+fn least_wall(rounds: usize, mut command: Command) -> Result<Duration> {
+    Ok(measure::in_turn(rounds, [&mut || measure::once(&mut command, &[0])])?[0].wall)
 }
 
 fn numbers(command: &mut Command, input: &str) -> Result<Vec<f64>> {
