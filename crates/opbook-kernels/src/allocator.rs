@@ -77,16 +77,15 @@ unsafe impl<const SMALL: usize> GlobalAlloc for HugePageAllocator<SMALL> {
     }
 }
 
-/// Has the system's allocator serve all threads from one heap in huge pages, from now on.
+/// Has the system's allocator serve this thread from huge pages for a while.
 ///
 /// That costs a few megabytes, and saves most page faults. It does nothing without glibc.
-pub fn expect_large_heap() {
+pub(crate) fn expect_large_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: the settings and the advice change no contents, and the range lies in our own block.
     unsafe {
         // Address space only. The block is below the largest threshold that glibc takes.
         const HEAP: usize = 30 << 20;
-        libc::mallopt(libc::M_ARENA_MAX, 1);
         libc::mallopt(libc::M_MMAP_THRESHOLD, (HEAP + HUGE_PAGE) as i32);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * HEAP as i32);
         let block = libc::malloc(HEAP).cast::<u8>();

@@ -26,12 +26,12 @@ mod threads;
 mod tile;
 mod window;
 
-pub use allocator::{HugePageAllocator, expect_large_heap};
+pub use allocator::HugePageAllocator;
 pub use buffer::Buffer;
 pub use element::{Element, convert};
 pub use mapped::MappedText;
 pub use simd::Level;
-pub use threads::{thread_pool, with_threads_awake};
+pub use threads::thread_pool;
 pub use window::{Axis, Window};
 
 /// The first element of the output, counted in row-major order, that has no defined value.

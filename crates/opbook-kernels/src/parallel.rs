@@ -7,9 +7,11 @@ use std::convert::Infallible;
 
 use rayon::prelude::*;
 
+use crate::threads::{in_pool, keep_awake};
+
 /// Fewer simple operations than this are done sooner than another thread is woken.
 const TASK: usize = 1 << 16;
-/// The same, while threads are kept awake.
+/// The same, in a pool whose threads are kept awake.
 const SMALL_TASK: usize = 1 << 14;
 
 type Work<'a, T, E> = &'a (dyn Fn(usize, &mut [T]) -> Result<(), E> + Sync);
@@ -25,10 +27,13 @@ pub(crate) fn try_split<T: Send, E: Ord + Send>(
     if out.is_empty() {
         return Ok(());
     }
-    let task = if crate::threads::are_awake() { SMALL_TASK } else { TASK };
+    let task = if in_pool() { SMALL_TASK } else { TASK };
     let part = (task / cost.max(1)).max(1).next_multiple_of(unit);
     if out.len() <= part {
         return work(0, out);
+    }
+    if in_pool() {
+        keep_awake();
     }
     // A few equal parts for each thread: more would only cost their handling.
     let count = out.len().div_ceil(part).min(4 * rayon::current_num_threads()).next_power_of_two();

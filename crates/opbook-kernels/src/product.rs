@@ -45,7 +45,10 @@ impl Product<'_> {
         // The bias follows the weights, as one more row.
         let length = (depth + 1) * tile.columns;
 
-        if pixels <= 256 && panels >= 2 * threads && weights.len() > 1 << 12 {
+        if pixels <= ((1 << 21) / depth).min(256)
+            && panels >= 2 * threads
+            && weights.len() > 1 << 12
+        {
             // Few pixels and many weights: a thread takes a panel, and uses it while it is in cache.
             let gathered = self.gather(0..pixels);
             let pieces = self.pieces(0..pixels, gathered.as_deref(), padding);

@@ -1,18 +1,36 @@
 //! Threads for runs that take milliseconds, in which the system's scheduler is slow to help.
 #![allow(unsafe_code)]
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-static AWAKE: AtomicBool = AtomicBool::new(false);
+use crate::allocator::expect_large_heap;
+
+thread_local! {
+    static IN_POOL: Cell<bool> = const { Cell::new(false) };
+}
 
 /// A pool of `threads`, of which the current thread is one for the rest of its life.
-pub fn thread_pool(threads: usize) -> Result<ThreadPool, ThreadPoolBuildError> {
+///
+/// With `large_heaps`, the first two, which do most of the allocating, get theirs in huge pages.
+pub fn thread_pool(threads: usize, large_heaps: bool) -> Result<ThreadPool, ThreadPoolBuildError> {
+    let join = move |index| {
+        IN_POOL.set(true);
+        if large_heaps && index < 2 {
+            expect_large_heap();
+        }
+    };
+    join(0);
     let start = |worker: rayon::ThreadBuilder| {
-        thread::Builder::new().spawn(|| worker.run()).map(|handle| move_away(&handle))
+        let run = move || {
+            join(worker.index());
+            worker.run();
+        };
+        thread::Builder::new().spawn(run).map(|handle| move_away(&handle))
     };
     ThreadPoolBuilder::new().num_threads(threads).use_current_thread().spawn_handler(start).build()
 }
@@ -39,42 +57,33 @@ fn move_away(handle: &JoinHandle<()>) {
 #[cfg(not(target_os = "linux"))]
 fn move_away(_: &JoinHandle<()>) {}
 
-pub(crate) fn are_awake() -> bool {
-    AWAKE.load(Relaxed)
+/// Whether this thread is one of a [`thread_pool`].
+pub(crate) fn in_pool() -> bool {
+    IN_POOL.get()
 }
 
-/// Runs `body` while the other threads of the current pool look for work instead of sleeping.
+/// Has the pool's other threads look for work instead of sleeping, until there is none for a while.
 ///
 /// To wake a thread takes longer than many of a network's ops do.
-pub fn with_threads_awake<R>(body: impl FnOnce() -> R) -> R {
+pub(crate) fn keep_awake() {
     const PATIENCE: Duration = Duration::from_micros(500);
-    /// Also ends the wait if `body` panics.
-    struct Raise<'a>(&'a AtomicBool);
-    impl Drop for Raise<'_> {
-        fn drop(&mut self) {
-            self.0.store(true, Relaxed);
-            AWAKE.store(false, Relaxed);
+    static AWAKE: AtomicUsize = AtomicUsize::new(0);
+    let others = rayon::current_num_threads() - 1;
+    if others == 0 || AWAKE.compare_exchange(0, others, Relaxed, Relaxed).is_err() {
+        return;
+    }
+    rayon::spawn_broadcast(|thread| {
+        if thread.index() == 0 {
+            return;
         }
-    }
-
-    if AWAKE.swap(true, Relaxed) {
-        return body();
-    }
-    let (own, done) = (rayon::current_thread_index(), AtomicBool::new(false));
-    rayon::in_place_scope(|scope| {
-        scope.spawn_broadcast(|_, thread| {
-            let mut last_work = Instant::now();
-            while Some(thread.index()) != own && !done.load(Relaxed) {
-                if rayon::yield_now() == Some(rayon::Yield::Executed) {
-                    last_work = Instant::now();
-                } else if last_work.elapsed() < PATIENCE {
-                    thread::yield_now();
-                } else {
-                    thread::sleep(last_work.elapsed().min(100 * PATIENCE) / 10);
-                }
+        // This may run on top of a job that another thread waits for, so it must end by itself.
+        let mut last_work = Instant::now();
+        while last_work.elapsed() < PATIENCE {
+            match rayon::yield_now() {
+                Some(rayon::Yield::Executed) => last_work = Instant::now(),
+                _ => thread::yield_now(),
             }
-        });
-        let _done = Raise(&done);
-        body()
-    })
+        }
+        AWAKE.fetch_sub(1, Relaxed);
+    });
 }

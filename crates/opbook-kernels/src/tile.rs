@@ -198,8 +198,13 @@ mod x86 {
     /// Transposes the whole blocks of 8 by 8 words in rows of `depth`, into rows of `columns`.
     #[target_feature(enable = "avx2")]
     pub(super) fn transpose(rows: &[Word], depth: usize, out: &mut [Word], columns: usize) {
-        for (at, out) in (0..).step_by(8).zip(out.chunks_exact_mut(8 * columns)) {
-            for (column, rows) in (0..).step_by(8).zip(rows.chunks_exact(8 * depth)) {
+        for (column, rows) in (0..).step_by(8).zip(rows.chunks_exact(8 * depth)) {
+            for (at, out) in (0..).step_by(8).zip(out.chunks_exact_mut(8 * columns)) {
+                // Weights are read once, so they come from memory. This runs eight rows ahead.
+                for line in 0..4 {
+                    let ahead = rows.as_ptr().wrapping_add(8 * (depth + at) + 16 * line);
+                    _mm_prefetch::<_MM_HINT_T1>(ahead.cast());
+                }
                 for half in [0, 4] {
                     // Each vector has four words of two rows that are four apart.
                     let two = |row: usize| {

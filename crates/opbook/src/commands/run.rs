@@ -13,7 +13,6 @@ use std::time::Instant;
 
 use opbook_exec::{Machine, Tensor, Value, npy};
 use opbook_ir::{Context, Module, OpRef, ParseOptions, ReadAhead, Type};
-use opbook_kernels::with_threads_awake;
 use opbook_source::{Limit, nearest};
 
 use self::compare::Tolerance;
@@ -66,10 +65,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
-    let has_weights = program::is_large(&args.file);
-    if has_weights {
-        opbook_kernels::expect_large_heap();
-    }
     let project = Arc::new(shared.open_definitions(&args.definitions)?);
     let sources = project.sources();
     let limit = sources.limits().get(Limit::Threads);
@@ -81,10 +76,10 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
             "--threads {threads} exceeds the limit of {limit}; {help}"
         )));
     }
-    let pool = opbook_kernels::thread_pool(threads)
+    let pool = opbook_kernels::thread_pool(threads, program::is_large(&args.file))
         .map_err(|error| Failure::Input(format!("cannot start {threads} threads: {error}")))?;
     let context = opbook_dialects::context(&project).with_setting("tosa-level", &args.tosa_level);
-    let work = || {
+    let outcome = pool.install(|| {
         let program = Program::open(sources, &args.file)?;
         let parsed = parse(&context, program.text());
         // The process is about to end, which frees all this sooner.
@@ -96,8 +91,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
         }
         module.inline_resources();
         execute(&args, &program, module.op(&context, module.root), threads, shared.verbose)
-    };
-    let outcome = pool.install(|| if has_weights { with_threads_awake(work) } else { work() });
+    });
     std::mem::forget((context, pool));
     outcome
 }
@@ -141,8 +135,7 @@ fn execute(
         arguments.push(machine.argument(tensor, ty).map_err(blame)?);
     }
     let start = Instant::now();
-    let call = || machine.call(function.id, arguments);
-    let results = if watch.is_graph { with_threads_awake(call) } else { call() };
+    let results = machine.call(function.id, arguments);
     watch.finish();
     if verbose {
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;

@@ -45,7 +45,7 @@ pub(super) fn violations(root: OpRef<'_>, level: Level) -> impl Iterator<Item = 
     };
     let found: Vec<_> = match ops.len() < 2 * OPS_WORTH_A_THREAD {
         true => ops.iter().filter_map(violation).collect(),
-        false => ops.par_iter().filter_map(violation).collect(),
+        false => ops.par_iter().with_min_len(OPS_WORTH_A_THREAD).filter_map(violation).collect(),
     };
     found.into_iter()
 }

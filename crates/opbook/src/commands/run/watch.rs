@@ -21,7 +21,7 @@ pub(super) struct Watch<'a> {
     /// The position of each op that makes a tensor, in the order of the text.
     numbers: FxHashMap<OpId, usize>,
     /// Whether some of those are TOSA's, and so may take long.
-    pub(super) is_graph: bool,
+    is_graph: bool,
     on_terminal: bool,
     start: Instant,
     state: Mutex<State>,
