@@ -81,7 +81,8 @@ impl<'a> Parser<'a> {
         let (name, body) = if written.contains('.') {
             (written.to_owned(), head.end..end)
         } else {
-            let mnemonic = lex(self.text, head.end + 1);
+            // The closing bracket may stand in what looks like a comment.
+            let mnemonic = lex(&self.text[..end - 1], head.end + 1);
             match mnemonic.kind {
                 Kind::Word => (
                     format!("{written}.{}", &self.text[mnemonic.start..mnemonic.end]),

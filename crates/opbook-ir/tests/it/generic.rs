@@ -69,3 +69,17 @@ fn what_needs_a_missing_dialect_is_never_certain() {
     let unknowns = opbook_ir::verify(&Context::bare(), &read(text).unwrap()).unknowns;
     assert!(unknowns.iter().any(|it| it.message.ends_with("are one type")), "{unknowns:?}");
 }
+
+#[test]
+fn brackets_end_a_dialects_text_also_within_a_comment() {
+    for sigil in ['!', '#'] {
+        for body in ["<//c>", "<//>", "< //c>", "<b//c>", "<b //c>", ".b<//c>", "<\"//\">"] {
+            let text = format!("\"a.b\"() {{v = {sigil}a{body}\n, w}} : () -> ()");
+            let module = crate::read(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
+            let op = module.ir.children(module.root).next().unwrap();
+            assert!(module.ir[op].attr("w").is_some(), "{text}");
+            // A word is the first token after the comment.
+            assert!(crate::read(&text.replace(", w", "w")).is_err(), "{text}");
+        }
+    }
+}
