@@ -11,15 +11,17 @@ pub enum Level {
     Baseline,
     /// AVX2 with fused multiply-add.
     Avx2,
-    /// AVX-512 with its byte, word and neural-network instructions.
+    /// AVX-512 with its byte and word instructions.
     Avx512,
+    /// The same with the neural-network instructions, which sum products in one step.
+    Avx512Vnni,
 }
 
 static CEILING: AtomicU8 = AtomicU8::new(u8::MAX);
 
 impl Level {
     /// Every level, narrowest first.
-    pub const ALL: [Level; 3] = [Level::Baseline, Level::Avx2, Level::Avx512];
+    pub const ALL: [Level; 4] = [Level::Baseline, Level::Avx2, Level::Avx512, Level::Avx512Vnni];
 
     /// The level that kernels use. The processor always supports it.
     pub fn current() -> Level {
@@ -36,12 +38,13 @@ impl Level {
         {
             use std::arch::is_x86_feature_detected as has;
             if has!("avx2") && has!("fma") {
-                let wide = has!("avx512f")
-                    && has!("avx512bw")
-                    && has!("avx512dq")
-                    && has!("avx512vl")
-                    && has!("avx512vnni");
-                return if wide { Level::Avx512 } else { Level::Avx2 };
+                let wide =
+                    has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
+                return match (wide, has!("avx512vnni")) {
+                    (true, true) => Level::Avx512Vnni,
+                    (true, false) => Level::Avx512,
+                    (false, _) => Level::Avx2,
+                };
             }
         }
         Level::Baseline
@@ -54,7 +57,7 @@ pub(crate) fn vectorized<R>(body: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     match Level::current() {
         // SAFETY: the processor supports the current level.
-        Level::Avx512 => return unsafe { with_avx512(body) },
+        Level::Avx512 | Level::Avx512Vnni => return unsafe { with_avx512(body) },
         // SAFETY: as above.
         Level::Avx2 => return unsafe { with_avx2(body) },
         Level::Baseline => {}
@@ -69,7 +72,7 @@ fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vnni")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
 fn with_avx512<R>(body: impl FnOnce() -> R) -> R {
     body()
 }

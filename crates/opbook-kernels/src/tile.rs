@@ -51,11 +51,13 @@ impl Tile {
         let (rows, columns, run): (_, _, unsafe fn(Operands<'_>)) = match (Level::current(), words)
         {
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx512, Words::Float) => (8, 32, x86::floats_512),
+            (Level::Avx512 | Level::Avx512Vnni, Words::Float) => (8, 32, x86::floats_512),
             #[cfg(target_arch = "x86_64")]
             (Level::Avx512, Words::Pairs) => (8, 32, x86::pairs_512),
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx512, Words::Quads) => (8, 32, x86::quads_512),
+            (Level::Avx512Vnni, Words::Pairs) => (8, 32, x86::pairs_vnni),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx512Vnni, Words::Quads) => (8, 32, x86::quads_vnni),
             #[cfg(target_arch = "x86_64")]
             (Level::Avx2, Words::Float) => (6, 16, x86::floats_256),
             #[cfg(target_arch = "x86_64")]
@@ -169,14 +171,22 @@ mod x86 {
         tile::<8, 16, _>(operands, step, |a, b| _mm512_add_ps(a, b));
     }
 
-    #[target_feature(enable = "avx512f,avx512vnni")]
+    #[target_feature(enable = "avx512f,avx512bw")]
     pub(super) fn pairs_512(operands: Operands<'_>) {
+        let step = |sum, word, by| {
+            _mm512_add_epi32(sum, _mm512_madd_epi16(_mm512_set1_epi32(word as i32), by))
+        };
+        tile::<8, 16, _>(operands, step, |a, b| _mm512_add_epi32(a, b));
+    }
+
+    #[target_feature(enable = "avx512f,avx512vnni")]
+    pub(super) fn pairs_vnni(operands: Operands<'_>) {
         let step = |sum, word, by| _mm512_dpwssd_epi32(sum, _mm512_set1_epi32(word as i32), by);
         tile::<8, 16, _>(operands, step, |a, b| _mm512_add_epi32(a, b));
     }
 
     #[target_feature(enable = "avx512f,avx512vnni")]
-    pub(super) fn quads_512(operands: Operands<'_>) {
+    pub(super) fn quads_vnni(operands: Operands<'_>) {
         let step = |sum, word, by| _mm512_dpbusd_epi32(sum, _mm512_set1_epi32(word as i32), by);
         tile::<8, 16, _>(operands, step, |a, b| _mm512_add_epi32(a, b));
     }
