@@ -54,6 +54,16 @@ pub struct Fix {
     /// What the edits do, in the imperative.
     pub title: String,
     pub edits: Vec<Edit>,
+    pub safety: Safety,
+}
+
+/// Whether a [`Fix`] can be applied without a person looking at it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Safety {
+    /// It is the only reading that works, and invents nothing.
+    Safe,
+    /// It supplies something that the author did not write, or chooses among readings.
+    Unsafe,
 }
 
 impl Diagnostic {
@@ -123,7 +133,12 @@ impl Diagnostic {
     }
 
     pub fn with_fix(mut self, title: impl Into<String>, edits: Vec<Edit>) -> Diagnostic {
-        self.fix = Some(Fix { title: title.into(), edits });
+        self.fix = Some(Fix { title: title.into(), edits, safety: Safety::Safe });
+        self
+    }
+
+    pub fn with_unsafe_fix(mut self, title: impl Into<String>, edits: Vec<Edit>) -> Diagnostic {
+        self.fix = Some(Fix { title: title.into(), edits, safety: Safety::Unsafe });
         self
     }
 }

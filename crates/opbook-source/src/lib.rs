@@ -15,7 +15,7 @@ mod text;
 mod verdict;
 mod write;
 
-pub use diagnostic::{Diagnostic, Fix, Label, Severity};
+pub use diagnostic::{Diagnostic, Fix, Label, Safety, Severity};
 pub use edit::{Edit, apply_edits};
 pub use encoding::{displayable, original_bytes};
 pub use file::{Position, SourceFile};
