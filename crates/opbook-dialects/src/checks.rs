@@ -1,9 +1,15 @@
 //! The checks that many native verifiers make.
 
-use opbook_ir::{BlockId, DYNAMIC, ErrorKind, OpRef, Result, Type, Value};
+use opbook_ir::{BlockId, DYNAMIC, ErrorKind, OpRef, Result, Topic, Type, Value};
 
 /// Returns the op's refusal, with a formatted message, unless the condition holds.
 macro_rules! ensure {
+    ($op:expr, about $topic:ident, $condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($op.error(format_args!($($message)+)).about(opbook_ir::Topic::$topic));
+        }
+    };
     ($op:expr, $condition:expr, $($message:tt)+) => {
         let holds: bool = $condition;
         if !holds {
@@ -36,18 +42,35 @@ pub(crate) fn type_list(types: &[Type]) -> String {
 /// Requires `values`, which the op `verb`s, to have the `expected` types of `receiver`.
 pub(crate) fn passes(
     op: OpRef<'_>,
+    values: (&str, &[Value]),
+    receiver: (&str, &[Type]),
+) -> Result<()> {
+    compare(op, Topic::Type, values, receiver)
+}
+
+/// Requires the operands of the terminator `op` to have the types of `receiver`.
+pub(crate) fn yields(op: OpRef<'_>, receiver: (&str, &[Type])) -> Result<()> {
+    compare(op, Topic::Region, ("yields", &op.operands), receiver)
+}
+
+/// Requires the arguments of the op's region at that position to have the types of `source`.
+pub(crate) fn takes(op: OpRef<'_>, region: usize, source: (&str, &[Type])) -> Result<()> {
+    let arguments = crate::syntax::entry_arguments(op, region);
+    compare(op, Topic::Region, ("has a region that takes", arguments), source)
+}
+
+fn compare(
+    op: OpRef<'_>,
+    topic: Topic,
     (verb, values): (&str, &[Value]),
     (receiver, expected): (&str, &[Type]),
 ) -> Result<()> {
     let found = op.ir.types(values);
-    ensure!(
-        op,
-        found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| agree(a, b)),
-        "{verb} {}, but {receiver} {}",
-        type_list(&found),
-        type_list(expected)
-    );
-    Ok(())
+    if found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| agree(a, b)) {
+        return Ok(());
+    }
+    let message = format!("{verb} {}, but {receiver} {}", type_list(&found), type_list(expected));
+    Err(op.error(message).about(topic).with_types([&found[..], expected].concat()))
 }
 
 /// Requires the operands that go to a successor to fit its arguments.
@@ -58,7 +81,12 @@ pub(crate) fn jumps_with(op: OpRef<'_>, successor: usize, values: &[Value]) -> R
         return Ok(());
     }
     let expected = op.ir.types(op.ir.arguments(block));
-    passes(op, ("passes", values), (&format!("successor #{successor} takes"), &expected))
+    compare(
+        op,
+        Topic::Successor,
+        ("passes", values),
+        (&format!("successor #{successor} takes"), &expected),
+    )
 }
 
 /// The op that ends a block.
@@ -71,7 +99,7 @@ pub(crate) fn yields_results(op: OpRef<'_>, name: &str) -> Result<()> {
     let results = op.ir.types(&op.results);
     let blocks = op.regions.iter().flat_map(|&region| op.ir.blocks(region));
     for end in blocks.filter_map(|&block| terminator(op, block)).filter(|end| &*end.name == name) {
-        passes(end, ("yields", &end.operands), (&format!("'{}' has results", op.name), &results))?;
+        yields(end, (&format!("'{}' has results", op.name), &results))?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The syntax that MLIR's function-like ops share.
 
 use opbook_ir::{
-    Argument, AttrKind, Attribute, Dictionary, OpRef, OpState, Parser, Printer, Result, Type,
+    Argument, AttrKind, Attribute, Dictionary, OpRef, OpState, Parser, Printer, Result, Topic, Type,
 };
 
 /// The attributes that the signature and the name stand for.
@@ -92,7 +92,8 @@ pub(crate) fn parse_body(
     let start = p.range().start;
     let body = p.region(named)?;
     if p.ir().blocks(body).is_empty() {
-        let error = p.error_at(p.since(start), "a function's body cannot be empty");
+        let error =
+            p.error_at(p.since(start), "a function's body cannot be empty").about(Topic::Region);
         return Err(error.with_help("end it with a terminator, or leave the braces out"));
     }
     state.regions.push(body);

@@ -6,6 +6,8 @@
 //!
 //! Whatever C++ decides and no [native code](Natives) stands in for is *unknown*: never an error,
 //! and never counted as verified. This crate knows no dialect but `builtin`.
+//!
+//! The crate is internal to opbook, and changes freely.
 
 mod admits;
 mod affine;
@@ -19,6 +21,7 @@ mod dialect_value;
 mod error;
 mod float;
 mod format;
+mod hex;
 mod ir;
 mod module;
 mod native;
@@ -36,7 +39,7 @@ pub use builder::{Builder, InsertPoint, OpState};
 pub use context::{Context, Dialects, FoundDialect};
 pub use dense::DenseElements;
 pub use dialect_value::{DialectValue, Param};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Details, Error, ErrorKind, Expected, Result, SlotId, SlotKind, Topic};
 pub use float::FloatKind;
 pub use ir::{BlockId, Ir, Op, OpId, RegionId, Value, ValueOwner};
 pub use module::{FreeValue, Module};

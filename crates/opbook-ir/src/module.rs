@@ -15,6 +15,8 @@ pub struct Module {
     pub free_values: Vec<FreeValue>,
     /// What the parser had to take on trust. [`verify`](crate::verify) reports these too.
     pub(crate) unknowns: Vec<Error>,
+    /// What MLIR accepts, though it cannot be what was meant.
+    pub(crate) warnings: Vec<Error>,
     /// The blobs that `dense_resource` names, each with its four bytes of alignment first.
     pub(crate) resources: Vec<(String, Vec<u8>)>,
 }

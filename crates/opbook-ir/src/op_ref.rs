@@ -125,11 +125,13 @@ impl<'a> OpRef<'a> {
     /// A hand-written check's refusal: `'dialect.op' op ` and the message.
     pub fn error(self, message: impl std::fmt::Display) -> Error {
         Error::new(ErrorKind::Native, self.range.clone(), format!("'{}' op {message}", self.name))
+            .in_op(&self.name)
     }
 
     /// Says that something about the op cannot be decided, and why.
     pub fn unchecked(self, reason: impl std::fmt::Display) -> Error {
         Error::new(ErrorKind::Unchecked, self.range.clone(), format!("`{}`: {reason}", self.name))
+            .in_op(&self.name)
     }
 
     /// Which operands, or which results, each ODS slot takes; or why they do not add up.

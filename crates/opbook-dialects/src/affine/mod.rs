@@ -12,7 +12,7 @@ use opbook_ir::{
 };
 
 use crate::Registry;
-use crate::checks::{ensure, nothing_more, passes};
+use crate::checks::{ensure, nothing_more, yields};
 use crate::syntax::{parse_branches, parse_indices, print_between, print_branches};
 
 pub(crate) fn register(r: &mut Registry) {
@@ -27,11 +27,7 @@ pub(crate) fn register(r: &mut Registry) {
     r.syntax("affine.if", "thenRegion elseRegion ..", parse_if, print_if);
     r.verifier("affine.yield", "operands*", |op| {
         let Some(parent) = op.parent() else { return nothing_more(op) };
-        passes(
-            op,
-            ("yields", &op.operands),
-            ("its parent has results", &op.ir.types(&parent.results)),
-        )
+        yields(op, ("its parent has results", &op.ir.types(&parent.results)))
     });
     access::register(r);
     loops::register(r);

@@ -7,8 +7,7 @@ mod syntax;
 use opbook_ir::{AffineExpr, AffineMap, Attribute, DYNAMIC, OpRef, Result, Type, TypeKind};
 
 use crate::Registry;
-use crate::checks::{ensure, passes};
-use crate::syntax::entry_arguments;
+use crate::checks::{ensure, passes, takes, yields};
 
 const GENERIC: &str = "inputs* outputs* indexing_maps iterator_types region";
 
@@ -86,11 +85,7 @@ fn verify_nest(op: OpRef<'_>, maps: &[&AffineMap], loops: usize) -> Result<()> {
         }
     }
     let elements: Vec<Type> = types.iter().map(|ty| ty.element_or_self().clone()).collect();
-    passes(
-        op,
-        ("has a region that takes", entry_arguments(op, 0)),
-        ("its operands hold", &elements),
-    )?;
+    takes(op, 0, ("its operands hold", &elements))?;
     let mut tensors = op.ir.types(op.values("outputs"));
     tensors.retain(|ty| matches!(ty.kind(), TypeKind::Tensor { .. }));
     passes(op, ("has results", &op.results), ("its output tensors are", &tensors))?;
@@ -113,14 +108,13 @@ fn verify_yield(op: OpRef<'_>) -> Result<()> {
         return Err(op.unchecked("C++ decides how a vector is indexed"));
     }
     let elements: Vec<Type> = outputs.iter().map(|ty| ty.element_or_self().clone()).collect();
-    passes(op, ("yields", &op.operands), ("the outputs hold", &elements))
+    yields(op, ("the outputs hold", &elements))
 }
 
 fn verify_index(op: OpRef<'_>) -> Result<()> {
     let (loops, asked) = (loops(generic_parent(op)?)?, op.attr("dim").and_then(Attribute::as_i64));
     ensure!(
-        op,
-        asked.is_none_or(|at| at < loops as i64),
+        op, about Parent, asked.is_none_or(|at| at < loops as i64),
         "asks for a loop beyond the {loops} of its parent"
     );
     Ok(())

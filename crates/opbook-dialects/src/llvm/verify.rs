@@ -58,8 +58,7 @@ fn verify_func(op: OpRef<'_>) -> Result<()> {
     ensure!(op, linkage != "common", "cannot have 'common' linkage");
     if op.body(0).is_none() {
         ensure!(
-            op,
-            matches!(linkage, "external" | "extern_weak"),
+            op, about Region, matches!(linkage, "external" | "extern_weak"),
             "has no body, and so cannot be '{linkage}'"
         );
     } else {

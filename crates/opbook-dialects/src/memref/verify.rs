@@ -5,7 +5,7 @@ use opbook_ir::{AttrKind, Attribute, DYNAMIC, OpRef, Result, Type, TypeKind};
 use crate::Registry;
 use crate::checks::{
     agree, ensure, extents_agree, nothing_more, one_index_per_dimension,
-    one_size_per_unknown_extent, passes, referenced, shape_of, yields_results,
+    one_size_per_unknown_extent, referenced, shape_of, yields, yields_results,
 };
 use crate::slice::{self, Slice, known};
 
@@ -29,7 +29,7 @@ pub(super) fn register(r: &mut Registry) {
     r.verifier("memref.alloca_scope.return", "results*", nothing_more);
     r.verifier("memref.atomic_yield", "result", |op| {
         let Some(parent) = op.parent() else { return Ok(()) };
-        passes(op, ("yields", &op.operands), ("the memref holds", &op.ir.types(&parent.results)))
+        yields(op, ("the memref holds", &op.ir.types(&parent.results)))
     });
     r.verifier("memref.collapse_shape", "src reassociation", |op| {
         slice::verify_regrouping(op, op.operand_type(0), op.result_type(0))?;

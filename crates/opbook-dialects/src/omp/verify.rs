@@ -3,7 +3,7 @@
 //! A message keeps the phrase by which `mlir-opt`'s is known, so that one `expected-error` serves
 //! both tools.
 
-use opbook_ir::{Attribute, ErrorKind, NativeOp, OpRef, Result, Type, TypeKind, VerifyOp};
+use opbook_ir::{Attribute, ErrorKind, NativeOp, OpRef, Result, Topic, Type, TypeKind, VerifyOp};
 
 use super::atomic::{Order, clause};
 use crate::checks::{agree, ensure, nothing_more, terminator};
@@ -138,22 +138,24 @@ fn verify_write(op: OpRef<'_>) -> Result<()> {
 fn verify_update(op: OpRef<'_>) -> Result<()> {
     verify_clauses(op)?;
     let &[old] = entry_arguments(op, 0) else {
-        return Err(op.error("the region must accept exactly one argument, the old value"));
+        return Err(op
+            .error("the region must accept exactly one argument, the old value")
+            .about(Topic::Region));
     };
     let old = op.ir.ty(old);
     let end = op.body(0).and_then(|block| terminator(op, block));
     let Some(&[new]) = end.as_ref().map(|end| &end.operands[..]) else {
-        return Err(op.error("only updated value must be returned: yield exactly one"));
+        return Err(op
+            .error("only updated value must be returned: yield exactly one")
+            .about(Topic::Region));
     };
     let new = op.ir.ty(new);
     ensure!(
-        op,
-        agree(old, new),
+        op, about Region, agree(old, new),
         "input and yielded value must have the same type, not {old} and {new}"
     );
     ensure!(
-        op,
-        holds(op, old)?,
+        op, about Region, holds(op, old)?,
         "needs an address whose element type is the same as that of the region argument, {old}"
     );
     Ok(())
@@ -163,14 +165,16 @@ fn verify_capture(op: OpRef<'_>) -> Result<()> {
     verify_hint(op)?;
     let ops: Vec<_> = op.ir.children(op.id).map(|id| op.at(id)).collect();
     let &[first, second, _] = &ops[..] else {
-        return Err(
-            op.error("expected three operations in its region: two atomic ops, and the terminator")
-        );
+        return Err(op
+            .error("expected three operations in its region: two atomic ops, and the terminator")
+            .about(Topic::Region));
     };
     let pair =
         [first, second].map(|op| op.ir[op.id].name.strip_prefix("omp.atomic.").unwrap_or_default());
     if !matches!(pair, ["read", "update" | "write"] | ["update", "read"]) {
-        let error = first.error("starts an invalid sequence of operations in the capture region");
+        let error = first
+            .error("starts an invalid sequence of operations in the capture region")
+            .about(Topic::Region);
         return Err(error
             .with_help("write a read and an update in either order, or a read and then a write"));
     }

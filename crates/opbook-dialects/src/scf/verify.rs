@@ -1,10 +1,11 @@
 //! The verifiers of `scf`'s ops: mostly, that values keep their types along every path.
 
-use opbook_ir::{Attribute, OpRef, Result, Type};
+use opbook_ir::{Attribute, OpRef, Result, Topic, Type};
 
 use super::{FOR, FORALL, PARALLEL};
 use crate::checks::{
-    ensure, integers, nothing_more, passes, region_arguments, terminator, yields_results,
+    ensure, integers, nothing_more, passes, region_arguments, takes, terminator, yields,
+    yields_results,
 };
 use crate::syntax::entry_arguments;
 use crate::{Registry, index_list};
@@ -32,7 +33,7 @@ pub(crate) fn carries_results(op: OpRef<'_>, counters: Vec<Type>, initial: &str)
     let results = op.ir.types(&op.results);
     passes(op, ("starts from", op.values(initial)), ("its results are", &results))?;
     let expected = [counters, results].concat();
-    passes(op, ("has a region that takes", entry_arguments(op, 0)), ("it must take", &expected))
+    takes(op, 0, ("it must take", &expected))
 }
 
 fn verify_for(op: OpRef<'_>) -> Result<()> {
@@ -52,8 +53,9 @@ fn verify_if(op: OpRef<'_>) -> Result<()> {
 fn verify_while(op: OpRef<'_>) -> Result<()> {
     let end = |region, name: &str| {
         let found = op.body(region).and_then(|block| terminator(op, block));
-        (found.filter(|end| &*end.name == name))
-            .ok_or_else(|| op.error(format_args!("needs region #{region} to end in '{name}'")))
+        (found.filter(|end| &*end.name == name)).ok_or_else(|| {
+            op.error(format_args!("needs region #{region} to end in '{name}'")).about(Topic::Region)
+        })
     };
     let (condition, end) = (end(0, "scf.condition")?, end(1, "scf.yield")?);
     let (before, after) = (region_arguments(op, 0), region_arguments(op, 1));
@@ -61,18 +63,18 @@ fn verify_while(op: OpRef<'_>) -> Result<()> {
     passes(op, ("starts from", &op.operands), ("its first region takes", &before))?;
     passes(condition, forwarded, ("the loop's body takes", &after))?;
     passes(condition, forwarded, ("the loop has results", &op.ir.types(&op.results)))?;
-    passes(end, ("yields", &end.operands), ("the loop's first region takes", &before))
+    yields(end, ("the loop's first region takes", &before))
 }
 
 fn verify_execute(op: OpRef<'_>) -> Result<()> {
-    ensure!(op, op.body(0).is_some(), "needs a block in its region");
-    ensure!(op, entry_arguments(op, 0).is_empty(), "cannot pass arguments to its region");
+    ensure!(op, about Region, op.body(0).is_some(), "needs a block in its region");
+    ensure!(op, about Region, entry_arguments(op, 0).is_empty(), "cannot pass arguments to its region");
     yields_results(op, "scf.yield")
 }
 
 fn verify_switch(op: OpRef<'_>) -> Result<()> {
     let (mut cases, regions) = (integers(op, "cases")?, op.regions.len() - 1);
-    ensure!(op, cases.len() == regions, "has {} case values for {regions} regions", cases.len());
+    ensure!(op, about Region, cases.len() == regions, "has {} case values for {regions} regions", cases.len());
     cases.sort_unstable();
     if let Some(pair) = cases.windows(2).find(|pair| pair[0] == pair[1]) {
         return Err(op.error(format_args!("has the case {} twice", pair[0])));
@@ -86,7 +88,7 @@ fn verify_parallel(op: OpRef<'_>) -> Result<()> {
     let known = steps.iter().filter_map(|&step| op.constant(step).and_then(Attribute::as_i64));
     ensure!(op, known.min().is_none_or(|step| step > 0), "needs positive steps");
     let counters = vec![Type::index(); steps.len()];
-    passes(op, ("has a region that takes", entry_arguments(op, 0)), ("it must take", &counters))?;
+    takes(op, 0, ("it must take", &counters))?;
     let results = op.ir.types(&op.results);
     passes(op, ("starts from", op.values("initVals")), ("its results are", &results))?;
     yields_results(op, "scf.reduce")
@@ -94,13 +96,15 @@ fn verify_parallel(op: OpRef<'_>) -> Result<()> {
 
 fn verify_reduce(op: OpRef<'_>) -> Result<()> {
     let (values, regions) = (op.operands.len(), op.regions.len());
-    ensure!(op, values == regions, "has {regions} regions for {values} values");
+    ensure!(op, about Region, values == regions, "has {regions} regions for {values} values");
     for at in 0..regions {
         let pair = [op.operand_type(at).clone(), op.operand_type(at).clone()];
-        passes(op, ("has a region that takes", entry_arguments(op, at)), ("it must take", &pair))?;
+        takes(op, at, ("it must take", &pair))?;
         let end = op.body(at).and_then(|block| terminator(op, block));
         let Some(end) = end.filter(|end| &*end.name == "scf.reduce.return") else {
-            return Err(op.error("needs each region to end in 'scf.reduce.return'"));
+            return Err(op
+                .error("needs each region to end in 'scf.reduce.return'")
+                .about(Topic::Region));
         };
         passes(end, ("returns", &end.operands), ("the reduction is over", &pair[..1]))?;
     }

@@ -8,10 +8,9 @@ use opbook_ir::{DYNAMIC, NativeOp, OpRef, Result, Type};
 pub(crate) use self::run::{extents, for_each_index, position};
 use crate::checks::{
     ensure, extents_agree, nothing_more, one_index_per_dimension, one_size_per_unknown_extent,
-    passes, shape_of, terminator,
+    shape_of, takes, terminator, yields,
 };
 use crate::slice::{self, Slice, known};
-use crate::syntax::entry_arguments;
 use crate::{Registry, index_list};
 
 const EXTRACT_SLICE: &str =
@@ -91,10 +90,10 @@ fn verify_insertion(op: OpRef<'_>) -> Result<()> {
 fn verify_element_region(op: OpRef<'_>) -> Result<()> {
     let result = op.result_type(0);
     let indices = vec![Type::index(); shape_of(op, result)?.len()];
-    passes(op, ("has a region that takes", entry_arguments(op, 0)), ("it must take", &indices))?;
+    takes(op, 0, ("it must take", &indices))?;
     let Some(end) = op.body(0).and_then(|block| terminator(op, block)) else { return Ok(()) };
     let element = [result.element_or_self().clone()];
-    passes(end, ("yields", &end.operands), ("the tensor holds", &element))
+    yields(end, ("the tensor holds", &element))
 }
 
 /// The extents after padding, where the lists decide them.

@@ -1,6 +1,7 @@
 //! Native code, held against LLVM's and Arm's tools and against the bundled docs.
 
 mod engine;
+mod errors;
 mod execution;
 mod namesakes;
 mod omp;

@@ -87,7 +87,7 @@ fn unexpected(parser: &Parser<'_>, enumeration: &Enum) -> Error {
     let listed = cases[..cases.len().min(MOST_LISTED)].join("`, `");
     let more = if cases.len() > MOST_LISTED { ", …" } else { "" };
     let error = parser.expected(&format!("a case of {} (`{listed}`{more})", enumeration.name));
-    error.suggesting(parser.peek().trim_matches('"'), cases)
+    error.expecting_tokens(cases.iter().copied()).suggesting(parser.peek().trim_matches('"'), cases)
 }
 
 /// A spelling as C++ streams it: in quotes if it is no keyword, or if the enum quotes combinations.

@@ -9,7 +9,7 @@ use crate::context::guard;
 use crate::cpp::Val;
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
 use crate::parse::counted;
-use crate::{Attribute, Error, Result, Type};
+use crate::{Attribute, Result, SlotKind, Type};
 
 /// What is known of the types of one operand or result slot.
 #[derive(Clone)]
@@ -42,21 +42,21 @@ impl<'a> Reading<'_, 'a> {
             self.deduce(&mut known);
         }
         let (operand_types, result_types) = known.split_at(op.operands.len());
-        for ((slot, arg), types) in op.operands.iter().zip(&self.operands.each).zip(operand_types) {
-            self.state.operands.extend(match types {
-                Some(Known::Listed(types)) => self
-                    .parser
-                    .resolve_all(&arg.operands, types)
-                    .map_err(|error| match types.len() == arg.operands.len() {
-                        true => error,
-                        false => Error {
-                            message: format!("{}, for `{}`", error.message, slot.name),
-                            ..error
-                        },
-                    })?,
-                Some(Known::Each(ty)) => self.parser.resolve_each(&arg.operands, ty)?,
-                None => self.parser.resolve_each(&arg.operands, &Type::unknown())?,
-            });
+        for (index, (slot, arg)) in op.operands.iter().zip(&self.operands.each).enumerate() {
+            let values = match &operand_types[index] {
+                Some(Known::Listed(types)) => {
+                    self.parser.resolve_all(&arg.operands, types).map_err(|mut error| {
+                        if types.len() != arg.operands.len() {
+                            error.message += &format!(", for `{}`", slot.name);
+                        }
+                        error
+                    })
+                }
+                Some(Known::Each(ty)) => self.parser.resolve_each(&arg.operands, ty),
+                None => self.parser.resolve_each(&arg.operands, &Type::unknown()),
+            };
+            let values = values.map_err(|error| error.in_slot(SlotKind::Operand.at(index)))?;
+            self.state.operands.extend(values);
             if let Arity::VariadicOfVariadic { segment_attribute } = &slot.arity {
                 self.state.attributes.set(segment_attribute, sizes(arg.groups.iter().copied()));
             }

@@ -22,7 +22,7 @@ pub(crate) use self::property::accepts as property_accepts;
 pub(crate) use self::synopsis::synopsis;
 pub(crate) use self::value_parse::parse_value;
 pub(crate) use self::value_print::build_value;
-use crate::{Context, NativeDirective};
+use crate::{Context, NativeDirective, SlotId, SlotKind};
 
 /// The part of an op that an element of its format stands for.
 #[derive(Clone, Copy)]
@@ -55,6 +55,24 @@ fn part<'a>(op: &'a ods::Op, element: &Element) -> Option<Part<'a>> {
         .or_else(|| find(&op.results).map(Part::Results))
         .or_else(|| find(&op.regions).map(Part::Regions))
         .or_else(|| find(&op.successors).map(Part::Successors))
+}
+
+/// The slot that an element reads, or whose types it reads.
+fn slot_id(op: &ods::Op, element: &Element) -> Option<SlotId> {
+    if let ElementKind::Type(inner) = &unwrapped(element).kind {
+        return slot_id(op, inner);
+    }
+    Some(match part(op, element)? {
+        Part::Operands(group) => SlotKind::Operand.at(group?),
+        Part::Results(group) => SlotKind::Result.at(group?),
+        Part::Regions(group) => SlotKind::Region.at(group?),
+        Part::Successors(group) => SlotKind::Successor.at(group?),
+        Part::Attribute(slot) => match op.find_argument(&slot.name)? {
+            ods::Argument::Operand(index) => SlotKind::Operand.at(index),
+            ods::Argument::Attribute(index) => SlotKind::Attribute.at(index),
+            ods::Argument::Property(index) => SlotKind::Property.at(index),
+        },
+    })
 }
 
 /// What stands inside any `ref(…)` and `qualified(…)`.

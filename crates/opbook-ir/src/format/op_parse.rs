@@ -4,7 +4,7 @@ use opbook_ods::format::{Element, ElementKind};
 use opbook_ods::{self as ods, Arity, Constraint, Slot};
 
 use super::{
-    Group, Part, attribute, directive, flag, is_anchor, is_qualified, is_whitespace, part,
+    Group, Part, attribute, directive, flag, is_anchor, is_qualified, is_whitespace, part, slot_id,
     unwrapped,
 };
 use crate::context::{OpInfo, bare_class, guard};
@@ -87,6 +87,16 @@ fn arity(slots: &[Slot], group: Group) -> &Arity {
 impl<'a> Reading<'_, 'a> {
     /// Within a group that is present, even an optional attribute is `required`.
     fn element(&mut self, element: &'a Element, required: bool) -> Result<()> {
+        self.read(element, required).map_err(|mut error| {
+            // An error from within a region already names its own op.
+            if error.details.op.is_none() && error.details.slot.is_none() {
+                error.details.slot = slot_id(self.op, element);
+            }
+            error
+        })
+    }
+
+    fn read(&mut self, element: &'a Element, required: bool) -> Result<()> {
         let attributes = &mut self.state.attributes;
         match &unwrapped(element).kind {
             ElementKind::Literal(literal) => self.literal(literal),
@@ -253,7 +263,13 @@ impl<'a> Reading<'_, 'a> {
     fn leads(&mut self, element: &'a Element) -> Result<bool> {
         let start = self.parser.token.start;
         let present = match (&unwrapped(element).kind, part(self.op, element)) {
-            (ElementKind::Literal(literal), _) => return Ok(self.parser.eat(literal)),
+            (ElementKind::Literal(literal), _) => {
+                let present = self.parser.eat(literal);
+                if !present {
+                    self.parser.leave_out(literal);
+                }
+                return Ok(present);
+            }
             (_, Some(Part::Attribute(slot))) => {
                 let present = attribute::is_next(self.parser, &self.scope, slot);
                 return if present { self.attribute(slot, true).map(|()| true) } else { Ok(false) };
@@ -296,6 +312,8 @@ impl<'a> Reading<'_, 'a> {
                 (rest, _) => rest.iter().try_for_each(|element| self.element(element, true))?,
             }
         }
+        let unused = clauses.iter().filter_map(|it| keyword(it)).filter(|it| !seen.contains(it));
+        unused.for_each(|keyword| self.parser.leave_out(keyword));
         Ok(())
     }
 

@@ -135,7 +135,7 @@ impl<'a> Reading<'_, 'a> {
                     self.definition.name,
                     open.join("`, `")
                 ));
-                return Err(error.suggesting(key, open));
+                return Err(error.expecting_tokens(open.iter().copied()).suggesting(key, open));
             };
             self.parser.bump();
             self.parser.expect("=")?;
@@ -151,7 +151,10 @@ impl<'a> Reading<'_, 'a> {
             .iter()
             .find(|&&(position, _)| self.definition.parameters[position].default_value.is_none())
         {
-            Some(&(position, _)) => Err(self.parser.expected(&format!("`{} = …`", name(position)))),
+            Some(&(position, _)) => Err(self
+                .parser
+                .expected(&format!("`{} = …`", name(position)))
+                .expecting_tokens([name(position)])),
             None => Ok(()),
         }
     }

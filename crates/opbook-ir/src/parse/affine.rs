@@ -43,7 +43,9 @@ impl<'a> Parser<'a> {
             let left = parser.affine_sum(&mut inputs)?;
             let relation = ["=", ">", "<"].into_iter().find(|sign| parser.eat(sign));
             if relation.is_none() || !parser.eat("=") {
-                return Err(parser.expected("`==`, `>=` or `<=`"));
+                return Err(parser
+                    .expected("`==`, `>=` or `<=`")
+                    .expecting_tokens(["==", ">=", "<="]));
             }
             let right = parser.affine_sum(&mut inputs)?;
             let (more, less) = if relation == Some("<") { (right, left) } else { (left, right) };

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::Parser;
 use super::lexer::{Kind, unquote};
 use crate::{
-    AttrKind, Attribute, DYNAMIC, Dictionary, FloatKind, Location, Result, Signedness, Type,
-    TypeKind,
+    AttrKind, Attribute, DYNAMIC, Dictionary, Expected, FloatKind, Location, Result, Signedness,
+    Topic, Type, TypeKind,
 };
 
 const KEYWORDS: [&str; 12] = [
@@ -75,7 +75,7 @@ impl Parser<'_> {
             return Ok(());
         }
         if !self.at("{") {
-            return Err(self.expected("`{`"));
+            return Err(self.expected_token("{"));
         }
         self.optional_attr_dict(into)
     }
@@ -99,6 +99,10 @@ impl Parser<'_> {
     }
 
     pub(crate) fn attribute_as(&mut self, ty: Option<&Type>) -> Result<Attribute> {
+        self.any_attribute(ty).map_err(|error| error.about(Topic::Attribute))
+    }
+
+    fn any_attribute(&mut self, ty: Option<&Type>) -> Result<Attribute> {
         match self.token.kind {
             Kind::Integer | Kind::Float => self.number_attribute(ty),
             Kind::Hash => self.dialect_attribute(ty),
@@ -126,7 +130,7 @@ impl Parser<'_> {
         let negative = self.eat("-");
         let (digits, kind) = (self.range(), self.token.kind);
         if !matches!(kind, Kind::Integer | Kind::Float) {
-            return Err(self.expected("a number"));
+            return Err(self.missing(Expected::Number));
         }
         self.bump();
         Ok(Number { negative, is_float: kind == Kind::Float, digits })
@@ -207,7 +211,7 @@ impl Parser<'_> {
             "offset" | "opaque" | ":" if self.is_older() => {
                 return Err(self.unreadable("opbook does not read this syntax of LLVM before 16"));
             }
-            word => return Err(self.expected("an attribute").suggesting(word, KEYWORDS)),
+            word => return Err(self.missing(Expected::Attribute).suggesting(word, KEYWORDS)),
         };
         match word {
             "true" | "false" => Ok(Attribute::bool(word == "true")),
@@ -244,7 +248,10 @@ impl Parser<'_> {
         let entries = self.list("{", "}", |parser| {
             let range = parser.range();
             if !matches!(parser.token.kind, Kind::Word | Kind::String) {
-                return Err(parser.expected("an attribute's name"));
+                return Err(parser
+                    .expected("an attribute's name")
+                    .expecting([Expected::Keyword, Expected::String])
+                    .about(Topic::Attribute));
             }
             let name = parser.keyword_or_string()?;
             if name.is_empty() {

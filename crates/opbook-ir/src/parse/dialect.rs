@@ -207,9 +207,7 @@ impl<'a> Parser<'a> {
             mnemonic,
             own.clone().filter_map(|it| it.mnemonic.as_deref()),
         ) {
-            Some(near) => {
-                error.with_help(format!("did you mean `{}.{near}`?", sigiled(prefix, is_type)))
-            }
+            Some(near) => error.with_suggestion(format!("{}.{near}", sigiled(prefix, is_type))),
             None => error,
         };
         let by_ods = found.model.dialect(prefix).is_some_and(|dialect| {

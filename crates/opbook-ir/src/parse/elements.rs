@@ -6,10 +6,9 @@ use opbook_source::Limit;
 
 use super::Parser;
 use super::attributes::Number;
-use super::file::hex_string;
 use super::lexer::{Kind, unquote};
 use crate::dense::push_int;
-use crate::{AttrKind, Attribute, DenseElements, Result, Type, TypeKind};
+use crate::{AttrKind, Attribute, DenseElements, Expected, Result, Type, TypeKind};
 
 /// Elements as written, before their type is known.
 #[derive(Default)]
@@ -105,7 +104,11 @@ impl Parser<'_> {
     /// The type after the elements; `None` if it is a dialect's, whose shape only C++ knows.
     fn elements_type(&mut self, implied: Option<&Type>, is_static: bool) -> Result<Option<Type>> {
         let start = self.token.start;
-        let ty = implied.map_or_else(|| self.colon_type(), |ty| Ok(ty.clone()))?;
+        let ty = match implied {
+            Some(ty) => ty.clone(),
+            None if self.eat(":") => self.ty()?,
+            None => return Err(self.missing(Expected::ElementsType)),
+        };
         if matches!(ty.kind(), TypeKind::Dialect(_) | TypeKind::Unknown) {
             self.unchecked(self.since(start), format!("C++ decides what elements '{ty}' has"));
             return Ok(None);
@@ -113,7 +116,7 @@ impl Parser<'_> {
         let known = ty.shape().is_some_and(|shape| shape.iter().all(|&size| size >= 0));
         if ty.element().is_none() || is_static && !known {
             let message = format!("elements need a tensor or vector of static shape, not '{ty}'");
-            return Err(self.error_at(self.since(start), message));
+            return Err(self.error_at(self.since(start), message).with_types([ty]));
         }
         Ok(Some(ty))
     }
@@ -225,7 +228,7 @@ impl Parser<'_> {
         }
         let data = match (literal.scalars.first().and_then(quoted), element.kind()) {
             (Some(text), _) if literal.shape.is_empty() => {
-                let bytes = hex_string(text)
+                let bytes = crate::hex::decode(text)
                     .ok_or_else(|| error("expected `0x` and pairs of hex digits".into()))?;
                 if element.bit_width() == Some(1) { unpack(&bytes, &ty) } else { bytes }
             }

@@ -9,7 +9,8 @@ use super::lexer::{Kind, lex};
 use super::{Parser, ops};
 use crate::builtin::MODULE;
 use crate::{
-    AttrKind, Attribute, Context, Error, ErrorKind, InsertPoint, Ir, Module, OpState, Result, Type,
+    AttrKind, Attribute, Context, Error, ErrorKind, Expected, InsertPoint, Ir, Module, OpState,
+    Result, Type,
 };
 
 /// What [`parse`] lets pass.
@@ -75,6 +76,8 @@ impl<'a> Parser<'a> {
             scopes: Default::default(),
             current: ops::Current::top_level(),
             unknowns: Vec::new(),
+            warnings: Vec::new(),
+            left_out: Default::default(),
         }
     }
 
@@ -139,7 +142,14 @@ impl<'a> Parser<'a> {
             }
             _ => self.ir.create(OpState::new(MODULE).region(region)),
         };
-        Ok(Module { ir: self.ir, root, free_values, unknowns: self.unknowns, resources })
+        Ok(Module {
+            ir: self.ir,
+            root,
+            free_values,
+            unknowns: self.unknowns,
+            warnings: self.warnings,
+            resources,
+        })
     }
 
     fn alias_definition(&mut self) -> Result<()> {
@@ -191,17 +201,12 @@ impl<'a> Parser<'a> {
 
     fn blob(&mut self) -> Result<Vec<u8>> {
         let range = self.range();
-        let text = self.take(Kind::String).ok_or_else(|| self.expected("a string"))?;
-        match hex_string(text) {
+        let text = self.take(Kind::String).ok_or_else(|| self.missing(Expected::String))?;
+        match crate::hex::decode(text) {
             Some(bytes) if bytes.len() >= 4 => Ok(bytes),
             _ => {
                 Err(self.error_at(range, "a blob is `0x`, four bytes of alignment, then its data"))
             }
         }
     }
-}
-
-/// The bytes of the string token `"0x0A0B…"`.
-pub(super) fn hex_string(token: &str) -> Option<Vec<u8>> {
-    opbook_kernels::text::decode_hex(token.strip_prefix("\"0x")?.strip_suffix('"')?.as_bytes())
 }

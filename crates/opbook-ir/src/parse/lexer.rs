@@ -97,8 +97,7 @@ fn string(bytes: &[u8], quote: usize, kind: Kind) -> (Kind, usize) {
     // Weights make strings of many megabytes, which are skipped a block at a time.
     let rest = &bytes[quote + 1..];
     let is_hex = rest.starts_with(b"0x");
-    let mut position =
-        quote + 1 + if is_hex { opbook_kernels::text::plain_prefix(rest) } else { 0 };
+    let mut position = quote + 1 + if is_hex { crate::hex::plain_prefix(rest) } else { 0 };
     loop {
         position += match bytes[position..] {
             [b'"', ..] => return (kind, position + 1),

@@ -22,7 +22,7 @@ pub use self::file::{ParseOptions, parse, parse_attribute, parse_type};
 use self::lexer::{Kind, Token, lex, lookalike, unquote};
 pub(crate) use self::values::counted;
 pub use self::values::{Argument, Operand};
-use crate::{Context, Error, ErrorKind, Ir, Result, Type};
+use crate::{Context, Error, ErrorKind, Expected, Ir, Result, Type};
 
 /// Longer number literals take quadratic time to convert, and no real type needs them.
 const LONGEST_NUMBER: usize = 20_000;
@@ -45,6 +45,10 @@ pub struct Parser<'a> {
     scopes: values::Scopes<'a>,
     pub(crate) current: ops::Current<'a>,
     pub(crate) unknowns: Vec<Error>,
+    warnings: Vec<Error>,
+    /// The offset of the last token at which optional parts of a format were left out, and the
+    /// literals that would have started them.
+    left_out: (usize, Vec<&'a str>),
 }
 
 impl<'a> Parser<'a> {
@@ -91,7 +95,7 @@ impl<'a> Parser<'a> {
 
     /// Consumes this punctuation or keyword.
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.expected_token(token)) }
     }
 
     /// A bare identifier, if one is next.
@@ -101,14 +105,16 @@ impl<'a> Parser<'a> {
 
     /// A bare identifier.
     pub fn keyword(&mut self) -> Result<&'a str> {
-        self.optional_keyword().ok_or_else(|| self.expected("a keyword"))
+        self.optional_keyword().ok_or_else(|| self.missing(Expected::Keyword))
     }
 
     /// One of these keywords; returns its position among them.
     pub fn one_of(&mut self, keywords: &[&str]) -> Result<usize> {
         keywords.iter().position(|keyword| self.eat(keyword)).ok_or_else(|| {
             let error = self.expected(&format!("one of `{}`", keywords.join("`, `")));
-            error.suggesting(self.peek(), keywords.iter().copied())
+            error
+                .expecting_tokens(keywords.iter().copied())
+                .suggesting(self.peek(), keywords.iter().copied())
         })
     }
 
@@ -119,13 +125,14 @@ impl<'a> Parser<'a> {
 
     /// The contents of a string.
     pub fn string(&mut self) -> Result<String> {
-        self.optional_string().ok_or_else(|| self.expected("a string"))
+        self.optional_string().ok_or_else(|| self.missing(Expected::String))
     }
 
     /// A bare identifier, or the contents of a string.
     pub fn keyword_or_string(&mut self) -> Result<String> {
         let found = self.optional_keyword().map(str::to_owned).or_else(|| self.optional_string());
-        found.ok_or_else(|| self.expected("a name"))
+        found
+            .ok_or_else(|| self.expected("a name").expecting([Expected::Keyword, Expected::String]))
     }
 
     /// The name of `@name`, if that is next.
@@ -136,7 +143,7 @@ impl<'a> Parser<'a> {
 
     /// The name of `@name`.
     pub fn symbol_name(&mut self) -> Result<String> {
-        self.optional_symbol_name().ok_or_else(|| self.expected("a symbol such as `@name`"))
+        self.optional_symbol_name().ok_or_else(|| self.missing(Expected::Symbol))
     }
 
     /// Whether an integer, or its minus sign, is next.
@@ -178,7 +185,7 @@ impl<'a> Parser<'a> {
         self.expect(open)?;
         let items = if self.at(close) { Vec::new() } else { self.separated(item)? };
         if !self.eat(close) {
-            return Err(self.expected(&format!("`,` or `{close}`")));
+            return Err(self.expected(&format!("`,` or `{close}`")).expecting_tokens([",", close]));
         }
         Ok(items)
     }
@@ -203,8 +210,57 @@ impl<'a> Parser<'a> {
         self.unknowns.push(Error::new(ErrorKind::Unchecked, range, reason));
     }
 
-    /// The error "expected `what`, found …" for the next token.
+    /// The error "expected a type, found …" and its like, for the next token.
+    pub fn missing(&self, expected: Expected) -> Error {
+        let what = match &expected {
+            Expected::Token(token) => &format!("`{token}`"),
+            Expected::Op => "an op",
+            Expected::Value => "a value such as `%x`",
+            Expected::Block => "a block such as `^bb1`",
+            Expected::Symbol => "a symbol such as `@name`",
+            Expected::Type => "a type",
+            Expected::FunctionType => "a function type such as `(i32) -> i32`",
+            Expected::ElementsType => "`:`",
+            Expected::Attribute => "an attribute",
+            Expected::Keyword => "a keyword",
+            Expected::String => "a string",
+            Expected::Integer => "an integer",
+            Expected::Number => "a number",
+            Expected::Other => "something else",
+        };
+        self.expected(what).expecting([expected])
+    }
+
+    pub(crate) fn expected_token(&self, token: &str) -> Error {
+        self.missing(Expected::Token(token.to_owned()))
+    }
+
+    /// The error "expected `what`, found …" for the next token. Prefer [`Parser::missing`], or say
+    /// what `what` is with [`Error::expecting`].
     pub fn expected(&self, what: &str) -> Error {
+        self.stopped_at(self.range(), self.describe_mismatch(what)).expecting([Expected::Other])
+    }
+
+    /// Records that the parser could not go past `token`.
+    pub(crate) fn stopped_at(&self, token: Range<usize>, mut error: Error) -> Error {
+        let (offset, literals) = &self.left_out;
+        if *offset == token.start {
+            error.details.optional = literals.iter().map(|&it| it.to_owned()).collect();
+        }
+        error.details.found = Some(token);
+        error
+    }
+
+    /// Records that an optional part of a format, which starts with `literal`, is not next.
+    pub(crate) fn leave_out(&mut self, literal: &'a str) {
+        let (offset, literals) = &mut self.left_out;
+        if std::mem::replace(offset, self.token.start) != self.token.start {
+            literals.clear();
+        }
+        literals.push(literal);
+    }
+
+    fn describe_mismatch(&self, what: &str) -> Error {
         let next = self.peek();
         let odd = next.chars().find_map(|character| Some((character, lookalike(character)?)));
         match (self.token.kind, odd) {
@@ -281,7 +337,7 @@ impl<'a> Parser<'a> {
         }
         let negative = self.eat("-");
         if self.token.kind != Kind::Integer {
-            return Err(self.expected("an integer"));
+            return Err(self.missing(Expected::Integer));
         }
         let value = self.magnitude(self.range())?;
         self.bump();

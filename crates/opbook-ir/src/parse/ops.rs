@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::Parser;
-use super::lexer::Kind;
+use super::lexer::{Kind, lex};
 use super::values::counted;
 use crate::context::{OpInfo, guard};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
-use crate::{Error, ErrorKind, OpId, OpState, Result, format};
+use crate::{Error, ErrorKind, Expected, OpId, OpState, Result, format};
 
 /// The latest LLVM release whose syntax we know.
 const LATEST: u32 = 22;
@@ -94,9 +94,9 @@ impl<'a> Parser<'a> {
             _ if groups.is_empty() => {
                 // The fault is this token, not the end of the statement before it.
                 self.previous_end = self.token.start;
-                return Err(self.expected("an op"));
+                return Err(self.missing(Expected::Op));
             }
-            _ => return Err(self.expected("an op's name")),
+            _ => return Err(self.expected("an op's name").expecting([Expected::Op])),
         };
         let op = self.finish(state)?;
         let results = self.ir[op].results.clone();
@@ -104,7 +104,7 @@ impl<'a> Parser<'a> {
             let (name, results) = (&self.ir[op].name, counted(results.len(), "result"));
             let verb = if named == 1 { "is" } else { "are" };
             let message = format!("`{name}` has {results} here, but {named} {verb} named");
-            return Err(self.error_at(first.range(), message));
+            return Err(self.error_at(first.range(), message).in_op(name));
         }
         let names = groups.iter().flat_map(|&(name, count)| (0..count).map(move |at| (name, at)));
         for ((name, number), value) in names.zip(results) {
@@ -127,12 +127,7 @@ impl<'a> Parser<'a> {
             return Err(self.error_at(range, "an op's name cannot be empty"));
         }
         if info.is_none() {
-            let mut error = self.unknown_op(&name, range.clone());
-            // ODS does not say which dialects take ops that they do not define; these of LLVM's do.
-            let dialect = name.split('.').next().unwrap_or_default();
-            if ["llvm", "nvvm", "rocdl", "shape", "spirv"].contains(&dialect) {
-                error = error.doubted("this dialect allows ops that it does not define");
-            }
+            let error = self.unknown_op(&name, range.clone());
             let prefix = name.split('.').next().unwrap_or_default();
             let is_open = error.kind == ErrorKind::UnknownOp
                 && self.context.natives().open_dialects.contains(&prefix);
@@ -141,7 +136,11 @@ impl<'a> Parser<'a> {
             }
             self.unknowns.push(error.doubted("this dialect accepts ops that it does not define"));
         }
-        let mut state = OpState { range, ..OpState::new(&name) };
+        let state = OpState { range, ..OpState::new(&name) };
+        self.generic_body(info, state).map_err(|error| error.in_op(&name))
+    }
+
+    fn generic_body(&mut self, info: Option<&OpInfo>, mut state: OpState) -> Result<OpState> {
         let operands = self.list("(", ")", Self::operand)?;
         if self.eat("[") {
             state.successors = self.separated(Self::successor)?;
@@ -162,7 +161,9 @@ impl<'a> Parser<'a> {
         let start = self.token.start;
         let ty = self.ty()?;
         let Some((inputs, results)) = ty.as_function() else {
-            let error = self.error_at(self.since(start), "expected a function type");
+            let error = self
+                .error_at(self.since(start), "expected a function type")
+                .expecting([Expected::FunctionType]);
             return Err(error.with_help("a generic op ends in `: (operand types) -> result types`"));
         };
         state.operands = self.resolve_all(&operands, inputs)?;
@@ -175,7 +176,7 @@ impl<'a> Parser<'a> {
 
     /// Moves the `<{…}>` of an op that has a definition among its attributes.
     pub(crate) fn adopt_properties(
-        &self,
+        &mut self,
         info: &OpInfo,
         state: &mut OpState,
         range: Range<usize>,
@@ -186,12 +187,37 @@ impl<'a> Parser<'a> {
         };
         let old =
             |name| [OPERAND_SEGMENTS, RESULT_SEGMENTS].iter().any(|it| it.old_attribute == name);
-        // MLIR drops the names that it does not know without a word.
-        for (name, value) in entries.iter().filter(|(name, _)| info.is_inherent(name) || old(*name))
-        {
-            state.attributes.set(name, value.clone());
+        for (name, value) in entries.iter() {
+            if info.is_inherent(name) || old(name) {
+                state.attributes.set(name, value.clone());
+            } else {
+                self.warnings.push(self.unknown_property(info, state, name, range.clone()));
+            }
         }
         Ok(())
+    }
+
+    /// The warning for `name`, one of the properties written at `range`.
+    fn unknown_property(
+        &self,
+        info: &OpInfo,
+        state: &OpState,
+        name: &str,
+        range: Range<usize>,
+    ) -> Error {
+        let text = &self.text[..range.end];
+        let tokens = std::iter::successors(Some(lex(text, range.start)), |token| {
+            (token.kind != Kind::End).then(|| lex(text, token.end))
+        });
+        let key =
+            tokens.map(|it| it.start..it.end).find(|it| text[it.clone()].trim_matches('"') == name);
+        let message =
+            format!("`{}` has no property `{name}`, and MLIR drops it without a word", state.name);
+        let own = info.definition.iter().flat_map(|op| op.attributes.iter().chain(&op.properties));
+        Error::new(ErrorKind::UnknownProperty, key.unwrap_or(range), message)
+            .in_op(&state.name)
+            .with_help("write an attribute that the op does not define in `{…}`, not in `<{…}>`")
+            .suggesting(name, own.map(|slot| slot.name.as_str()))
     }
 
     fn custom(&mut self, named_results: usize) -> Result<OpState> {
@@ -225,7 +251,7 @@ impl<'a> Parser<'a> {
         let outer = std::mem::replace(&mut self.current, own);
         let outcome = self.custom_body(info, &mut state);
         self.current = outer;
-        outcome.map(|()| state)
+        outcome.map(|()| state).map_err(|error| error.in_op(&name))
     }
 
     fn custom_body(&mut self, info: &'a OpInfo, state: &mut OpState) -> Result<()> {
@@ -266,6 +292,7 @@ impl<'a> Parser<'a> {
         let written = self.text[range.clone()].trim_matches('"');
         let error =
             Error::new(ErrorKind::UnknownOp, range.clone(), format!("there is no op `{written}`"));
+        let error = self.stopped_at(range.clone(), error);
         let Some((prefix, _)) = name.split_once('.') else {
             return match self.text[range.clone()].starts_with('"') {
                 true => self.unknown_dialect(name, range),
@@ -280,7 +307,7 @@ impl<'a> Parser<'a> {
         let ops = dialect.model.ops.iter().filter(|op| op.dialect.name == prefix);
         let mnemonic = &name[prefix.len() + 1..];
         let error = match opbook_source::nearest(mnemonic, ops.map(|op| op.mnemonic())) {
-            Some(near) => error.with_help(format!("did you mean `{prefix}.{near}`?")),
+            Some(near) => error.with_suggestion(format!("{prefix}.{near}")),
             None if written != name => error.with_help(format!("here it would mean `{name}`")),
             None => error,
         };

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::Parser;
 use super::lexer::Kind;
-use crate::{AttrKind, Attribute, DYNAMIC, FloatKind, Result, Signedness, Type, TypeKind};
+use crate::{
+    AttrKind, Attribute, DYNAMIC, Expected, FloatKind, Result, Signedness, Topic, Type, TypeKind,
+};
 
 /// MLIR keeps an integer's width in 24 bits.
 const WIDEST_INTEGER: u32 = (1 << 24) - 1;
@@ -67,7 +69,7 @@ impl<'a> Parser<'a> {
     /// A function type, as its inputs and results.
     pub fn function_type(&mut self) -> Result<(Vec<Type>, Vec<Type>)> {
         if !self.at("(") {
-            return Err(self.expected("a function type such as `(i32) -> i32`"));
+            return Err(self.missing(Expected::FunctionType));
         }
         Ok((self.list("(", ")", Self::ty)?, self.arrow_types()?))
     }
@@ -88,7 +90,7 @@ impl<'a> Parser<'a> {
     /// The `x` after a size, though it lexes as the start of a word.
     pub fn times(&mut self) -> Result<()> {
         if !self.peek().starts_with('x') {
-            return Err(self.expected("`x` after the size"));
+            return Err(self.expected("`x` after the size").expecting_tokens(["x"]));
         }
         self.seek(self.token.start + 1);
         Ok(())
@@ -129,6 +131,10 @@ impl<'a> Parser<'a> {
     }
 
     fn new_type(&mut self) -> Result<Type> {
+        self.named_type().map_err(|error| error.about(Topic::Type))
+    }
+
+    fn named_type(&mut self) -> Result<Type> {
         if self.token.kind == Kind::Bang {
             return self.dialect_type();
         }
@@ -139,10 +145,10 @@ impl<'a> Parser<'a> {
             return Err(self.unreadable("this may be a builtin type of an LLVM release after 22"));
         }
         if !self.at_type() || self.at("(") {
-            let error = self.expected("a type");
+            let error = self.missing(Expected::Type);
             return Err(match self.peek() {
                 _ if self.token.kind != Kind::Word => error,
-                name if name.contains('.') => error.with_help(format!("did you mean `!{name}`?")),
+                name if name.contains('.') => error.with_suggestion(format!("!{name}")),
                 name => error.suggesting(name, KEYWORDS),
             });
         }
@@ -206,7 +212,7 @@ impl<'a> Parser<'a> {
         };
         if !allowed {
             let message = format!("invalid {container} element type '{element}'");
-            return Err(self.error_at(self.since(start), message));
+            return Err(self.error_at(self.since(start), message).with_types([element]));
         }
         Ok(element)
     }

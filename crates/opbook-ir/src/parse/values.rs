@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::Parser;
 use super::lexer::Kind;
 use crate::{
-    Attribute, BlockId, Dictionary, Error, ErrorKind, FreeValue, InsertPoint, OpState, RegionId,
-    Result, Type, Value, ValueOwner,
+    Attribute, BlockId, Dictionary, Error, ErrorKind, Expected, FreeValue, InsertPoint, OpState,
+    RegionId, Result, Topic, Type, Value, ValueOwner,
 };
 
 /// The use of a value by name, before its type is known. See [`Parser::resolve`].
@@ -126,7 +126,9 @@ impl<'a> Parser<'a> {
             let range = operands.first().map_or(self.current.range.clone(), |first| first.range());
             let (values, types) =
                 (counted(operands.len(), "operand"), counted(types.len(), "type"));
-            return Err(self.error_at(range, format!("found {values}, but {types}")));
+            return Err(self
+                .error_at(range, format!("found {values}, but {types}"))
+                .about(Topic::Type));
         }
         operands.iter().zip(types).map(|(&operand, ty)| self.resolve(operand, ty)).collect()
     }
@@ -150,7 +152,7 @@ impl<'a> Parser<'a> {
     /// `^name`.
     pub fn successor(&mut self) -> Result<BlockId> {
         if self.token.kind != Kind::Block {
-            return Err(self.expected("a block such as `^bb1`"));
+            return Err(self.missing(Expected::Block));
         }
         self.block_named(false)
     }
@@ -194,7 +196,7 @@ impl<'a> Parser<'a> {
     pub(super) fn value_name(&mut self) -> Result<Operand> {
         let Range { start, end } = self.range();
         let found = self.take(Kind::Value).map(|_| Operand { start, end, number: 0 });
-        found.ok_or_else(|| self.expected("a value such as `%x`"))
+        found.ok_or_else(|| self.missing(Expected::Value))
     }
 
     pub(super) fn define(&mut self, name: Operand, number: u32, value: Value) -> Result<()> {
@@ -230,7 +232,8 @@ impl<'a> Parser<'a> {
                 ErrorKind::UndefinedBlock,
                 offset..offset + name.len(),
                 format!("reference to an undefined block `{name}`"),
-            )),
+            )
+            .about(Topic::Successor)),
             None => Ok(()),
         }
     }
@@ -268,7 +271,7 @@ impl<'a> Parser<'a> {
             Some(false) => {
                 let message = format!("`{name}` has the type '{ty}' here, but '{known}' before");
                 let error = Error::new(ErrorKind::TypeConflict, mention.range(), message);
-                return Err(error.after(earlier.offset));
+                return Err(error.after(earlier.offset).with_types([ty.clone(), known.clone()]));
             }
             None if known.is_unknown() => self.ir.set_type(earlier.value, ty.clone()),
             None if ty.is_unknown() => {}
@@ -303,7 +306,9 @@ impl<'a> Parser<'a> {
         self.scopes.enter(isolated);
         let mut block = None;
         if !arguments.is_empty() && self.token.kind == Kind::Block {
-            return Err(self.error("the op names this block's arguments, so it takes no label"));
+            return Err(self
+                .error("the op names this block's arguments, so it takes no label")
+                .about(Topic::Region));
         }
         if !arguments.is_empty() || !self.at("}") && self.token.kind != Kind::Block {
             let entry = *block.insert(self.ir.new_block(region, &[]));
@@ -313,7 +318,7 @@ impl<'a> Parser<'a> {
         }
         while !self.eat("}") {
             match block {
-                _ if self.token.kind == Kind::End => return Err(self.expected("`}`")),
+                _ if self.token.kind == Kind::End => return Err(self.expected_token("}")),
                 Some(block) if self.token.kind != Kind::Block => {
                     let op = self.operation()?;
                     self.ir.insert(op, InsertPoint::End(block));

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Findings;
 use crate::cpp::{Scope, Val};
 use crate::parse::counted;
-use crate::{AttrKind, Attribute, Context, ErrorKind, Type, format};
+use crate::{AttrKind, Attribute, Context, ErrorKind, SlotKind, Topic, Type, format};
 
 /// Whether a constraint, by its address, holds of a subject. Real IR asks the same again and again.
 #[derive(Default)]
@@ -23,18 +23,23 @@ pub(super) fn check<'a>(findings: &mut Findings<'a>, answers: &mut Answers<'a>) 
     let mut scope = Scope::new(op.context, &definition.dialect);
     scope.op = Some(op);
     let counts = [
-        count(findings, "region", &definition.regions, op.regions.len()),
-        count(findings, "successor", &definition.successors, op.successors.len()),
+        count(findings, Topic::Region, "region", &definition.regions, op.regions.len()),
+        count(findings, Topic::Successor, "successor", &definition.successors, op.successors.len()),
         values(findings, answers, definition, false),
         values(findings, answers, definition, true),
     ];
     attributes(findings, answers, &scope, definition);
     for (position, &region) in op.regions.iter().enumerate().filter(|_| counts[0]) {
-        let slot = &definition.regions[position.min(definition.regions.len() - 1)];
+        let index = position.min(definition.regions.len() - 1);
+        let slot = &definition.regions[index];
+        let summary = &slot.constraint.summary;
         let subject = || format!("region #{position} ('{}')", slot.name);
         findings.require(
             holds(&scope, &slot.constraint, Val::Region(region)),
-            || format!("{} failed to verify constraint: {}", subject(), slot.constraint.summary),
+            |op| {
+                op.error(format_args!("{} failed to verify constraint: {summary}", subject()))
+                    .in_slot(SlotKind::Region.at(index))
+            },
             || format!("C++ checks {}", subject()),
         );
     }
@@ -52,13 +57,19 @@ fn holds<'a>(scope: &Scope<'a>, constraint: &Constraint, subject: Val<'a>) -> Op
     constraint.predicate.as_ref().map_or(Some(true), |predicate| scope.holds(predicate, subject))
 }
 
-fn count(findings: &mut Findings<'_>, noun: &str, slots: &[Slot], found: usize) -> bool {
+fn count(
+    findings: &mut Findings<'_>,
+    topic: Topic,
+    noun: &str,
+    slots: &[Slot],
+    found: usize,
+) -> bool {
     let fixed = slots.iter().filter(|slot| slot.arity.is_single()).count();
     let fits = found == fixed || found > fixed && fixed < slots.len();
     if !fits {
         let least = if fixed < slots.len() { "at least " } else { "" };
-        findings.fail(
-            ErrorKind::Constraint,
+        findings.violate(
+            topic,
             format_args!("requires {least}{}, but found {found}", counted(fixed, noun)),
         );
     }
@@ -72,9 +83,9 @@ fn values<'a>(
     results: bool,
 ) -> bool {
     let op = findings.op;
-    let (noun, slots, all) = match results {
-        false => ("operand", &definition.operands, &op.operands),
-        true => ("result", &definition.results, &op.results),
+    let (kind, noun, slots, all) = match results {
+        false => (SlotKind::Operand, "operand", &definition.operands, &op.operands),
+        true => (SlotKind::Result, "result", &definition.results, &op.results),
     };
     let segments = match op.segments(results) {
         Ok(segments) => segments,
@@ -83,7 +94,7 @@ fn values<'a>(
             return false;
         }
     };
-    for (slot, range) in slots.iter().zip(segments) {
+    for (index, (slot, range)) in slots.iter().zip(segments).enumerate() {
         let name = std::fmt::from_fn(|f| match slot.name.as_str() {
             "" => Ok(()),
             name => write!(f, " (`{name}`)"),
@@ -108,7 +119,9 @@ fn values<'a>(
                 range.start,
                 counted(range.len(), "value")
             );
-            findings.fail(ErrorKind::Constraint, message);
+            let mut error = op.error(message).with_kind(ErrorKind::Constraint);
+            error.details.slot = Some(kind.at(index));
+            findings.found.push(error);
             return false;
         }
         for position in range {
@@ -123,7 +136,11 @@ fn values<'a>(
             };
             findings.require(
                 *answers.types.entry((&raw const *slot.constraint, ty)).or_insert_with(ask),
-                || format!("{noun} #{position} must be {summary}, but got '{ty}'{name}"),
+                |op| {
+                    let message =
+                        format!("{noun} #{position} must be {summary}, but got '{ty}'{name}");
+                    op.error(message).in_slot(kind.at(index)).with_types([ty.clone()])
+                },
                 || match ty.is_unknown() {
                     true => format!("C++ decides the type of {noun} #{position}{name}"),
                     false => format!("C++ decides whether '{ty}' is {summary}"),
@@ -150,18 +167,25 @@ fn attributes<'a>(
         let known = is_small.then(|| *answers.attributes.entry(key).or_insert_with(alone));
         known.flatten().or_else(|| ask(scope))
     };
-    for slot in &definition.attributes {
+    for (index, slot) in definition.attributes.iter().enumerate() {
+        let id = SlotKind::Attribute.at(index);
         let (name, summary) = (&slot.name, &slot.constraint.summary);
         match op.attr(name) {
             Some(value) => findings.require(
                 answer(&slot.constraint, value),
-                || format!("attribute '{name}' failed to satisfy constraint: {summary}"),
+                |op| {
+                    op.error(format_args!(
+                        "attribute '{name}' failed to satisfy constraint: {summary}"
+                    ))
+                    .in_slot(id)
+                },
                 || format!("C++ checks the attribute `{name}`"),
             ),
             None if slot.arity.is_single() => {
                 let error = op
                     .error(format_args!("requires attribute '{name}'"))
-                    .with_kind(ErrorKind::Constraint);
+                    .with_kind(ErrorKind::Constraint)
+                    .in_slot(id);
                 let strangers = op
                     .attributes
                     .iter()

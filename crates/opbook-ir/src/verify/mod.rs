@@ -10,15 +10,17 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::context::{Hook, guard};
-use crate::{Context, Error, ErrorKind, Module, OpId, OpRef, VerifyOp};
+use crate::{Context, Error, ErrorKind, Module, OpId, OpRef, Topic, VerifyOp};
 
-/// What [`verify`] found. The module is valid if both lists are empty.
+/// What [`verify`] found. The module is valid if there are no errors and no unknowns.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// Every failure, in the order of the ops. Some may not be [certain](Error::certain).
     pub errors: Vec<Error>,
     /// What was left undecided, each with its reason.
     pub unknowns: Vec<Error>,
+    /// What MLIR accepts, though it cannot be what was meant.
+    pub warnings: Vec<Error>,
 }
 
 /// Checks every op of a module.
@@ -52,7 +54,11 @@ pub fn verify(context: &Context, module: &Module) -> Report {
         dominance.check(&mut findings);
         *found = findings.found;
     }
-    let mut report = Report { errors: Vec::new(), unknowns: module.unknowns.clone() };
+    let mut report = Report {
+        errors: Vec::new(),
+        unknowns: module.unknowns.clone(),
+        warnings: module.warnings.clone(),
+    };
     let is_sound = |id| !malformed.contains(&id) && !holds_malformed.contains(&id);
     let native = each(&ops, || (), |(), id| natives(module.op(context, id), is_sound(id)));
     for (found, native) in found.into_iter().zip(native) {
@@ -97,6 +103,18 @@ impl Findings<'_> {
         self.found.push(self.op.error(message).with_kind(kind));
     }
 
+    /// As [`Findings::fail`], for a constraint.
+    fn violate(&mut self, topic: Topic, message: impl std::fmt::Display) {
+        self.found.push(self.op.error(message).with_kind(ErrorKind::Constraint).about(topic));
+    }
+
+    /// As [`Findings::fail`], where one of the ops `wanted` is missing.
+    fn want(&mut self, kind: ErrorKind, wanted: &[&str], message: impl std::fmt::Display) {
+        let mut error = self.op.error(message).with_kind(kind);
+        error.details.wanted_ops = wanted.iter().map(|&name| name.to_owned()).collect();
+        self.found.push(error);
+    }
+
     fn unchecked(&mut self, reason: impl std::fmt::Display) {
         self.found.push(self.op.unchecked(reason));
     }
@@ -105,12 +123,12 @@ impl Findings<'_> {
     fn require(
         &mut self,
         truth: Option<bool>,
-        failure: impl FnOnce() -> String,
+        failure: impl FnOnce(OpRef<'_>) -> Error,
         doubt: impl FnOnce() -> String,
     ) {
         match truth {
             Some(true) => {}
-            Some(false) => self.fail(ErrorKind::Constraint, failure()),
+            Some(false) => self.found.push(failure(self.op).with_kind(ErrorKind::Constraint)),
             None => self.unchecked(doubt()),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Findings;
 use crate::cpp::{Scope, all};
-use crate::{DYNAMIC, Type, TypeKind};
+use crate::{DYNAMIC, Topic, Type, TypeKind};
 
 /// Checks the trait `name`; returns whether it is one of these.
 pub(super) fn check<'a>(findings: &mut Findings<'a>, scope: &Scope<'a>, name: &str) -> bool {
@@ -82,7 +82,7 @@ pub(super) fn check<'a>(findings: &mut Findings<'a>, scope: &Scope<'a>, name: &s
     }
     findings.require(
         truth,
-        || demand.to_owned(),
+        |op| op.error(demand).about(Topic::Type),
         || format!("C++ checks its `{name}` on these types"),
     );
     true

@@ -1,7 +1,7 @@
 //! What holds of the blocks of every op, whatever its definition.
 
 use super::Findings;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Topic};
 
 pub(super) fn check(findings: &mut Findings<'_>) {
     let (op, ir) = (findings.op, findings.op.ir);
@@ -15,15 +15,15 @@ pub(super) fn check(findings: &mut Findings<'_>) {
         if ir.last_op(block) != Some(op.id) && !op.has_trait("IsTerminator") {
             findings.fail(ErrorKind::Terminator, "has successors, so it must end its block");
         } else if entry.is_some_and(|entry| op.successors.contains(entry)) {
-            findings.fail(
-                ErrorKind::Constraint,
+            findings.violate(
+                Topic::Successor,
                 "branches to the entry block of its region, which may not have predecessors",
             );
         }
     }
     for blocks in op.regions.iter().map(|&region| ir.blocks(region)) {
         if blocks.len() > 1 && op.has_trait("HasOnlyGraphRegion") && !op.has_trait("SingleBlock") {
-            findings.fail(ErrorKind::Constraint, "expects a graph region to have 0 or 1 blocks");
+            findings.violate(Topic::Region, "expects a graph region to have 0 or 1 blocks");
         }
         if blocks.len() == 1 && op.definition().is_none_or(|it| it.has_trait("NoTerminator")) {
             continue;
@@ -39,11 +39,10 @@ pub(super) fn check(findings: &mut Findings<'_>) {
                         "block with no terminator: `{}` cannot end a block of `{}`",
                         last.name, op.name
                     );
-                    findings.found.push(Error::new(
-                        ErrorKind::Terminator,
-                        last.range.clone(),
-                        message,
-                    ));
+                    findings.found.push(
+                        Error::new(ErrorKind::Terminator, last.range.clone(), message)
+                            .in_op(&last.name),
+                    );
                 }
                 Some(_) => {}
             }

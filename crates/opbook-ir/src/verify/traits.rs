@@ -4,7 +4,7 @@ use opbook_ods::{self as ods, Trait, TraitKind, TypeSource};
 
 use super::{Findings, shapes};
 use crate::cpp::{Scope, Val, all};
-use crate::{Attribute, ErrorKind, Type};
+use crate::{Attribute, ErrorKind, Topic, Type};
 
 /// Traits that demand nothing of an op, or whose demands are checked elsewhere.
 const SILENT: [&str; 23] = [
@@ -44,7 +44,10 @@ pub(super) fn check(findings: &mut Findings<'_>) {
         if let Some(predicate) = &it.predicate {
             findings.require(
                 scope.holds(predicate, Val::Op),
-                || format!("failed to verify that {}", it.summary),
+                |op| {
+                    let error = op.error(format_args!("failed to verify that {}", it.summary));
+                    if it.relation.is_some() { error.about(Topic::Type) } else { error }
+                },
                 || format!("C++ checks that {}", it.summary),
             );
         } else if !standard(findings, &scope, definition, it)
@@ -104,7 +107,7 @@ fn standard<'a>(
                 .filter_map(|at| op.body(at))
                 .any(|entry| !op.ir.arguments(entry).is_empty())
             {
-                findings.fail(ErrorKind::Constraint, "region should have no arguments");
+                findings.violate(Topic::Region, "region should have no arguments");
             }
         }
         "SymbolTable" => symbol_table(findings),
@@ -132,8 +135,9 @@ fn parent(findings: &mut Findings<'_>, definition: &ods::Op, classes: &[String])
     match allowed {
         Some(allowed) if op.parent().is_none_or(|parent| !allowed.contains(&&*parent.name)) => {
             let several = if allowed.len() > 1 { "to be one of " } else { "" };
-            findings.fail(
+            findings.want(
                 ErrorKind::Parent,
+                &allowed,
                 format_args!("expects parent op {several}'{}'", allowed.join(", ")),
             );
         }
@@ -146,8 +150,8 @@ fn parent(findings: &mut Findings<'_>, definition: &ods::Op, classes: &[String])
 fn single_block(findings: &mut Findings<'_>) {
     let op = findings.op;
     if let Some(position) = op.regions.iter().position(|&region| op.ir.blocks(region).len() > 1) {
-        findings.fail(
-            ErrorKind::Constraint,
+        findings.violate(
+            Topic::Region,
             format_args!("expects region #{position} to have 0 or 1 blocks"),
         );
     }
@@ -160,7 +164,7 @@ fn terminators(findings: &mut Findings<'_>, definition: &ods::Op) -> bool {
     if let Some(last) = lasts.find(|&last| *op.ir[last].name != wanted.name) {
         let message =
             format!("expects regions to end with '{}', found '{}'", wanted.name, op.ir[last].name);
-        findings.fail(ErrorKind::Terminator, message);
+        findings.want(ErrorKind::Terminator, &[&wanted.name], message);
     }
     true
 }
@@ -173,7 +177,7 @@ fn symbol_table(findings: &mut Findings<'_>) {
             let message = format!("redefinition of symbol named '{name}'");
             let error =
                 crate::Error::new(ErrorKind::SymbolRedefinition, child.range.clone(), message);
-            findings.found.push(error.after(op.ir[first].range.start));
+            findings.found.push(error.after(op.ir[first].range.start).in_op(&child.name));
         }
     }
 }
@@ -193,8 +197,8 @@ fn symbol(findings: &mut Findings<'_>, definition: &ods::Op) -> bool {
     }
     let visibility = op.attr("sym_visibility").map_or(Some("public"), Attribute::as_str);
     if !matches!(visibility, Some("public" | "private" | "nested")) {
-        findings.fail(
-            ErrorKind::Constraint,
+        findings.violate(
+            Topic::Attribute,
             "visibility expected to be one of [\"public\", \"private\", \"nested\"]",
         );
     }
@@ -221,13 +225,13 @@ fn function(findings: &mut Findings<'_>) -> bool {
         let Some(lists) = op.attr(name).and_then(Attribute::as_array) else { continue };
         let names = || lists.iter().filter_map(Attribute::as_dictionary).flat_map(|it| it.iter());
         if lists.len() != count {
-            findings.fail(
-                ErrorKind::Constraint,
+            findings.violate(
+                Topic::Attribute,
                 format_args!("expects one dictionary in '{name}' for each {noun}"),
             );
         } else if let Some((stray, _)) = names().find(|(name, _)| !name.contains('.')) {
-            findings.fail(
-                ErrorKind::Constraint,
+            findings.violate(
+                Topic::Attribute,
                 format_args!("{noun}s may only have dialect attributes, not '{stray}'"),
             );
         }
@@ -241,7 +245,10 @@ fn function(findings: &mut Findings<'_>) -> bool {
         let arguments = op.ir.types(op.ir.arguments(entry));
         findings.require(
             same_types(&arguments, inputs),
-            || "entry block arguments must match the function signature".to_owned(),
+            |op| {
+                op.error("entry block arguments must match the function signature")
+                    .about(Topic::Region)
+            },
             || "C++ compares its arguments with its signature".to_owned(),
         );
     }
@@ -278,7 +285,7 @@ fn inferred<'a>(findings: &mut Findings<'a>, scope: &Scope<'a>, definition: &ods
                 op.ir.ty(result),
                 slot.name
             );
-            findings.fail(ErrorKind::Constraint, message);
+            findings.violate(Topic::Type, message);
         }
     }
     true
