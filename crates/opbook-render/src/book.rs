@@ -41,11 +41,11 @@ pub(crate) struct Chapter<'m> {
     /// Its file or folder, unique even where case is ignored.
     pub(crate) stem: String,
     pub(crate) dialect: Option<ItemId>,
-    pub(crate) shelves: Vec<Shelf<'m>>,
+    pub(crate) lists: Vec<ItemList<'m>>,
 }
 
-/// The items of one kind in a chapter; ops have a shelf for each group too.
-pub(crate) struct Shelf<'m> {
+/// The items of one kind in a chapter; ops have a list for each group too.
+pub(crate) struct ItemList<'m> {
     pub(crate) kind: Kind,
     pub(crate) group: Option<&'m DocGroup>,
     pub(crate) items: Vec<ItemId>,
@@ -102,7 +102,7 @@ impl<'m> Book<'m> {
     }
 
     fn arrange(&mut self, subjects: Vec<(Subject<'m>, Option<&'m str>)>, reserved: &[&str]) {
-        // Dialects come first, by name; then a chapter for each kind of the homeless.
+        // Dialects come first, by name; then a chapter for each kind of what belongs to none.
         let mut chapters: BTreeMap<(Kind, &str), Vec<Subject<'m>>> = BTreeMap::new();
         for (subject, home) in subjects {
             let kind = subject.kind();
@@ -120,17 +120,17 @@ impl<'m> Book<'m> {
             } else {
                 title.to_lowercase()
             });
-            let mut chapter = Chapter { title, stem, dialect: None, shelves: Vec::new() };
+            let mut chapter = Chapter { title, stem, dialect: None, lists: Vec::new() };
             for subject in subjects {
                 let (id, kind, group) = (self.items.len(), subject.kind(), subject.group());
                 self.items.push(Item { subject, chapter: self.chapters.len(), users: Vec::new() });
                 let title = |group: Option<&'m DocGroup>| group.map(|it| it.summary.trim());
-                match chapter.shelves.last_mut() {
+                match chapter.lists.last_mut() {
                     _ if kind == Kind::Dialect => chapter.dialect = Some(id),
                     Some(last) if last.kind == kind && title(last.group) == title(group) => {
                         last.items.push(id);
                     }
-                    _ => chapter.shelves.push(Shelf { kind, group, items: vec![id] }),
+                    _ => chapter.lists.push(ItemList { kind, group, items: vec![id] }),
                 }
             }
             self.chapters.push(chapter);

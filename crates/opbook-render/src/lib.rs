@@ -2,6 +2,7 @@
 //!
 //! `book` decides what gets a page and where links lead, `page` what each page says, and a module
 //! for each format how it looks. This crate checks nothing: it is handed verdicts and findings.
+//! It is internal to opbook, and changes freely.
 
 #![forbid(unsafe_code)]
 

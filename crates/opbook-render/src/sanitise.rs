@@ -3,7 +3,7 @@
 //! Nothing of the input is copied: an allowed tag is written anew, and all else becomes text. So a
 //! browser cannot read the result differently than we did, and `memref<f32>` keeps its `<f32>`.
 
-use std::borrow::Cow;
+use maud::Render;
 
 const CONTAINERS: &[&str] = &[
     "a",
@@ -209,21 +209,8 @@ impl Sanitiser {
 }
 
 /// `text` as HTML, for an element's content or a quoted attribute.
-pub(crate) fn escape(text: &str) -> Cow<'_, str> {
-    if !text.bytes().any(|byte| matches!(byte, b'<' | b'>' | b'&' | b'"')) {
-        return text.into();
-    }
-    let mut escaped = String::with_capacity(text.len() + 16);
-    for c in text.chars() {
-        match c {
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '&' => escaped.push_str("&amp;"),
-            '"' => escaped.push_str("&quot;"),
-            _ => escaped.push(c),
-        }
-    }
-    escaped.into()
+pub(crate) fn escape(text: &str) -> String {
+    text.render().0
 }
 
 /// Whether following `url` only ever opens a page or a mail: it is relative, or has such a scheme.
@@ -291,7 +278,7 @@ mod tests {
         let (mut sanitiser, mut out) = (Sanitiser::default(), String::new());
         sanitiser.push(&mut out, html, &mut |reference| match reference {
             Reference::Link(url) => is_safe_url(url).then(|| url.to_owned()),
-            Reference::Image { text, .. } => Some(escape(text).into()),
+            Reference::Image { text, .. } => Some(escape(text)),
         });
         sanitiser.finish(&mut out);
         out

@@ -71,11 +71,10 @@ pub fn page(
         out.body(&section.body);
     }
     let chapter = book.find(subject).map(|id| (id, &book.chapters[book.items[id].chapter]));
-    for shelf in
-        chapter.iter().filter(|(id, it)| it.dialect == Some(*id)).flat_map(|it| &it.1.shelves)
+    for list in chapter.iter().filter(|(id, it)| it.dialect == Some(*id)).flat_map(|it| &it.1.lists)
     {
-        out.heading(shelf.group.map_or(shelf.kind.title(), |group| group.summary.trim()));
-        let rows = shelf.items.iter().map(|&id| book.items[id].subject);
+        out.heading(list.group.map_or(list.kind.title(), |group| group.summary.trim()));
+        let rows = list.items.iter().map(|&id| book.items[id].subject);
         out.columns(rows.map(|it| (it.name(), page::listed_summary(&book, it))).collect());
     }
     out.line();

@@ -1,120 +1,109 @@
 //! The home page, and the overview of each dialect or other chapter.
 
+use maud::{Markup, html};
 use serde_json::json;
 
-use super::frame::Frame;
-use super::{Site, asset, put};
+use super::layout::Draft;
+use super::{Site, asset};
 use crate::File;
-use crate::book::ItemId;
+use crate::book::{Chapter, ItemId, ItemList};
 use crate::page::{self, one_line};
-use crate::sanitise::escape;
 use crate::subject::Kind;
 
 impl Site<'_, '_> {
     pub(super) fn home_page(&self) -> File {
-        let mut frame = Frame::new("index.html", None);
-        put!(frame.out => "<h1>", escape(self.inputs.title), "</h1>\n<p class=\"summary\">",
-            census(self.book.items.iter().map(|item| item.subject.kind())), "</p>\n");
-        if !self.guides.is_empty() {
-            frame.heading("Guide");
-            frame.out.push_str("<ul>\n");
-            for guide in &self.guides {
-                put!(frame.out => "<li><a href=\"", guide.path, "\">", escape(&guide.title),
-                    "</a></li>\n");
-            }
-            frame.out.push_str("</ul>\n");
-        }
+        let draft = &mut Draft::new("index.html", None);
         let dialects: Vec<ItemId> = self.book.chapters.iter().filter_map(|it| it.dialect).collect();
-        if !dialects.is_empty() {
-            frame.heading("Dialects");
-            self.index(&mut frame, &dialects);
-        }
-        let mut others = self.book.chapters.iter().filter(|it| it.dialect.is_none()).peekable();
-        if others.peek().is_some() {
-            frame.heading("Outside any dialect");
-            frame.out.push_str("<ul class=\"names\">\n");
-            others.for_each(|it| {
-                put!(frame.out => "<li><a href=\"", it.stem, "/index.html\">", it.title,
-                    "</a></li>\n")
-            });
-            frame.out.push_str("</ul>\n");
-        }
-        frame.headings.clear();
-        self.finish(frame, self.inputs.title)
+        let others: Vec<_> = self.book.chapters.iter().filter(|it| it.dialect.is_none()).collect();
+        let main = html! {
+            h1 { (self.inputs.title) }
+            p.summary { (counts(self.book.items.iter().map(|item| item.subject.kind()))) }
+            @if !self.guides.is_empty() {
+                (draft.heading("Guide"))
+                ul { @for guide in &self.guides { li { a href=(guide.path) { (guide.title) } } } }
+            }
+            @if !dialects.is_empty() { (draft.heading("Dialects")) (self.index(draft, &dialects)) }
+            @if !others.is_empty() {
+                (draft.heading("Outside any dialect"))
+                ul.names { @for it in others { li { a href={ (it.stem) "/index.html" } { (it.title) } } } }
+            }
+        };
+        draft.headings.clear();
+        self.finish(draft, self.inputs.title, main)
     }
 
     /// Its overview, its list for the side, and its health page if it has ops.
     pub(super) fn chapter_files(&self, index: usize) -> Vec<File> {
         let chapter = &self.book.chapters[index];
         let path = format!("{}/index.html", chapter.stem);
-        let mut frame = Frame::new(&path, Some(index));
-        match chapter.dialect {
-            Some(id) => self.item(&mut frame, id),
-            None => self.title(&mut frame, "outside any dialect", chapter.title, None),
-        }
-        let mut lists = Vec::new();
-        for shelves in chapter.shelves.chunk_by(|a, b| a.kind == b.kind) {
-            if chapter.dialect.is_some() {
-                frame.heading(shelves[0].kind.title());
-            }
-            for shelf in shelves {
-                if let Some(group) = shelf.group {
-                    put!(frame.out => "<h3>", escape(&one_line(&group.summary)), "</h3>\n");
-                    page::prose(&group.description)
-                        .iter()
-                        .for_each(|it| self.prose(&mut frame, it, None, 3));
-                }
-                self.index(&mut frame, &shelf.items);
-            }
-            let file = |id: ItemId| self.paths[id].rsplit('/').next();
-            let entries = shelves.iter().flat_map(|shelf| &shelf.items);
-            let entries: Vec<_> = entries.map(|&id| (self.book.local_name(id), file(id))).collect();
-            lists.push((shelves[0].kind.title(), entries));
-        }
+        let draft = &mut Draft::new(&path, Some(index));
         let passes = self.passes_of(index);
-        if !passes.is_empty() {
-            frame.heading("Related passes");
-            self.index(&mut frame, &passes);
-        }
-        let contents = format!("opbookContents({});\n", json!(lists));
-        let contents = asset(&format!("{}/contents.js", chapter.stem), &contents);
-        let mut files = vec![self.finish(frame, chapter.title), contents];
+        let main = html! {
+            @match chapter.dialect {
+                Some(id) => (self.item(draft, id)),
+                None => { (self.crumbs(draft, "outside any dialect", None)) h1 { (chapter.title) } }
+            }
+            @for lists in chapter.lists.chunk_by(|a, b| a.kind == b.kind) {
+                @if chapter.dialect.is_some() { (draft.heading(lists[0].kind.title())) }
+                @for list in lists {
+                    @if let Some(group) = list.group {
+                        h3 { (one_line(&group.summary)) }
+                        @if let Some(text) = page::prose(&group.description) {
+                            (self.prose(draft, &text, None, 3))
+                        }
+                    }
+                    (self.index(draft, &list.items))
+                }
+            }
+            @if !passes.is_empty() { (draft.heading("Related passes")) (self.index(draft, &passes)) }
+        };
+        let mut files = vec![self.finish(draft, chapter.title, main), self.siblings(chapter)];
         files.extend(self.health_page(index));
         files
+    }
+
+    /// The script that lists a chapter's items at the side of each of its pages.
+    fn siblings(&self, chapter: &Chapter<'_>) -> File {
+        let entry = |&id: &ItemId| (self.book.local_name(id), self.paths[id].rsplit('/').next());
+        let of_kind = |lists: &[ItemList<'_>]| {
+            let entries: Vec<_> = lists.iter().flat_map(|list| &list.items).map(entry).collect();
+            (lists[0].kind.title(), entries)
+        };
+        let lists: Vec<_> = chapter.lists.chunk_by(|a, b| a.kind == b.kind).map(of_kind).collect();
+        let script = format!("opbookContents({});\n", json!(lists));
+        asset(&format!("{}/contents.js", chapter.stem), &script)
     }
 
     /// The passes that have the chapter's dialect in their name, as `tosa-to-linalg` has two.
     fn passes_of(&self, index: usize) -> Vec<ItemId> {
         let chapter = &self.book.chapters[index];
         let wanted = format!("-{}-", chapter.title.replace('_', "-"));
-        let shelves = self.book.chapters.iter().flat_map(|it| &it.shelves);
-        let passes = shelves.filter(|it| it.kind == Kind::Pass && chapter.dialect.is_some());
+        let lists = self.book.chapters.iter().flat_map(|it| &it.lists);
+        let passes = lists.filter(|it| it.kind == Kind::Pass && chapter.dialect.is_some());
         let is_related =
             |&id: &ItemId| format!("-{}-", self.book.items[id].subject.name()).contains(&wanted);
-        passes.flat_map(|shelf| &shelf.items).copied().filter(is_related).collect()
+        passes.flat_map(|list| &list.items).copied().filter(is_related).collect()
     }
 
     /// A list of items with their summaries.
-    fn index(&self, frame: &mut Frame<'_>, items: &[ItemId]) {
-        frame.out.push_str("<dl class=\"entries index\">\n");
-        for &id in items {
-            let subject = self.book.items[id].subject;
-            put!(frame.out => "<dt><a href=\"", frame.root, self.paths[id], "\"><code>",
-                escape(subject.name()), "</code></a></dt><dd>");
-            self.phrase(frame, &page::listed_summary(&self.book, subject));
-            if subject.kind() == Kind::Dialect {
-                let shelves = self.book.chapters[self.book.items[id].chapter].shelves.iter();
-                let kinds = shelves.flat_map(|shelf| shelf.items.iter().map(|_| shelf.kind));
-                put!(frame.out => "<p class=\"note\">", census(kinds), "</p>");
+    fn index(&self, draft: &Draft<'_>, items: &[ItemId]) -> Markup {
+        html! { dl.entries.index { @for &id in items {
+            @let item = &self.book.items[id];
+            dt { (self.link(draft, id, item.subject.name())) }
+            dd {
+                (self.phrase(draft, &page::listed_summary(&self.book, item.subject)))
+                @if item.subject.kind() == Kind::Dialect {
+                    @let lists = self.book.chapters[item.chapter].lists.iter();
+                    p.note { (counts(lists.flat_map(|list| list.items.iter().map(|_| list.kind)))) }
+                }
             }
-            frame.out.push_str("</dd>\n");
-        }
-        frame.out.push_str("</dl>\n");
+            "\n"
+        } } }
     }
 }
 
 /// Such as "2 dialects, 31 ops, 1 pass".
-fn census(kinds: impl Iterator<Item = Kind> + Clone) -> String {
+fn counts(kinds: impl Iterator<Item = Kind> + Clone) -> String {
     let count = |kind: Kind| {
         let ending = if kind == Kind::Pass { "es" } else { "s" };
         match kinds.clone().filter(|own| *own == kind).count() {

@@ -1,89 +1,76 @@
 //! Blocks of code: highlighted, linked, and captioned with their verdict.
 
+use maud::{Markup, html};
 use opbook_prose::Fence;
 use opbook_source::Verdict;
 
-use super::frame::Frame;
-use super::{Generated, Judged, Site, grid, put};
+use super::layout::Draft;
+use super::{Generated, Judged, Site, grid};
 use crate::highlight::{self, Class};
-use crate::page::{Inline, phrase};
-use crate::sanitise::escape;
+use crate::page::phrase;
 
 impl Site<'_, '_> {
     /// An example of the definition or page called `owner`.
-    pub(super) fn example(&self, frame: &Frame<'_>, fence: &Fence, owner: Option<&str>) -> String {
-        let judged = self.judged(fence, owner);
+    pub(super) fn example(&self, draft: &Draft<'_>, fence: &Fence, owner: Option<&str>) -> Markup {
         let value =
             |key: &str| Some(fence.words.iter().find(|word| word.key == key)?.value.as_deref());
-        let pipeline = |lead: &str, pipeline: &str| {
-            let link = self.book.named(&format!("-{pipeline}"));
-            let code = format!("<code>{}</code>", escape(pipeline));
-            match link.filter(|&id| frame.item != Some(id)) {
-                Some(id) => format!("{lead} <a href=\"{}\">{code}</a>", self.href(frame.root, id)),
-                None => format!("{lead} {code}"),
-            }
+        let pipeline = |passes: &str| match self.book.named(&format!("-{passes}")) {
+            Some(id) => self.link(draft, id, passes),
+            None => html! { code { (passes) } },
         };
         let claim = match (value("after"), value("invalid"), value("under").flatten()) {
-            (Some(Some(passes)), ..) => pipeline("after", passes),
-            (Some(None), ..) => "after this pass".into(),
-            (_, Some(_), Some(passes)) => pipeline("invalid under", passes),
-            (_, Some(_), None) => "invalid on purpose".into(),
-            _ if value("run").is_some() => "with its results".into(),
-            _ => String::new(),
+            (Some(Some(passes)), ..) => html! { "after " (pipeline(passes)) },
+            (Some(None), ..) => html! { "after this pass" },
+            (_, Some(_), Some(passes)) => html! { "invalid under " (pipeline(passes)) },
+            (_, Some(_), None) => html! { "invalid on purpose" },
+            _ => html! { @if value("run").is_some() { "with its results" } },
         };
-        let mut out = self.figure(frame, &fence.content, judged, &claim);
-        if value("run").is_some() {
-            grid::write(&mut out, &fence.content);
-        }
-        out + "</figure>\n"
+        html! { figure.example {
+            (self.caption(draft, self.judged(fence, owner), claim))
+            (self.mlir(draft, &fence.content))
+            @if value("run").is_some() { (grid::values(&fence.content)) }
+        } }
     }
 
     pub(super) fn judged(&self, fence: &Fence, owner: Option<&str>) -> Option<&Judged> {
         self.inputs.evidence.verdicts.get(&(owner?.to_owned(), fence.index))
     }
 
-    pub(super) fn generated_example(&self, frame: &Frame<'_>, example: &Generated) -> String {
-        self.figure(frame, &example.code, Some(&example.judged), "generated from the definition")
-            + "</figure>\n"
+    pub(super) fn generated_example(&self, draft: &Draft<'_>, example: &Generated) -> Markup {
+        let claim = html! { "generated from the definition" };
+        html! { figure.example {
+            (self.caption(draft, Some(&example.judged), claim)) (self.mlir(draft, &example.code))
+        } }
     }
 
-    /// A figure that is still open. `claim` is HTML.
-    fn figure(
-        &self,
-        frame: &Frame<'_>,
-        code: &str,
-        judged: Option<&Judged>,
-        claim: &str,
-    ) -> String {
-        let mut out = String::with_capacity(code.len() * 4);
+    fn caption(&self, draft: &Draft<'_>, judged: Option<&Judged>, claim: Markup) -> Markup {
         let (class, word, detail) =
             judged.map_or(("unchecked", "Unchecked", String::new()), wording);
-        put!(out => "<figure class=\"example\"><figcaption><span class=\"verdict ", class, "\">",
-            word, "</span><span>");
-        let separator = if claim.is_empty() || detail.is_empty() { "" } else { " · " };
+        html! { figcaption {
+            span.verdict.(class) { (word) }
+            span {
+                (self.phrase(draft, &phrase(&self.book, &detail)))
+                @if !claim.0.is_empty() && !detail.is_empty() { " · " }
+                (claim)
+            }
+        } }
+    }
 
-        for inline in phrase(&self.book, &detail) {
-            match inline {
-                Inline::Text(text) => put!(out => escape(&text)),
-                code => put!(out => "<code>", escape(code.as_str()), "</code>"),
+    fn mlir(&self, draft: &Draft<'_>, code: &str) -> Markup {
+        // The generic form has an op's name in quotes.
+        let target = |class, text: &str| match class {
+            Class::Op | Class::Type | Class::String if text.contains('.') => {
+                self.book.named(text.trim_matches('"'))
             }
-        }
-        put!(out => separator, claim, "</span></figcaption><pre tabindex=\"0\"><code>");
-        for (class, text) in highlight::pieces(code.trim_end()) {
-            // The generic form has an op's name in quotes.
-            let is_name =
-                matches!(class, Class::Op | Class::Type | Class::String) && text.contains('.');
-            let target = is_name.then(|| self.book.named(text.trim_matches('"'))).flatten();
-            match target {
-                Some(id) if frame.item == Some(id) => put!(out => "<b>", escape(text), "</b>"),
-                Some(id) => {
-                    put!(out => "<a href=\"", frame.root, self.paths[id], "\">", escape(text),
-                        "</a>")
-                }
-                None => piece(&mut out, class, text),
+            _ => None,
+        };
+        html! { pre tabindex="0" { code { @for (class, text) in highlight::pieces(code.trim_end()) {
+            @match target(class, text) {
+                Some(id) if draft.item == Some(id) => b { (text) },
+                Some(id) => a href={ (draft.root) (self.paths[id]) } { (text) },
+                None => (piece(class, text)),
             }
-        }
-        out + "</code></pre>"
+        } } } }
     }
 }
 
@@ -100,9 +87,9 @@ fn wording(Judged { verdict, judge }: &Judged) -> (&'static str, &'static str, S
     }
 }
 
-pub(super) fn piece(out: &mut String, class: Class, text: &str) {
+pub(super) fn piece(class: Class, text: &str) -> Markup {
     let class = match class {
-        Class::Plain | Class::Op => return out.push_str(&escape(text)),
+        Class::Plain | Class::Op => return html! { (text) },
         Class::Value => "v",
         Class::Type => "t",
         Class::Keyword => "k",
@@ -111,5 +98,5 @@ pub(super) fn piece(out: &mut String, class: Class, text: &str) {
         Class::Comment => "c",
         Class::Meta => "m",
     };
-    put!(out => "<span class=\"", class, "\">", escape(text), "</span>");
+    html! { span.(class) { (text) } }
 }

@@ -1,6 +1,6 @@
 //! The inputs and results of a `run` example, with small tensors drawn as grids.
 
-use crate::sanitise::escape;
+use maud::{Markup, html};
 
 const MOST_COLUMNS: usize = 16;
 const MOST_ROWS: usize = 16;
@@ -15,59 +15,45 @@ struct Value<'c> {
 /// Planes of rows of elements.
 type Grid<'c> = Vec<Vec<Vec<&'c str>>>;
 
-/// Writes the values that the comments of `code` give and assert, if any do.
-pub(super) fn write(out: &mut String, code: &str) {
-    let mut values = values(code);
-    if values.is_empty() {
-        return;
-    }
+/// The values that the comments of `code` give and assert, if any do.
+pub(super) fn values(code: &str) -> Markup {
+    let mut values = read(code);
     values.sort_by_key(|value| value.is_result);
     let first_input = values.first().filter(|it| !it.is_result).and_then(|it| grid(&it.written));
-    out.push_str("<div class=\"values\" tabindex=\"0\">");
-    for (index, value) in values.iter().enumerate() {
-        if value.is_result && index > 0 && !values[index - 1].is_result {
-            out.push_str("<span class=\"arrow\" role=\"img\" aria-label=\"gives\">→</span>");
-        }
-        let name = escape(value.name);
-        let Some(grid) = grid(&value.written) else {
-            let shown = &value.written[..value.written.floor_char_boundary(60)];
-            let cut = if shown.len() < value.written.len() { "…" } else { "" };
-            out.extend([
-                "<code><span class=\"v\">",
-                &name,
-                "</span> = ",
-                &escape(shown),
-                cut,
-                "</code>",
-            ]);
-            continue;
-        };
-        // Shading where the input stands in a larger result shows what an op such as a pad added.
-        let input = first_input.as_ref().filter(|_| value.is_result).and_then(|it| it.first());
-        out.extend(["<table class=\"grid\"><caption>", &name, "</caption>"]);
-        for plane in &grid {
-            let kept = input.and_then(|input| Some((input, position_in(plane, input)?)));
-            out.push_str("<tbody>");
-            for (y, row) in plane.iter().enumerate() {
-                out.push_str("<tr>");
-                for (x, element) in row.iter().enumerate() {
-                    let is_kept = kept.is_some_and(|(input, (top, left))| {
-                        (top..top + input.len()).contains(&y)
-                            && (left..left + input[0].len()).contains(&x)
-                    });
-                    let open = if is_kept { "<td class=\"kept\">" } else { "<td>" };
-                    out.extend([open, &escape(&brief(element)), "</td>"]);
-                }
-                out.push_str("</tr>");
+    html! { @if !values.is_empty() { div.values tabindex="0" {
+        @for (index, value) in values.iter().enumerate() {
+            @if value.is_result && index > 0 && !values[index - 1].is_result {
+                span.arrow role="img" aria-label="gives" { "→" }
             }
-            out.push_str("</tbody>");
+            @if let Some(grid) = grid(&value.written) {
+                (table(value.name, &grid, first_input.as_ref().filter(|_| value.is_result)))
+            } @else {
+                @let shown = &value.written[..value.written.floor_char_boundary(60)];
+                code { span.v { (value.name) } " = " (shown) @if shown != value.written { "…" } }
+            }
         }
-        out.push_str("</table>");
-    }
-    out.push_str("</div>");
+    } } }
 }
 
-fn values(code: &str) -> Vec<Value<'_>> {
+/// Shading where the `input` stands in a larger result shows what an op such as a pad added.
+fn table(name: &str, grid: &Grid<'_>, input: Option<&Grid<'_>>) -> Markup {
+    let kept = |plane: &[Vec<&str>]| {
+        let input = input?.first()?;
+        let (top, left) = position_in(plane, input)?;
+        Some((top..top + input.len(), left..left + input[0].len()))
+    };
+    html! { table.grid { caption { (name) } @for plane in grid {
+        @let (rows, columns) = kept(plane).unwrap_or_default();
+        tbody { @for (y, row) in plane.iter().enumerate() {
+            tr { @for (x, element) in row.iter().enumerate() {
+                @let is_kept = rows.contains(&y) && columns.contains(&x);
+                td class=[is_kept.then_some("kept")] { (brief(element)) }
+            } }
+        } }
+    } } }
+}
+
+fn read(code: &str) -> Vec<Value<'_>> {
     let (mut values, mut depth) = (Vec::<Value<'_>>::new(), 0);
     for comment in code.lines().filter_map(|line| Some(line.split_once("//")?.1.trim())) {
         let assignment = comment.split_once('=').filter(|(name, _)| {
@@ -152,9 +138,8 @@ mod tests {
 
     #[test]
     fn the_input_is_shaded_in_a_padded_result() {
-        let mut out = String::new();
         let code = "// %x = dense<[[1.0]]>\n// %y == dense<[[0.0, 0.0],\n//  [0.0, 1.000000e+00]]>";
-        write(&mut out, code);
+        let out = values(code).0;
         let rows = "<tr><td>0</td><td>0</td></tr><tr><td>0</td><td class=\"kept\">1</td></tr>";
         assert!(out.contains(rows), "{out}");
     }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use maud::html;
 use opbook_prose::{Prose, RunKind};
 use opbook_source::{FileId, Span, Text};
 
-use super::frame::Frame;
+use super::layout::Draft;
 use super::prose::has_anchor;
 use super::{Inputs, Site};
 use crate::File;
@@ -43,19 +44,19 @@ pub(super) fn read(inputs: &Inputs<'_>) -> Vec<Guide> {
 
 impl Site<'_, '_> {
     pub(super) fn guide_page(&self, guide: &Guide) -> File {
-        let mut frame = Frame::new(&guide.path, None);
-        self.title(&mut frame, "guide", &guide.title, self.inputs.host.url(guide.file, 1));
-        if guide.body > 0 {
-            // Links to the title still work.
-            let id = frame.ids.unique(opbook_prose::slug(&guide.title));
-            frame.out = frame.out.replacen("<h1>", &format!("<h1 id=\"{id}\">"), 1);
-        }
+        let draft = &mut Draft::new(&guide.path, None);
+        // Links to the title still work.
+        let id = (guide.body > 0).then(|| draft.ids.unique(opbook_prose::slug(&guide.title)));
         let text = guide.prose.text();
         let body = Prose::markdown(&text.slice(guide.body..text.len()));
         let path = self.inputs.sources.file(guide.file).path();
         let owner = path.file_name().unwrap_or_default().to_string_lossy();
-        self.prose(&mut frame, &body, Some(&owner), 1);
-        self.finish(frame, &guide.title)
+        let main = html! {
+            (self.crumbs(draft, "guide", self.inputs.host.url(guide.file, 1)))
+            h1 id=[id] { (guide.title) }
+            (self.prose(draft, &body, Some(&owner), 1))
+        };
+        self.finish(draft, &guide.title, main)
     }
 
     /// The path from the root for `url` in the file `from`, if it names one of the pages.

@@ -1,17 +1,15 @@
 //! A dialect's health page: what its ops' documentation has, and the open findings.
 
-use std::fmt::Write;
-
+use maud::{Markup, html};
 use opbook_prose::{Coverage, OpCoverage};
 use opbook_source::{Diagnostic, Severity};
 use rustc_hash::FxHashMap;
 
-use super::frame::Frame;
-use super::{Evidence, Site, put};
+use super::layout::Draft;
+use super::{Evidence, Site};
 use crate::File;
 use crate::book::{Book, ItemId};
 use crate::page::phrase;
-use crate::sanitise::escape;
 
 /// The evidence, sorted by chapter.
 pub(super) struct Health<'a> {
@@ -52,130 +50,98 @@ impl<'a> Health<'a> {
 
 impl Site<'_, '_> {
     pub(super) fn health_page(&self, index: usize) -> Option<File> {
+        if !self.health.covers(index) {
+            return None;
+        }
         let (chapter, health) = (&self.book.chapters[index], &self.health.chapters[index]);
-        self.health.covers(index).then(|| {
-            let (path, title) =
-                (format!("{}/health.html", chapter.stem), format!("Health of {}", chapter.title));
-            let mut frame = Frame::new(&path, Some(index));
-            self.title(&mut frame, "health", &title, None);
-            if !health.ops.is_empty() {
-                chart(&mut frame.out, Coverage::of(health.ops.iter().map(|(_, op)| *op)));
-            }
-            frame.heading("Open findings");
-            self.findings(&mut frame, health);
-            if !health.ops.is_empty() {
-                frame.heading("By op");
-                self.ops_table(&mut frame, health);
-            }
-            self.finish(frame, &title)
-        })
-    }
-
-    fn ops_table(&self, frame: &mut Frame<'_>, health: &ChapterHealth<'_>) {
-        let mut counts: FxHashMap<ItemId, usize> = FxHashMap::default();
-        health
-            .findings
-            .iter()
-            .flat_map(|(_, items)| items)
-            .for_each(|&id| *counts.entry(id).or_default() += 1);
-        let out = &mut frame.out;
-        table_head(out, &["Op", "Summary", "Description", "Arguments", "Example", "Findings"]);
-        let cell = |out: &mut String, key: usize, class: &str, text: &str| {
-            let _ = write!(out, "<td data-key=\"{key}\" class=\"{class}\">{text}</td>");
+        let path = format!("{}/health.html", chapter.stem);
+        let title = format!("Health of {}", chapter.title);
+        let draft = &mut Draft::new(&path, Some(index));
+        let main = html! {
+            (self.crumbs(draft, "health", None))
+            h1 { (title) }
+            @if !health.ops.is_empty() { (chart(Coverage::of(health.ops.iter().map(|(_, op)| *op)))) }
+            (draft.heading("Open findings"))
+            @if health.findings.is_empty() { p { "There is no error and no warning." } }
+            @else { (self.findings(draft, health)) }
+            @if !health.ops.is_empty() { (draft.heading("By op")) (self.ops_table(draft, health)) }
         };
-        for &(id, op) in &health.ops {
-            put!(out => "<tr><th scope=\"row\"><a href=\"", frame.root, self.paths[id],
-                "\"><code>", escape(&op.name), "</code></a></th>");
-            for has in [op.has_summary, op.has_description] {
-                let (class, text) = if has { ("passed", "yes") } else { ("lacking", "no") };
-                cell(out, has.into(), class, text);
-            }
-            let documented = op.arguments - op.undocumented.len();
-            let share = (documented * 100).checked_div(op.arguments).unwrap_or(100);
-            cell(
-                out,
-                share,
-                if share == 100 { "passed" } else { "lacking" },
-                &format!("{documented} of {}", op.arguments),
-            );
-            match (op.has_complete_example, op.has_passing_example, op.has_example) {
-                (true, ..) => cell(out, 3, "passed", "verified"),
-                (_, true, _) => cell(out, 2, "passed", "partly verified"),
-                (.., true) => cell(out, 1, "warning", "none passes"),
-                _ => cell(out, 0, "lacking", "none"),
-            }
-            let count = counts.get(&id).copied().unwrap_or(0);
-            cell(out, count, if count > 0 { "error" } else { "lacking" }, &count.to_string());
-            out.push_str("</tr>\n");
-        }
-        out.push_str("</tbody></table></div>\n");
+        Some(self.finish(draft, &title, main))
     }
 
-    fn findings(&self, frame: &mut Frame<'_>, health: &ChapterHealth<'_>) {
+    fn ops_table(&self, draft: &Draft<'_>, health: &ChapterHealth<'_>) -> Markup {
+        let mut counts: FxHashMap<ItemId, usize> = FxHashMap::default();
+        for &id in health.findings.iter().flat_map(|(_, items)| items) {
+            *counts.entry(id).or_default() += 1;
+        }
+        let rows = html! { @for &(id, op) in &health.ops { tr {
+            th scope="row" { (self.link(draft, id, &op.name)) }
+            @for has in [op.has_summary, op.has_description] {
+                @if has { td.passed data-key="1" { "yes" } } @else { td.lacking data-key="0" { "no" } }
+            }
+            @let documented = op.arguments - op.undocumented.len();
+            @let share = (documented * 100).checked_div(op.arguments).unwrap_or(100);
+            td.(if share == 100 { "passed" } else { "lacking" }) data-key=(share) {
+                (documented) " of " (op.arguments)
+            }
+            @if op.has_complete_example { td.passed data-key="3" { "verified" } }
+            @else if op.has_passing_example { td.passed data-key="2" { "partly verified" } }
+            @else if op.has_example { td.warning data-key="1" { "none passes" } }
+            @else { td.lacking data-key="0" { "none" } }
+            @let count = counts.get(&id).copied().unwrap_or(0);
+            td.(if count > 0 { "error" } else { "lacking" }) data-key=(count) { (count) }
+        } "\n" } };
+        sortable(&["Op", "Summary", "Description", "Arguments", "Example", "Findings"], rows)
+    }
+
+    fn findings(&self, draft: &Draft<'_>, health: &ChapterHealth<'_>) -> Markup {
         const MOST_NAMES: usize = 3;
-        if health.findings.is_empty() {
-            return frame.out.push_str("<p>There is no error and no warning.</p>\n");
-        }
-        table_head(&mut frame.out, &["Rule", "In", "Finding"]);
-        for (finding, items) in &health.findings {
-            let level = finding.severity.as_str();
-            put!(frame.out => "<tr><td class=\"rule\"><span class=\"", level, "\">", level,
-                "</span> ", finding.rule, "</td><td>");
-            for &id in items.iter().take(MOST_NAMES) {
-                let name = escape(self.book.items[id].subject.name());
-                put!(frame.out => "<a href=\"", frame.root, self.paths[id], "\"><code>", name,
-                    "</code></a> ");
+        let rows = html! { @for (finding, items) in &health.findings { tr {
+            @let level = finding.severity.as_str();
+            td.rule { span.(level) { (level) } " " (finding.rule) }
+            td {
+                @for &id in items.iter().take(MOST_NAMES) {
+                    (self.link(draft, id, self.book.items[id].subject.name())) " "
+                }
+                @if items.len() > MOST_NAMES { "and " (items.len() - MOST_NAMES) " more" }
             }
-            if let Some(more @ 1..) = items.len().checked_sub(MOST_NAMES) {
-                let _ = write!(frame.out, "and {more} more");
+            td {
+                (self.phrase(draft, &phrase(&self.book, &finding.message)))
+                @if let Some(url) = finding.span.and_then(|span| self.source_url(draft.root, span)) {
+                    " " a href=(url) { "Source" }
+                }
             }
-            frame.out.push_str("</td><td>");
-            self.phrase(frame, &phrase(&self.book, &finding.message));
-            if let Some(url) = finding.span.and_then(|span| self.source_url(frame.root, span)) {
-                put!(frame.out => " <a href=\"", escape(&url), "\">Source</a>");
-            }
-            frame.out.push_str("</td></tr>\n");
-        }
-        frame.out.push_str("</tbody></table></div>\n");
+        } "\n" } };
+        sortable(&["Rule", "In", "Finding"], rows)
     }
 }
 
-fn table_head(out: &mut String, columns: &[&str]) {
-    out.push_str("<div class=\"wide\" tabindex=\"0\"><table class=\"sortable\"><thead><tr>");
-    columns.iter().for_each(|column| put!(out => "<th scope=\"col\">", column, "</th>"));
-    out.push_str("</tr></thead><tbody>\n");
+fn sortable(columns: &[&str], rows: Markup) -> Markup {
+    html! { div.wide tabindex="0" { table.sortable {
+        thead { tr { @for column in columns { th scope="col" { (column) } } } }
+        tbody { (rows) }
+    } } }
 }
 
-fn chart(out: &mut String, total: Coverage) {
-    let Coverage { ops, passing_examples: passing, complete_examples: complete, .. } = total;
-    let _ = writeln!(
-        out,
-        "<p class=\"summary\">{:.1}% covered</p>\n<div class=\"chart\">",
-        total.percent()
-    );
-    for (label, full, partial) in [
+fn chart(total: Coverage) -> Markup {
+    let partial = total.passing_examples - total.complete_examples;
+    let bars = [
         ("Summary", total.summaries, 0),
         ("Description", total.descriptions, 0),
         ("All arguments", total.documented_arguments, 0),
-        ("Passing example", complete, passing - complete),
-    ] {
-        put!(out => "<span>", label, "</span><span class=\"meter\" aria-hidden=\"true\">");
-        for count in [full, partial] {
-            let _ =
-                write!(out, "<i style=\"width:{:.1}%\"></i>", count as f64 * 100.0 / ops as f64);
-        }
-        let _ = writeln!(out, "</span><span>{} of {ops}</span>", full + partial);
-    }
-    out.push_str("</div>\n");
-    if passing > complete {
-        let _ = writeln!(
-            out,
-            "<p class=\"note\">The paler bar stands for {} whose examples pass without the checks in C++.</p>",
-            if passing - complete == 1 {
-                "1 op".into()
-            } else {
-                format!("{} ops", passing - complete)
-            }
-        );
+        ("Passing example", total.complete_examples, partial),
+    ];
+    let width = |count: usize| format!("width:{:.1}%", count as f64 * 100.0 / total.ops as f64);
+    html! {
+        p.summary { (format!("{:.1}% covered", total.percent())) }
+        div.chart { @for (label, full, partial) in bars {
+            span { (label) }
+            span.meter aria-hidden="true" { i style=(width(full)) {} i style=(width(partial)) {} }
+            span { (full + partial) " of " (total.ops) }
+        } }
+        @if partial > 0 { p.note {
+            "The paler bar stands for " (partial) @if partial == 1 { " op" } @else { " ops" }
+            " whose examples pass without the checks in C++."
+        } }
     }
 }

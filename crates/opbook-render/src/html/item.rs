@@ -1,169 +1,115 @@
 //! The page of an op, type, attribute, enum, interface, trait or pass.
 
+use maud::{Markup, html};
 use opbook_prose::slug;
 
-use super::frame::Frame;
-use super::{Site, example, put};
+use super::layout::Draft;
+use super::{Site, example};
 use crate::File;
 use crate::book::ItemId;
 use crate::highlight::Class;
-use crate::page::{Body, Entry, Inline, Method, Page, Syntax};
-use crate::sanitise::escape;
+use crate::page::{Body, Entry, Method, Page, Section, Syntax};
 use crate::subject::Kind;
 
 impl Site<'_, '_> {
     /// `None` for a dialect, whose page is its chapter's.
     pub(super) fn item_page(&self, id: ItemId) -> Option<File> {
         let item = &self.book.items[id];
-        (item.subject.kind() != Kind::Dialect).then(|| {
-            let mut frame = Frame::new(&self.paths[id], Some(item.chapter));
-            self.item(&mut frame, id);
-            self.users(&mut frame, id);
-            self.finish(frame, item.subject.name())
-        })
+        if item.subject.kind() == Kind::Dialect {
+            return None;
+        }
+        let draft = &mut Draft::new(&self.paths[id], Some(item.chapter));
+        let main = html! { (self.item(draft, id)) (self.users(draft, id)) };
+        Some(self.finish(draft, item.subject.name(), main))
     }
 
-    pub(super) fn item(&self, frame: &mut Frame<'_>, id: ItemId) {
+    pub(super) fn item(&self, draft: &mut Draft<'_>, id: ItemId) -> Markup {
         let subject = self.book.items[id].subject;
         let page = Page::new(&self.book, subject);
-        frame.item = Some(id);
-        let source = subject.span().and_then(|span| self.source_url(frame.root, span));
-        self.title(frame, subject.kind().noun(), subject.name(), source);
-        if !page.summary.is_empty() {
-            frame.out.push_str("<p class=\"summary\">");
-            self.phrase(frame, &page.summary);
-            frame.out.push_str("</p>\n");
-        }
-        if let Some(syntax) = &page.syntax {
-            write_syntax(&mut frame.out, syntax);
-        }
-        if let Some(description) = &page.description {
-            self.prose(frame, description, Some(subject.name()), 1);
-        }
+        draft.item = Some(id);
+        let source = subject.span().and_then(|span| self.source_url(draft.root, span));
         let generated = self.inputs.evidence.generated.get(subject.name());
-        if let Some(generated) = generated.filter(|_| subject.kind() == Kind::Op) {
-            frame.heading("Generated example");
-            let html = self.generated_example(frame, generated);
-            frame.out.push_str(&html);
-        }
-        for section in &page.sections {
-            frame.heading(section.title);
-            self.body(frame, section.title, &section.body);
+        html! {
+            (self.crumbs(draft, subject.kind().noun(), source))
+            h1 { (subject.name()) }
+            @if !page.summary.is_empty() { p.summary { (self.phrase(draft, &page.summary)) } }
+            @if let Some(it) = &page.syntax { (syntax(it)) }
+            @if let Some(text) = &page.description { (self.prose(draft, text, Some(subject.name()), 1)) }
+            @if let Some(generated) = generated.filter(|_| subject.kind() == Kind::Op) {
+                (draft.heading("Generated example")) (self.generated_example(draft, generated))
+            }
+            @for section in &page.sections { (self.section(draft, section)) }
         }
     }
 
-    fn body(&self, frame: &mut Frame<'_>, title: &str, body: &Body) {
-        match body {
-            Body::Entries(entries) => {
-                frame.out.push_str("<dl class=\"entries arguments\">\n");
-                entries.iter().for_each(|entry| self.entry(frame, entry));
-                frame.out.push_str("</dl>\n");
-            }
-            Body::Facts(facts) => {
-                frame.out.push_str("<dl class=\"entries facts\">\n");
-                for (label, text) in facts {
-                    put!(frame.out => "<dt>", label, "</dt><dd>");
-                    self.phrase(frame, text);
-                    frame.out.push_str("</dd>\n");
+    fn section(&self, draft: &mut Draft<'_>, section: &Section) -> Markup {
+        html! { (draft.heading(section.title)) @match &section.body {
+            Body::Entries(entries) => dl.entries.arguments {
+                @for entry in entries { (self.entry(draft, entry)) }
+            },
+            Body::Facts(facts) => dl.entries.facts {
+                @for (label, text) in facts { dt { (label) } dd { (self.phrase(draft, text)) } }
+            },
+            Body::Table(head, rows) => div.wide tabindex="0" { table aria-label=(section.title) {
+                thead { tr { @for cell in *head { th { (cell) } } } }
+                tbody { @for row in rows { tr { @for cell in row { td { (self.phrase(draft, cell)) } } } } }
+            } },
+            Body::Methods(methods) => { @for method in methods { (self.method(draft, method)) } }
+        } }
+    }
+
+    fn entry(&self, draft: &mut Draft<'_>, entry: &Entry) -> Markup {
+        html! {
+            dt { code { (entry.name) } @for badge in &entry.badges { " " span.badge { (badge) } } }
+            dd {
+                @if let Some(text) = &entry.description { (self.prose(draft, text, None, 2)) }
+                p.constraint {
+                    (self.phrase(draft, &entry.constraint))
+                    @if let Some(default) = &entry.default { " · default " code { (default) } }
                 }
-                frame.out.push_str("</dl>\n");
+                @if !entry.cases.is_empty() { p.cases { (self.phrase(draft, &entry.cases)) } }
             }
-            Body::Table(head, rows) => {
-                put!(frame.out => "<div class=\"wide\" tabindex=\"0\"><table aria-label=\"",
-                    title, "\"><thead><tr>");
-                head.iter().for_each(|cell| put!(frame.out => "<th>", cell, "</th>"));
-                frame.out.push_str("</tr></thead><tbody>\n");
-                for row in rows {
-                    frame.out.push_str("<tr>");
-                    for cell in row {
-                        frame.out.push_str("<td>");
-                        self.phrase(frame, cell);
-                        frame.out.push_str("</td>");
-                    }
-                    frame.out.push_str("</tr>\n");
-                }
-                frame.out.push_str("</tbody></table></div>\n");
-            }
-            Body::Methods(methods) => methods.iter().for_each(|method| self.method(frame, method)),
+            "\n"
         }
     }
 
-    fn entry(&self, frame: &mut Frame<'_>, entry: &Entry) {
-        put!(frame.out => "<dt><code>", escape(&entry.name), "</code>");
-        entry
-            .badges
-            .iter()
-            .for_each(|badge| put!(frame.out => " <span class=\"badge\">", badge, "</span>"));
-        frame.out.push_str("</dt><dd>");
-        if let Some(description) = &entry.description {
-            self.prose(frame, description, None, 2);
-        }
-        let mut constraint = entry.constraint.clone();
-        if let Some(default) = &entry.default {
-            constraint.extend([Inline::text(" · default "), Inline::Code(default.clone())]);
-        }
-        for (class, text) in [("constraint", &constraint), ("cases", &entry.cases)] {
-            if !text.is_empty() {
-                put!(frame.out => "<p class=\"", class, "\">");
-                self.phrase(frame, text);
-                frame.out.push_str("</p>");
+    fn method(&self, draft: &mut Draft<'_>, method: &Method) -> Markup {
+        html! {
+            h3 id=(draft.ids.unique(slug(&method.name))) {
+                code { (method.name) } " " span.badge { (method.note) }
             }
-        }
-        frame.out.push_str("</dd>\n");
-    }
-
-    fn method(&self, frame: &mut Frame<'_>, method: &Method) {
-        let id = frame.ids.unique(slug(&method.name));
-        put!(frame.out => "<h3 id=\"", id, "\"><code>", escape(&method.name),
-            "</code> <span class=\"badge\">");
-        put!(frame.out => method.note, "</span></h3>\n<pre class=\"signature\"><code>",
-            escape(&method.signature), "</code></pre>\n");
-        if let Some(description) = &method.description {
-            self.prose(frame, description, None, 3);
+            pre.signature { code { (method.signature) } }
+            @if let Some(text) = &method.description { (self.prose(draft, text, None, 3)) }
         }
     }
 
     /// The way back: what takes, has or implements the item, by chapter.
-    fn users(&self, frame: &mut Frame<'_>, id: ItemId) {
+    fn users(&self, draft: &mut Draft<'_>, id: ItemId) -> Markup {
         let items = &self.book.items;
-        if items[id].users.is_empty() {
-            return;
-        }
-        frame.heading(match items[id].subject.kind() {
+        let title = match items[id].subject.kind() {
             Kind::Interface => "Implemented or used by",
             Kind::Trait => "Found on",
             _ => "Used by",
-        });
-        frame.out.push_str("<dl class=\"entries facts\">\n");
-        for users in items[id].users.chunk_by(|&a, &b| items[a].chapter == items[b].chapter) {
-            let title = escape(self.book.chapters[items[users[0]].chapter].title);
-            put!(frame.out => "<dt>", title, "</dt><dd><ul class=\"names\">");
-            for &user in users {
-                let name = escape(items[user].subject.name());
-                put!(frame.out => "<li><a href=\"", frame.root, self.paths[user], "\">", name,
-                    "</a></li>");
-            }
-            frame.out.push_str("</ul></dd>\n");
-        }
-        frame.out.push_str("</dl>\n");
+        };
+        let by_chapter = items[id].users.chunk_by(|&a, &b| items[a].chapter == items[b].chapter);
+        html! { @if !items[id].users.is_empty() {
+            (draft.heading(title))
+            dl.entries.facts { @for users in by_chapter {
+                dt { (self.book.chapters[items[users[0]].chapter].title) }
+                dd { ul.names { @for &user in users {
+                    li { a href=(self.href(draft, user)) { (items[user].subject.name()) } }
+                } } }
+            } }
+        } }
     }
 }
 
-fn write_syntax(out: &mut String, syntax: &Syntax) {
-    out.push_str("<pre class=\"syntax\"><code>");
-    for line in &syntax.lines {
-        out.push_str("<span class=\"line\">");
-        for (class, text) in line {
+fn syntax(syntax: &Syntax) -> Markup {
+    html! {
+        pre.syntax { code { @for line in &syntax.lines { span.line { @for (class, text) in line {
             // The op's own name is no link here, so it should not look like one.
-            match class {
-                Class::Op => put!(out => "<b>", escape(text), "</b>"),
-                _ => example::piece(out, *class, text),
-            }
-        }
-        out.push_str("</span>");
-    }
-    out.push_str("</code></pre>\n");
-    if let Some(note) = syntax.note {
-        put!(out => "<p class=\"note\">", note, "</p>\n");
+            @if *class == Class::Op { b { (text) } } @else { (example::piece(*class, text)) }
+        } } } } }
+        @if let Some(note) = syntax.note { p.note { (note) } }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use maud::{Markup, PreEscaped, html};
 use opbook_prose::Prose;
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage};
 
-use crate::sanitise::{Sanitiser, escape};
+use crate::sanitise::Sanitiser;
 
 /// Longer than any formula in prose, and short enough to bound the search and the nesting.
 const LONGEST: usize = 2000;
@@ -76,14 +77,13 @@ fn length(text: &str) -> Option<usize> {
 }
 
 /// The HTML for a formula that [`formulas`] found.
-pub(super) fn found_to_html(formula: &str) -> String {
+pub(super) fn found_to_html(formula: &str) -> Markup {
     let tex = formula.trim_matches('$');
-    to_html(tex, formula.starts_with("$$"))
-        .unwrap_or_else(|| format!("<code>{}</code>", escape(formula)))
+    to_html(tex, formula.starts_with("$$")).unwrap_or_else(|| html! { code { (formula) } })
 }
 
 /// `None` if the TeX cannot be read.
-pub(super) fn to_html(tex: &str, is_block: bool) -> Option<String> {
+pub(super) fn to_html(tex: &str, is_block: bool) -> Option<Markup> {
     // A macro can expand without end.
     let defines = ["def", "let", "futurelet", "newcommand", "renewcommand", "providecommand"];
     let mut commands =
@@ -107,7 +107,7 @@ pub(super) fn to_html(tex: &str, is_block: bool) -> Option<String> {
     let (mut sanitiser, mut html) = (Sanitiser::default(), String::new());
     sanitiser.push(&mut html, &mathml, &mut |_| None);
     sanitiser.finish(&mut html);
-    Some(html)
+    Some(PreEscaped(html))
 }
 
 #[cfg(test)]
@@ -137,8 +137,8 @@ mod tests {
 
     #[test]
     fn what_cannot_be_read_is_shown_as_it_is() {
-        assert!(found_to_html("$\\frac{a}{b} < c$").contains("<mfrac>"));
-        assert_eq!(found_to_html("$\\nope <$"), "<code>$\\nope &lt;$</code>");
-        assert!(found_to_html("$\\def\\a{\\a\\a}\\a$").starts_with("<code>"));
+        assert!(found_to_html("$\\frac{a}{b} < c$").0.contains("<mfrac>"));
+        assert_eq!(found_to_html("$\\nope <$").0, "<code>$\\nope &lt;$</code>");
+        assert!(found_to_html("$\\def\\a{\\a\\a}\\a$").0.starts_with("<code>"));
     }
 }

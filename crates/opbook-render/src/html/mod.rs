@@ -5,11 +5,11 @@
 
 mod chapter;
 mod example;
-mod frame;
 mod grid;
 mod guide;
 mod health;
 mod item;
+mod layout;
 mod math;
 mod prose;
 mod search;
@@ -131,13 +131,6 @@ struct Site<'a, 'm> {
     images: Mutex<BTreeMap<String, Vec<u8>>>,
 }
 
-impl Site<'_, '_> {
-    /// The address of an item's page from a page with this way to the `root`.
-    fn href(&self, root: &str, id: ItemId) -> String {
-        [root, &self.paths[id]].concat()
-    }
-}
-
 fn paths(book: &Book<'_>) -> Vec<String> {
     let mut names: Vec<_> = book.chapters.iter().map(|_| Names::default()).collect();
     let path = |id: ItemId| {
@@ -151,9 +144,3 @@ fn paths(book: &Book<'_>) -> Vec<String> {
     };
     (0..book.items.len()).map(path).collect()
 }
-
-/// Appends the parts to a `String`.
-macro_rules! put {
-    ($out:expr => $($part:expr),+) => {{ $($out.push_str(&$part);)+ }};
-}
-use put;

@@ -7,26 +7,27 @@ use std::hash::Hasher;
 use std::ops::Range;
 use std::sync::PoisonError;
 
+use maud::{Markup, PreEscaped, html};
 use opbook_prose::{Prose, slug};
 use opbook_source::FileId;
 use pulldown_cmark::{CowStr, Event, LinkType, Tag, TagEnd};
 
-use super::frame::Frame;
+use super::layout::{Draft, Heading};
 use super::words::{Events, first_word, is_address, joined_events, words_until};
-use super::{Site, math, put};
+use super::{Site, math};
 use crate::book::Destination;
-use crate::sanitise::{Reference, Sanitiser, escape};
+use crate::sanitise::{Reference, Sanitiser};
 
 impl Site<'_, '_> {
-    /// Writes `prose` below a heading of this `level`. `owner` is the name under which its examples
+    /// `prose` below a heading of this `level`. `owner` is the name under which its examples
     /// were judged.
     pub(super) fn prose(
         &self,
-        frame: &mut Frame<'_>,
+        draft: &mut Draft<'_>,
         prose: &Prose,
         owner: Option<&str>,
         level: usize,
-    ) {
+    ) -> Markup {
         let formulas = math::formulas(prose);
         let masked = (!formulas.is_empty()).then(|| math::mask(prose, &formulas));
         let events = joined_events(masked.as_ref().unwrap_or(prose));
@@ -35,10 +36,10 @@ impl Site<'_, '_> {
             _ => None,
         });
         let shift = (level + 1) as isize - levels.min().unwrap_or(0) as isize;
-        let first_heading = frame.headings.len();
+        let first_heading = draft.headings.len();
         let mut converter = Converter {
             site: self,
-            frame,
+            draft,
             prose,
             owner,
             formulas,
@@ -54,31 +55,37 @@ impl Site<'_, '_> {
             converter.convert(event, range, &mut events);
         }
         let Converter { mut out, mut sanitiser, contents, .. } = converter;
-        let list = contents_list(&frame.headings[first_heading..], level + 1);
-        contents.into_iter().take(1).for_each(|at| out[at] = html(list.clone()));
-        frame.out.push_str("<section class=\"prose\">");
-        pulldown_cmark::html::push_html(&mut frame.out, out.into_iter());
-        sanitiser.finish(&mut frame.out);
-        frame.out.push_str("</section>\n");
+        let list = contents_list(&draft.headings[first_heading..], level + 1);
+        if let Some(&at) = contents.first() {
+            out[at] = markup(list);
+        }
+        let mut body = String::new();
+        pulldown_cmark::html::push_html(&mut body, out.into_iter());
+        sanitiser.finish(&mut body);
+        html! { section.prose { (PreEscaped(body)) } }
     }
 }
 
-fn html<'t>(text: impl Into<CowStr<'t>>) -> Event<'t> {
-    Event::InlineHtml(text.into())
+fn markup<'t>(markup: Markup) -> Event<'t> {
+    Event::InlineHtml(markup.0.into())
 }
 
-fn contents_list(headings: &[(usize, String, String)], top: usize) -> String {
-    let mut out = String::new();
-    for (level, id, title) in headings.iter().filter(|(level, ..)| *level <= top + 1) {
-        let class = if *level > top { " class=\"deeper\"" } else { "" };
-        put!(out => "<li", class, "><a href=\"#", id, "\">", title, "</a></li>");
-    }
-    if out.is_empty() { out } else { format!("<ul class=\"toc\">{out}</ul>\n") }
+/// Tags whose other halves come with another event.
+fn tags<'t>(tags: &'static str) -> Event<'t> {
+    Event::InlineHtml(tags.into())
+}
+
+fn contents_list(headings: &[Heading], top: usize) -> Markup {
+    html! { @if !headings.is_empty() { ul.toc {
+        @for it in headings.iter().filter(|it| it.level <= top + 1) {
+            li class=[(it.level > top).then_some("deeper")] { a href={ "#" (it.id) } { (it.title) } }
+        }
+    } } }
 }
 
 struct Converter<'c, 'p, 't> {
     site: &'c Site<'c, 'c>,
-    frame: &'c mut Frame<'p>,
+    draft: &'c mut Draft<'p>,
     prose: &'c Prose,
     owner: Option<&'c str>,
     formulas: Vec<Range<usize>>,
@@ -87,7 +94,7 @@ struct Converter<'c, 'p, 't> {
     sanitiser: Sanitiser,
     out: Vec<Event<'t>>,
     /// What ends each link and heading that is open.
-    closers: Vec<String>,
+    closers: Vec<Event<'t>>,
     /// Where in `out` the last example stands.
     last_example: Option<usize>,
     /// Where in `out` a `[TOC]` stood.
@@ -101,27 +108,20 @@ impl<'t> Converter<'_, '_, 't> {
             Event::Start(Tag::Paragraph) if source.trim() == "[TOC]" => {
                 words_until(rest, TagEnd::Paragraph);
                 self.contents.push(self.out.len());
-                html("")
+                tags("")
             }
             Event::Start(Tag::Heading { level, .. }) => self.heading(level as isize, range),
             Event::Start(Tag::Link { link_type, dest_url, title, .. }) => {
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
                 let url = self.url(&format!("{scheme}{dest_url}"));
-                self.closers.push(if url.is_some() { "</a>" } else { "" }.into());
-                let title = if title.is_empty() {
-                    String::new()
-                } else {
-                    format!(" title=\"{}\"", escape(&title))
-                };
-                html(url.map_or_else(String::new, |url| {
-                    format!("<a href=\"{}\"{title}>", escape(&url))
-                }))
+                let Some(url) = url else { return self.closers.push(tags("")) };
+                self.closers.push(Event::End(TagEnd::Link));
+                let link_type = LinkType::Inline;
+                Event::Start(Tag::Link { link_type, dest_url: url.into(), title, id: "".into() })
             }
-            Event::End(TagEnd::Link | TagEnd::Heading(_)) => {
-                html(self.closers.pop().unwrap_or_default())
-            }
+            Event::End(TagEnd::Link | TagEnd::Heading(_)) => self.closers.pop().unwrap_or(event),
             Event::Start(Tag::Image { dest_url, .. }) => {
-                html(self.image(&dest_url, &words_until(rest, TagEnd::Image)))
+                markup(self.image(&dest_url, &words_until(rest, TagEnd::Image)))
             }
             Event::Start(Tag::CodeBlock(_)) => {
                 return self.code_block(range, &words_until(rest, TagEnd::CodeBlock));
@@ -133,22 +133,19 @@ impl<'t> Converter<'_, '_, 't> {
             Event::Start(Tag::HtmlBlock) => self.raw(&words_until(rest, TagEnd::HtmlBlock)),
             Event::Html(raw) | Event::InlineHtml(raw) => self.raw(&raw),
             Event::Code(code) if self.closers.is_empty() => match self.site.book.named(&code) {
-                Some(id) if self.frame.item != Some(id) => {
-                    let url = self.site.href(self.frame.root, id);
-                    html(format!("<a href=\"{url}\"><code>{}</code></a>", escape(&code)))
-                }
-                _ => Event::Code(code),
+                Some(id) => markup(self.site.link(self.draft, id, &code)),
+                None => Event::Code(code),
             },
             Event::Text(text) if text.len() == range.len() => return self.text(text, range),
             Event::Start(Tag::Table(_)) => {
-                self.out.push(html("<div class=\"wide\" tabindex=\"0\">"));
+                self.out.push(tags("<div class=\"wide\" tabindex=\"0\">"));
                 event
             }
             Event::End(TagEnd::Table) => {
                 self.out.push(event);
-                html("</div>")
+                tags("</div>")
             }
-            Event::TaskListMarker(is_done) => html(if is_done { "☑ " } else { "☐ " }),
+            Event::TaskListMarker(is_done) => tags(if is_done { "☑ " } else { "☐ " }),
             other => other,
         };
         self.out.push(converted);
@@ -160,12 +157,12 @@ impl<'t> Converter<'_, '_, 't> {
         let inlines =
             run.filter(|run| run.range.start < range.end).map_or(&[][..], |run| &run.inlines);
         let words: String = inlines.iter().map(|it| &self.prose.text()[it.range.clone()]).collect();
-        let (id, level) =
-            (self.frame.ids.unique(slug(&words)), (level + self.shift).clamp(2, 6) as usize);
-        self.closers.push(format!("</h{level}>\n"));
-        let open = format!("<h{level} id=\"{id}\">");
-        self.frame.headings.push((level, id, escape(&words.replace('`', "")).into()));
-        html(open)
+        let id = self.draft.ids.unique(slug(&words));
+        let level = (level + self.shift).clamp(2, 6) as usize;
+        self.draft.headings.push(Heading { level, id: id.clone(), title: words.replace('`', "") });
+        let level = level.try_into().unwrap_or(pulldown_cmark::HeadingLevel::H6);
+        self.closers.push(Event::End(TagEnd::Heading(level)));
+        Event::Start(Tag::Heading { level, id: Some(id.into()), classes: vec![], attrs: vec![] })
     }
 
     /// Text in which formulas are masked, and in which op names become links.
@@ -177,7 +174,7 @@ impl<'t> Converter<'_, '_, 't> {
             let formula = self.formulas[index].clone();
             let start = formula.start.saturating_sub(range.start);
             self.words(text.get(done..start).unwrap_or_default().to_owned().into());
-            self.out.push(html(math::found_to_html(&self.prose.text()[formula.clone()])));
+            self.out.push(markup(math::found_to_html(&self.prose.text()[formula.clone()])));
             done = formula.end - range.start;
         }
         self.words(if done == 0 {
@@ -192,14 +189,12 @@ impl<'t> Converter<'_, '_, 't> {
         while self.closers.is_empty() && at < text.len() {
             let word = first_word(&text[at..]);
             let url = match word.contains('.').then(|| self.site.book.named(word)).flatten() {
-                Some(id) => {
-                    (self.frame.item != Some(id)).then(|| self.site.href(self.frame.root, id))
-                }
-                None => is_address(word).then(|| escape(word).into()),
+                Some(id) if self.draft.item == Some(id) => None,
+                Some(id) => Some(self.site.href(self.draft, id)),
+                None => is_address(word).then(|| word.to_owned()),
             };
             if let Some(url) = url {
-                let (before, word_html) = (escape(&text[done..at]), escape(word));
-                self.out.push(html(format!("{before}<a href=\"{url}\">{word_html}</a>")));
+                self.out.push(markup(html! { (&text[done..at]) a href=(url) { (word) } }));
                 done = at + word.len();
             }
             at = text.ceil_char_boundary(at + word.len().max(1));
@@ -214,60 +209,60 @@ impl<'t> Converter<'_, '_, 't> {
         else {
             let formula =
                 fence.filter(|it| it.language == "math").and_then(|_| math::to_html(code, true));
-            let plain =
-                || format!("<pre tabindex=\"0\"><code>{}</code></pre>\n", escape(code.trim_end()));
-            return self.out.push(html(formula.unwrap_or_else(plain)));
+            let plain = || html! { pre tabindex="0" { code { (code.trim_end()) } } };
+            return self.out.push(markup(formula.unwrap_or_else(plain)));
         };
-        let example = self.site.example(self.frame, fence, self.owner);
+        let example = self.site.example(self.draft, fence, self.owner);
         let is_lowering = fence.words.iter().any(|word| word.key == "after");
         let source = self.last_example.filter(|_| is_lowering);
         match source {
             Some(source) => self.pair(source, example),
-            None => self.out.push(html(example)),
+            None => self.out.push(markup(example)),
         }
         self.last_example = Some(self.out.len() - 1 - usize::from(source.is_some()));
     }
 
     /// Puts `lowering` beside the example at `source`, below the paragraph that leads to it. Where
     /// more stands between them, the source is repeated.
-    fn pair(&mut self, source: usize, lowering: String) {
+    fn pair(&mut self, source: usize, lowering: Markup) {
         let between = &self.out[source + 1..];
         let paragraphs = between.iter().filter(|it| **it == Event::Start(Tag::Paragraph)).count();
         let is_lead_in = paragraphs == 1
             && matches!(between, [Event::Start(Tag::Paragraph), .., Event::End(TagEnd::Paragraph)]);
         let Event::InlineHtml(figure) = &self.out[source] else { return };
-        let left = html(format!("<div class=\"lowering\"><div>{figure}</div><div>"));
+        let left =
+            Event::InlineHtml(format!("<div class=\"lowering\"><div>{figure}</div><div>").into());
         if between.is_empty() || is_lead_in {
             self.out[source] = left;
         } else {
             self.out.push(left);
         }
-        self.out.extend([html(lowering), html("</div></div>\n")]);
+        self.out.extend([markup(lowering), tags("</div></div>\n")]);
     }
 
     fn raw(&mut self, raw: &str) -> Event<'t> {
         let (mut sanitiser, mut clean) = (std::mem::take(&mut self.sanitiser), String::new());
         sanitiser.push(&mut clean, raw, &mut |reference| match reference {
             Reference::Link(url) => self.url(url),
-            Reference::Image { source, text } => Some(self.image(source, text)),
+            Reference::Image { source, text } => Some(self.image(source, text).0),
         });
         self.sanitiser = sanitiser;
-        html(clean)
+        Event::InlineHtml(clean.into())
     }
 
     /// `None` unless it is safe and leads somewhere.
     fn url(&self, url: &str) -> Option<String> {
-        let (site, root) = (self.site, self.frame.root);
+        let (site, root) = (self.site, self.draft.root);
         if let Some(anchor) = url.strip_prefix('#').filter(|it| has_anchor(self.prose, it)) {
             return Some(format!("#{anchor}"));
         }
         if let Some(path) = site.guide_link(self.file(), url) {
             return Some([root, &path].concat());
         }
-        match site.book.resolve(self.frame.item.map(|id| site.book.items[id].subject), url) {
-            Destination::Item(id, None) => Some(site.href(root, id)),
+        match site.book.resolve(self.draft.item.map(|id| site.book.items[id].subject), url) {
+            Destination::Item(id, None) => Some(site.href(self.draft, id)),
             Destination::Item(id, Some(anchor)) => {
-                Some(format!("{}#{anchor}", site.href(root, id)))
+                Some(format!("{}#{anchor}", site.href(self.draft, id)))
             }
             Destination::External if url.starts_with("//") => Some(format!("https:{url}")),
             Destination::External => Some(url.into()),
@@ -276,26 +271,23 @@ impl<'t> Converter<'_, '_, 't> {
     }
 
     /// An image of the project is copied. One of another host is linked, and never loaded.
-    fn image(&self, source: &str, text: &str) -> String {
-        let (extension, text) =
-            (source.rsplit('.').next().unwrap_or_default().to_lowercase(), escape(text));
+    fn image(&self, source: &str, text: &str) -> Markup {
+        let extension = source.rsplit('.').next().unwrap_or_default().to_lowercase();
         let is_image = ["avif", "gif", "jpeg", "jpg", "png", "svg", "webp"].contains(&&*extension);
         let file = self.file().filter(|_| is_image);
         if let Some(bytes) = file.and_then(|file| self.site.inputs.host.image(file, source)) {
             let mut hash = std::hash::DefaultHasher::new();
             hash.write(&bytes);
             let path = format!("assets/image-{:016x}.{extension}", hash.finish());
-            let tag = format!("<img src=\"{}{path}\" alt=\"{text}\">", self.frame.root);
+            let tag = html! { img src={ (self.draft.root) (path) } alt=(text); };
             self.site.images.lock().unwrap_or_else(PoisonError::into_inner).insert(path, bytes);
             return tag;
         }
         match self.url(source).filter(|_| self.closers.is_empty()) {
-            Some(url) => format!(
-                "<a href=\"{}\">{}</a>",
-                escape(&url),
-                if text.is_empty() { "image" } else { &text }
-            ),
-            None => text.into(),
+            Some(url) => {
+                html! { a href=(url) { @if text.is_empty() { "image" } @else { (text) } } }
+            }
+            None => html! { (text) },
         }
     }
 

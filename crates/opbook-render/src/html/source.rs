@@ -1,16 +1,16 @@
 //! Copies of the `.td` files, for links to a source line where the project has no other address.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
+use maud::html;
 use opbook_source::{FileId, Span};
 
-use super::frame::Frame;
-use super::{Inputs, Site, put};
+use super::layout::Draft;
+use super::{Inputs, Site};
 use crate::File;
 use crate::book::Book;
 use crate::names::Names;
-use crate::sanitise::{escape, is_safe_url};
+use crate::sanitise::is_safe_url;
 
 /// The files that need a copy, with its path.
 pub(super) fn copies(book: &Book<'_>, inputs: &Inputs<'_>) -> BTreeMap<FileId, String> {
@@ -40,14 +40,15 @@ impl Site<'_, '_> {
     }
 
     pub(super) fn source_page(&self, file: FileId, path: &str) -> File {
-        let (mut frame, name) = (Frame::new(path, None), self.inputs.host.name(file));
-        self.title(&mut frame, "source", &name, None);
-        frame.out.push_str("<pre class=\"listing\" tabindex=\"0\">");
-        for (index, line) in self.inputs.sources.file(file).text().lines().enumerate() {
-            let _ = write!(frame.out, "<span id=\"L{}\">", index + 1);
-            put!(frame.out => escape(line), "\n</span>");
-        }
-        frame.out.push_str("</pre>\n");
-        self.finish(frame, &name)
+        let (draft, name) = (Draft::new(path, None), self.inputs.host.name(file));
+        let lines = self.inputs.sources.file(file).text().lines();
+        let main = html! {
+            (self.crumbs(&draft, "source", None))
+            h1 { (name) }
+            pre.listing tabindex="0" {
+                @for (index, line) in lines.enumerate() { span id={ "L" (index + 1) } { (line) "\n" } }
+            }
+        };
+        self.finish(&draft, &name, main)
     }
 }

@@ -51,7 +51,7 @@ pub fn text(documented: &Model, all: &Model, strip_prefix: &str) -> String {
     let mut text = banner();
     for chapter in &book.chapters {
         if documented.dialects.is_empty() {
-            text.extend(chapter.shelves.iter().map(|shelf| items(&shelf.items)));
+            text.extend(chapter.lists.iter().map(|list| items(&list.items)));
         } else {
             writer.chapter(&mut text, chapter, items);
         }
@@ -64,9 +64,8 @@ pub fn section(definition: Definition<'_>, all: &Model) -> String {
     let one = all.filter(|it| it.kind() == definition.kind() && it.origin() == definition.origin());
     let book = Book::new(&one, all, false);
     let writer = Writer::new(&book, "::mlir::", false);
-    let shelved =
-        book.chapters.iter().flat_map(|chapter| &chapter.shelves).flat_map(|it| &it.items);
-    let id = shelved.copied().chain(book.chapters.iter().filter_map(|it| it.dialect)).next();
+    let listed = book.chapters.iter().flat_map(|chapter| &chapter.lists).flat_map(|it| &it.items);
+    let id = listed.copied().chain(book.chapters.iter().filter_map(|it| it.dialect)).next();
     let mut text = String::new();
     if let Some(id) = id {
         let _ = writeln!(text, "### {}", writer.headings[id].markdown);
@@ -131,18 +130,18 @@ impl<'b, 'm> Writer<'b, 'm> {
         }
         let is_alone = chapter.dialect.is_none() && !self.is_spliced;
         let mut last = None;
-        for shelf in &chapter.shelves {
-            if last.replace(shelf.kind) != Some(shelf.kind) {
+        for list in &chapter.lists {
+            if last.replace(list.kind) != Some(list.kind) {
                 let _ =
-                    write!(out, "\n{} {}\n", if is_alone { "#" } else { "##" }, shelf.kind.title());
+                    write!(out, "\n{} {}\n", if is_alone { "#" } else { "##" }, list.kind.title());
             }
-            if let Some(group) = shelf.group {
+            if let Some(group) = list.group {
                 let _ = write!(out, "\n### {}\n", escape(&one_line(&group.summary), false));
                 if let Some(description) = page::prose(&group.description) {
-                    self.prose(out, &description, chapter.dialect.unwrap_or(shelf.items[0]), 3);
+                    self.prose(out, &description, chapter.dialect.unwrap_or(list.items[0]), 3);
                 }
             }
-            out.push_str(&items(&shelf.items));
+            out.push_str(&items(&list.items));
         }
     }
 

@@ -6,12 +6,13 @@
 use std::ops::Range;
 
 use opbook_prose::Prose;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::Writer;
 use crate::book::{Destination, ItemId};
 use crate::page::{is_plain, one_line};
-use crate::sanitise::{Reference, Sanitiser, escape, is_safe_url};
+use crate::sanitise::{Reference, Sanitiser, is_safe_url};
 
 impl Writer<'_, '_> {
     /// Writes `prose` of the item `from` below a heading of this `level`.
@@ -166,7 +167,9 @@ impl Editor<'_, '_, '_> {
         match url {
             Some(url) if url == **dest_url && *link_type == LinkType::Inline => {}
             // A reference becomes inline, since its label may mean another address elsewhere.
-            Some(url) => self.edits.push((tail, format!("]({})", percent_encoded(&url)))),
+            Some(url) => {
+                self.edits.push((tail, format!("]({})", utf8_percent_encode(&url, ENDS_ADDRESS))))
+            }
             // Without its brackets, the text around it could join into another link.
             None => self.edits.extend([(opener, "\\[".into()), (tail, "\\]".into())]),
         }
@@ -177,8 +180,9 @@ impl Editor<'_, '_, '_> {
         let mut clean = String::new();
         self.sanitiser.push(&mut clean, source, &mut |reference| match reference {
             Reference::Link(url) => writer.link_url(from, url),
-            Reference::Image { source, text } => is_safe_url(source)
-                .then(|| format!("<img src=\"{}\" alt=\"{}\">", escape(source), escape(text))),
+            Reference::Image { source, text } => {
+                is_safe_url(source).then(|| maud::html! { img src=(source) alt=(text); }.0)
+            }
         });
         if clean != source {
             // What is no longer HTML is read as Markdown, and must not become a link or a fence.
@@ -191,10 +195,6 @@ impl Editor<'_, '_, '_> {
     }
 }
 
-fn percent_encoded(url: &str) -> String {
-    let encode = |c: char| match c {
-        '\0'..=' ' | '(' | ')' | '<' | '>' | '\\' | '"' => format!("%{:02X}", u32::from(c)),
-        _ => c.to_string(),
-    };
-    url.chars().map(encode).collect()
-}
+/// What would end a link's address, or be read as an escape in it.
+const ENDS_ADDRESS: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'"');
