@@ -10,7 +10,9 @@ use crate::cpp::syntax::{self, Expr};
 use crate::native::{NativeDirective, NativeOp, NativeValue};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
 use crate::table::Table;
-use crate::{Attribute, Error, InferTypes, Natives, OpRef, ParseOp, PrintOp, VerifyOp, builtin};
+use crate::{
+    Attribute, Error, InferTypes, Interpreter, Natives, OpRef, ParseOp, PrintOp, VerifyOp, builtin,
+};
 
 /// Where the definitions of dialects come from.
 pub trait Dialects: Send + Sync {
@@ -40,6 +42,7 @@ pub struct FoundDialect {
 pub struct Context {
     dialects: Option<Arc<dyn Dialects>>,
     natives: &'static Natives,
+    interpreter: Option<Box<dyn Interpreter>>,
     limits: Limits,
     settings: Vec<(String, String)>,
     found: Table<String, Option<FoundDialect>>,
@@ -90,6 +93,7 @@ impl Context {
         Self {
             dialects: None,
             natives: &NONE,
+            interpreter: None,
             limits: Limits::default(),
             settings: Vec::new(),
             found: Table::default(),
@@ -103,6 +107,18 @@ impl Context {
     /// A context with the same limits that knows only `builtin`.
     pub(crate) fn without_dialects(&self) -> Self {
         Self { limits: self.limits.clone(), ..Self::bare() }
+    }
+
+    /// Has `interpreter` read the C++ syntax that no native code is for.
+    #[must_use]
+    pub fn with_interpreter(self, interpreter: impl Interpreter + 'static) -> Self {
+        Self { interpreter: Some(Box::new(interpreter)), ..self }
+    }
+
+    /// What may find C++ for `dialect`. No project has any for a bundled one.
+    pub(crate) fn interpreter(&self, dialect: &ods::Dialect) -> Option<&dyn Interpreter> {
+        let interpreter = self.interpreter.as_deref()?;
+        if self.dialect(&dialect.name)?.bundled { None } else { Some(interpreter) }
     }
 
     /// Sets a value for native code to read, such as `openmp-version`.
@@ -176,10 +192,17 @@ impl Context {
         self.ops.get(name, || self.describe(name)).as_ref()
     }
 
-    /// The definition of a dialect's type or attribute.
-    pub(crate) fn value_definition(&self, name: &str, is_type: bool) -> Option<&Arc<TypeOrAttr>> {
-        let model = &self.dialect(name.split('.').next()?)?.model;
-        if is_type { model.find_type(name) } else { model.find_attribute(name) }
+    /// The definition of a dialect's type or attribute, by its [`DialectValue::name`].
+    ///
+    /// [`DialectValue::name`]: crate::DialectValue::name
+    pub fn value_definition(&self, name: &str, is_type: bool) -> Option<&Arc<TypeOrAttr>> {
+        let prefix = name.split('.').next()?;
+        let model = &self.dialect(prefix)?.model;
+        let Some(class) = name[prefix.len()..].strip_prefix(".::") else {
+            return if is_type { model.find_type(name) } else { model.find_attribute(name) };
+        };
+        let definitions = if is_type { &model.types } else { &model.attributes };
+        definitions.iter().find(|it| it.cpp_class == class && it.dialect.name == prefix)
     }
 
     /// The native code for a type or attribute, unless it stands down.

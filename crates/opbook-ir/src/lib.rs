@@ -22,6 +22,7 @@ mod error;
 mod float;
 mod format;
 mod hex;
+mod interpreter;
 mod ir;
 mod module;
 mod native;
@@ -41,6 +42,7 @@ pub use dense::DenseElements;
 pub use dialect_value::{DialectValue, Param};
 pub use error::{Details, Error, ErrorKind, Expected, Result, SlotId, SlotKind, Topic};
 pub use float::FloatKind;
+pub use interpreter::{Builtins, Directive, Interpreter, Passed, ValueParser};
 pub use ir::{BlockId, Ir, Op, OpId, RegionId, Value, ValueOwner};
 pub use module::{FreeValue, Module};
 pub use native::{

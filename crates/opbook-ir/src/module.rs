@@ -1,6 +1,6 @@
 //! A whole program, as it was read.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{AttrKind, Attribute, Context, DenseElements, Error, Ir, OpId, OpRef, Value};
 
@@ -15,6 +15,8 @@ pub struct Module {
     pub free_values: Vec<FreeValue>,
     /// What the parser had to take on trust. [`verify`](crate::verify) reports these too.
     pub(crate) unknowns: Vec<Error>,
+    /// Where the names of the ops start whose parts only C++ knows.
+    pub(crate) unverifiable: FxHashSet<usize>,
     /// What MLIR accepts, though it cannot be what was meant.
     pub(crate) warnings: Vec<Error>,
     /// The blobs that `dense_resource` names, each with its four bytes of alignment first.

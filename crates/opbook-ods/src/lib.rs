@@ -31,4 +31,4 @@ pub use pass::{Pass, PassOption, Statistic};
 pub use predicate::Predicate;
 pub use read::Reader;
 pub use traits::{Effect, Trait, TraitKind, TypeRelation};
-pub use type_or_attr::{Parameter, TypeOrAttr};
+pub use type_or_attr::{Builder, Parameter, TypeOrAttr};

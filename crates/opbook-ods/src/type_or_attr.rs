@@ -34,6 +34,23 @@ pub struct TypeOrAttr {
     /// Whether C++ parses and prints what follows the mnemonic.
     pub has_cpp_parser: bool,
     pub has_cpp_verifier: bool,
+    /// The overloads of `get` that it declares.
+    pub builders: Vec<Builder>,
+    /// Whether ODS generates the `get` that takes each parameter.
+    pub has_default_builder: bool,
+    /// C++: its extra class declaration, then its extra definition.
+    pub extra_cpp: String,
+}
+
+/// A `get` function of a type or attribute.
+#[derive(Clone, Debug, Default)]
+pub struct Builder {
+    /// Whether a context is passed before the parameters.
+    pub takes_context: bool,
+    /// Each as C++ declares it: `bool isConst = false`.
+    pub parameters: Vec<String>,
+    /// C++, unless a source file defines it.
+    pub body: Option<String>,
 }
 
 /// A parameter of a type or attribute.

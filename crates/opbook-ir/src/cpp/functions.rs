@@ -5,7 +5,7 @@ use super::{Scope, Val, all, any};
 use crate::{DYNAMIC, Type};
 
 impl<'a> Scope<'a> {
-    pub(super) fn function(&self, name: &Name, arguments: &[Val<'a>]) -> Option<Val<'a>> {
+    pub(crate) fn function(&self, name: &Name, arguments: &[Val<'a>]) -> Option<Val<'a>> {
         let natives = self.context.natives();
         if let [Val::Type(ty)] = arguments {
             if let Some(test) = self.native(&natives.type_tests, &name.path) {

@@ -6,7 +6,7 @@ use super::{Scope, Val};
 use crate::{AttrKind, Attribute, DYNAMIC, DialectValue, Signedness, Type, TypeKind};
 
 impl<'a> Scope<'a> {
-    pub(super) fn method(
+    pub(crate) fn method(
         &self,
         receiver: Val<'a>,
         name: &Name,

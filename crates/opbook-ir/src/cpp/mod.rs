@@ -40,6 +40,7 @@ pub(crate) enum Val<'a> {
 #[derive(Clone)]
 pub(crate) struct Scope<'a> {
     pub(crate) context: &'a Context,
+    pub(crate) dialect: &'a ods::Dialect,
     /// Where C++ class names are looked up.
     pub(crate) model: &'a Model,
     /// The C++ namespace that the snippet is compiled in.
@@ -53,7 +54,14 @@ impl<'a> Scope<'a> {
     pub(crate) fn new(context: &'a Context, dialect: &'a ods::Dialect) -> Self {
         static EMPTY: std::sync::LazyLock<Model> = std::sync::LazyLock::new(Model::default);
         let model = context.dialect(&dialect.name).map_or(&*EMPTY, |found| &found.model);
-        Self { context, model, namespace: &dialect.cpp_namespace, op: None, names: Vec::new() }
+        Self {
+            context,
+            dialect,
+            model,
+            namespace: &dialect.cpp_namespace,
+            op: None,
+            names: Vec::new(),
+        }
     }
 
     /// The same, with a placeholder such as `$_self` standing for a value.
@@ -309,6 +317,7 @@ impl From<&Param> for Val<'_> {
             Param::Enum { value, .. } => Val::Int((*value).into()),
             Param::List(items) => Val::List(items.iter().map(Val::from).collect()),
             Param::Text(_) => Val::Unknown,
+            Param::Null => Val::Null,
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::cpp::classes::array_element;
 use crate::cpp::{Scope, Val};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
 use crate::parse::lexer::Kind;
-use crate::{Attribute, Context, Dictionary, Parser, Printer, Result, Type};
+use crate::{Attribute, Context, Dictionary, Param, Parser, Printer, Result, Type, ValueParser};
 
 /// How a format writes one attribute.
 enum Style<'a> {
@@ -100,6 +100,12 @@ pub(super) fn read(
         }
         // A class that ODS does not define may have a parser of its own.
         Style::Full(ty) => {
+            let function = ValueParser::Class(&constraint.cpp_type);
+            match parser.interpret(scope.dialect, function, ty.as_ref()).transpose()? {
+                Some(Param::Attr(attribute)) => return Ok(attribute),
+                Some(_) => return Ok(Attribute::unknown()),
+                None => {}
+            }
             let reason = format!("C++ decides how a `{}` is written", constraint.cpp_type);
             let unreadable = parser.unreadable(reason);
             parser.attribute_as(ty.as_ref()).map_err(|_| unreadable)

@@ -18,10 +18,10 @@ use opbook_ods::{self as ods, Slot};
 pub(crate) use self::attribute::{complete, defaults};
 pub(crate) use self::op_parse::parse_op;
 pub(crate) use self::op_print::{can_print, print_op};
-pub(crate) use self::property::accepts as property_accepts;
+pub(crate) use self::property::{accepts as property_accepts, constant as property_constant};
 pub(crate) use self::synopsis::synopsis;
 pub(crate) use self::value_parse::parse_value;
-pub(crate) use self::value_print::build_value;
+pub(crate) use self::value_print::{build_value, define_value};
 use crate::{Context, NativeDirective, SlotId, SlotKind};
 
 /// The part of an op that an element of its format stands for.

@@ -10,7 +10,9 @@ use super::{
 use crate::context::{OpInfo, bare_class, guard};
 use crate::cpp::Scope;
 use crate::parse::lexer::Kind;
-use crate::{Arg, Attribute, OpState, Parser, RegionId, Result, Type};
+use crate::{
+    Arg, Attribute, Directive, OpState, Parser, Passed, RegionId, Result, Type, ValueParser,
+};
 
 /// Reads what follows the op's name into `state`.
 pub(crate) fn parse_op<'a>(
@@ -318,11 +320,6 @@ impl<'a> Reading<'_, 'a> {
     }
 
     fn custom(&mut self, name: &str, arguments: &'a [Element]) -> Result<()> {
-        let Some(native) = directive(self.parser.context, self.op, name, arguments) else {
-            return Err(self
-                .parser
-                .unreadable(format!("`{}` has C++ syntax: `custom<{name}>`", self.op.name)));
-        };
         let mut args = Vec::new();
         for argument in arguments {
             args.push(match (&unwrapped(argument).kind, part(self.op, argument)) {
@@ -338,11 +335,23 @@ impl<'a> Reading<'_, 'a> {
                 _ => Arg { dict: self.state.attributes.clone(), ..Arg::default() },
             });
         }
-        let tested = self.info.dialect.tested(native.releases);
-        // Whatever follows may be misread too, if this release changed the directive.
-        self.parser.current.untested |= !tested;
-        (native.parse)(self.parser, &mut args)
-            .map_err(|error| guard(error, tested || self.parser.current.failed_within))?;
+        if let Some(native) = directive(self.parser.context, self.op, name, arguments) {
+            let tested = self.info.dialect.tested(native.releases);
+            // Whatever follows may be misread too, if this release changed the directive.
+            self.parser.current.untested |= !tested;
+            (native.parse)(self.parser, &mut args)
+                .map_err(|error| guard(error, tested || self.parser.current.failed_within))?;
+        } else {
+            let op = self.op;
+            let passed = arguments.iter().map(|argument| passed(op, argument)).collect();
+            let directive = Directive { name, dialect: &op.dialect, op: Some(op), passed };
+            let interpreter = self.parser.context.interpreter(&op.dialect);
+            let outcome =
+                interpreter.and_then(|it| it.directive(self.parser, &directive, &mut args));
+            outcome.ok_or_else(|| {
+                self.parser.unreadable(format!("`{}` has C++ syntax: `custom<{name}>`", op.name))
+            })??;
+        }
         for (argument, arg) in arguments.iter().zip(args) {
             match (&argument.kind, &unwrapped(argument).kind, part(self.op, argument)) {
                 (ElementKind::Ref(_), ..) => {}
@@ -365,6 +374,24 @@ impl<'a> Reading<'_, 'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// What an argument of a directive stands for.
+fn passed<'a>(op: &'a ods::Op, argument: &Element) -> Passed<'a> {
+    match (&unwrapped(argument).kind, part(op, argument)) {
+        (ElementKind::Type(inner), _) => match part(op, inner) {
+            Some(Part::Operands(group)) => Passed::OperandTypes(arity(&op.operands, group)),
+            Some(Part::Results(group)) => Passed::ResultTypes(arity(&op.results, group)),
+            _ => Passed::Other,
+        },
+        (ElementKind::Cpp(_), _) => Passed::Cpp,
+        (ElementKind::AttrDict, _) => Passed::AttrDict,
+        (_, Some(Part::Operands(group))) => Passed::Operands(arity(&op.operands, group)),
+        (_, Some(Part::Regions(group))) => Passed::Regions(arity(&op.regions, group)),
+        (_, Some(Part::Successors(group))) => Passed::Successors(arity(&op.successors, group)),
+        (_, Some(Part::Attribute(slot))) => Passed::Attribute(slot),
+        _ => Passed::Other,
     }
 }
 
@@ -391,6 +418,11 @@ fn single_type(
     }
     if parser.token.kind == Kind::Bang || !scope.may_have_parser(&constraint.cpp_type) {
         return parser.ty();
+    }
+    if let Some(param) =
+        parser.interpret(scope.dialect, ValueParser::Class(&constraint.cpp_type), None)
+    {
+        return Ok(param?.as_type().cloned().unwrap_or_else(Type::unknown));
     }
     // To a class's own parser, `i32` may mean something else than it does to MLIR.
     let reason = format!("C++ decides how a `{}` is written", bare_class(&constraint.cpp_type));

@@ -7,7 +7,7 @@ use crate::context::bare_class;
 use crate::cpp::classes::{array_element, builtin_attribute, builtin_type};
 use crate::cpp::{Scope, Val};
 use crate::parse::lexer::{Kind, lex};
-use crate::{Attribute, DialectValue, FloatKind, Param, Parser, Result, Type};
+use crate::{Attribute, DialectValue, FloatKind, Param, Parser, Result, Type, ValueParser};
 
 /// What a parameter holds.
 pub(super) enum Shape<'a> {
@@ -164,8 +164,9 @@ impl<'a> Shape<'a> {
                 if !matches!(parser.token.kind, Kind::Bang | Kind::Hash)
                     && scope.may_have_parser(class) =>
             {
-                return Err(parser
-                    .unreadable(format!("C++ decides how a `{}` is written", bare_class(class))));
+                let reason = format!("C++ decides how a `{}` is written", bare_class(class));
+                let param = parser.interpret(scope.dialect, ValueParser::Class(class), None);
+                return param.unwrap_or_else(|| Err(parser.unreadable(reason)));
             }
             Shape::Type(class, Some(definition)) if parser.token.kind != Kind::Bang => {
                 (Param::Type(parser.stripped_type(&definition.name[1..])?), class)
@@ -230,7 +231,7 @@ impl<'a> Shape<'a> {
             (_, Param::Bool(value)) => out.push_text(&value.to_string()),
             (_, Param::String(text)) => out.push_text(&Attribute::string(text).to_string()),
             (_, Param::Enum { text, .. } | Param::Text(text)) => out.push_text(text),
-            (_, Param::List(_)) => out.opaque = true,
+            (_, Param::List(_) | Param::Null) => out.opaque = true,
         }
     }
 

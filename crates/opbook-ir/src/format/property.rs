@@ -77,7 +77,7 @@ pub(super) fn normal(constraint: &Constraint, value: &Attribute) -> Option<Attri
 }
 
 /// The attribute for a value that C++ gives.
-pub(super) fn constant(constraint: &Constraint, value: &Val<'_>) -> Option<Attribute> {
+pub(crate) fn constant(constraint: &Constraint, value: &Val<'_>) -> Option<Attribute> {
     Some(match (shape(constraint)?, value) {
         (Shape::Unit, Val::Bool(true)) => Attribute::unit(),
         (Shape::Unit | Shape::Bool, _) => Attribute::bool(value.truth()?),

@@ -3,12 +3,14 @@
 use opbook_ods::format::{Element, ElementKind};
 use opbook_ods::{Parameter, TypeOrAttr};
 
-use super::value_print::{assemble, members, parameter, value_directive};
+use super::value_print::{assemble, members, normal, parameter, value_directive};
 use super::{is_whitespace, parameter::shape, unwrapped};
 use crate::context::guard;
 use crate::cpp::{Scope, Val};
 use crate::parse::lexer::Kind;
-use crate::{Arg, DialectValue, Error, ErrorKind, Param, Parser, Result};
+use crate::{
+    Arg, DialectValue, Directive, Error, ErrorKind, Param, Parser, Passed, Result, ValueParser,
+};
 
 /// Reads what follows the mnemonic.
 pub(crate) fn parse_value<'a>(
@@ -18,10 +20,10 @@ pub(crate) fn parse_value<'a>(
 ) -> Result<DialectValue> {
     let start = parser.token.start;
     let scope = Scope::new(parser.context, &definition.dialect);
-    let mut reading =
-        Reading { parser, scope, definition, params: vec![None; definition.parameters.len()] };
+    let params = vec![None; definition.parameters.len()];
+    let mut reading = Reading { parser, scope, definition, params, is_interpreted: false };
     elements.iter().try_for_each(|element| reading.element(element))?;
-    let Reading { parser, scope, params, .. } = reading;
+    let Reading { parser, scope, params, is_interpreted, .. } = reading;
     for (parameter, param) in definition.parameters.iter().zip(&params) {
         let Some((constraint, param)) = parameter.constraint.as_ref().zip(param.as_ref()) else {
             continue;
@@ -37,7 +39,7 @@ pub(crate) fn parse_value<'a>(
             None => parser.unchecked(parser.since(start), format!("C++ checks {subject}")),
         }
     }
-    Ok(assemble(&scope, definition, elements, params))
+    Ok(assemble(&scope, definition, elements, params, is_interpreted))
 }
 
 struct Reading<'r, 'a> {
@@ -45,6 +47,8 @@ struct Reading<'r, 'a> {
     scope: Scope<'a>,
     definition: &'a TypeOrAttr,
     params: Vec<Option<Param>>,
+    /// Whether the project's C++ has read any of them.
+    is_interpreted: bool,
 }
 
 impl<'a> Reading<'_, 'a> {
@@ -93,6 +97,12 @@ impl<'a> Reading<'_, 'a> {
     fn parameter(&mut self, position: usize, may_lack: bool) -> Result<()> {
         let parameter: &'a Parameter = &self.definition.parameters[position];
         let Some(shape) = shape(&self.scope, parameter) else {
+            let function = ValueParser::Parameter(parameter);
+            if let Some(param) = self.parser.interpret(&self.definition.dialect, function, None) {
+                self.is_interpreted = true;
+                self.params[position] = normal(&self.scope, parameter, param?);
+                return Ok(());
+            }
             return Err(
                 self.unreadable(&format!("a parameter that C++ parses, `{}`", parameter.name))
             );
@@ -159,12 +169,40 @@ impl<'a> Reading<'_, 'a> {
         }
     }
 
+    /// Has the project's C++ read `custom<name>(arguments)`.
+    fn interpret(&mut self, name: &str, arguments: &'a [Element]) -> Option<Result<()>> {
+        let definition = self.definition;
+        let interpreter = self.parser.context.interpreter(&definition.dialect)?;
+        let pass = |argument: &Element| match (&argument.kind, parameter(definition, argument)) {
+            (ElementKind::Cpp(code), _) => {
+                (Passed::Cpp, Arg { cpp: code.clone(), ..Arg::default() })
+            }
+            (_, Some((position, parameter))) => {
+                let param = self.params[position].clone();
+                (Passed::Parameter(parameter), Arg { param, ..Arg::default() })
+            }
+            _ => (Passed::Other, Arg::default()),
+        };
+        let (passed, mut args): (Vec<_>, Vec<_>) = arguments.iter().map(pass).unzip();
+        let directive = Directive { name, dialect: &definition.dialect, op: None, passed };
+        let outcome = interpreter.directive(self.parser, &directive, &mut args)?;
+        self.is_interpreted = true;
+        for (argument, arg) in arguments.iter().zip(args).filter(|_| outcome.is_ok()) {
+            if let Some((position, parameter)) = parameter(definition, argument) {
+                self.params[position] = arg.param.and_then(|it| normal(&self.scope, parameter, it));
+            }
+        }
+        Some(outcome)
+    }
+
     fn custom(&mut self, name: &str, arguments: &'a [Element]) -> Result<()> {
         let context = self.parser.context;
         let Some((native, mut args)) =
             value_directive(context, self.definition, name, arguments, &self.params)
         else {
-            return Err(self.unreadable(&format!("C++ syntax: `custom<{name}>`")));
+            let outcome = self.interpret(name, arguments);
+            return outcome
+                .unwrap_or_else(|| Err(self.unreadable(&format!("C++ syntax: `custom<{name}>`"))));
         };
         let tested = context
             .dialect(&self.definition.dialect.name)

@@ -25,27 +25,77 @@ pub(crate) fn build_value(
         definition.parameters.iter().enumerate().map(param).collect::<Option<_>>()?;
     match context.value_format(definition) {
         _ if arguments.len() > params.len() => None,
-        Some(elements) => {
-            Some(assemble(&scope, definition, elements, params)).filter(|value| !value.opaque)
-        }
+        Some(elements) => Some(assemble(&scope, definition, elements, params, false))
+            .filter(|value| !value.opaque),
         None => params.is_empty().then(|| DialectValue::new(name, "")),
     }
 }
 
-/// A value with its text and its parameters. If it cannot be printed, it is opaque and has no text.
+/// See [`Context::define_value`].
+pub(crate) fn define_value(
+    context: &Context,
+    definition: &TypeOrAttr,
+    params: Vec<Param>,
+) -> DialectValue {
+    let scope = Scope::new(context, &definition.dialect);
+    let pairs = definition.parameters.iter().zip(params);
+    let params: Vec<_> = pairs.map(|(parameter, param)| normal(&scope, parameter, param)).collect();
+    if let Some(elements) = context.value_format(definition) {
+        let mut value = assemble(&scope, definition, elements, params, true);
+        if value.opaque && value.body().is_empty() {
+            value.describe();
+        }
+        return value;
+    }
+    let mut value = match definition.mnemonic {
+        Some(_) => DialectValue::new(&definition.name[1..], ""),
+        None => {
+            DialectValue::new(&format!("{}.::{}", definition.dialect.name, definition.name), "")
+        }
+    };
+    if !definition.parameters.is_empty() || definition.mnemonic.is_none() {
+        identify(&mut value, definition, params);
+        value.describe();
+    }
+    value
+}
+
+/// A parameter that C++ gave, as a format would have read it.
+pub(super) fn normal(scope: &Scope<'_>, parameter: &Parameter, param: Param) -> Option<Param> {
+    if param == Param::Null {
+        return None;
+    }
+    let shaped = shape(scope, parameter).and_then(|shape| shape.constant(&Val::from(&param)));
+    Some(shaped.unwrap_or(param))
+}
+
+/// Has a value compared by its parameters, if they are all known.
+fn identify(value: &mut DialectValue, definition: &TypeOrAttr, params: Vec<Option<Param>>) {
+    value.by_params = params.iter().flatten().all(Param::is_exact);
+    value.opaque = !value.by_params;
+    for (parameter, param) in definition.parameters.iter().zip(params) {
+        value.set_param(&parameter.name, param.unwrap_or(Param::Null));
+    }
+}
+
+/// A value with its text and its parameters. If it cannot be printed, it is opaque and has no text,
+/// unless interpreted C++ gave the parameters: then those stand for it.
 pub(super) fn assemble<'a>(
     scope: &Scope<'a>,
     definition: &'a TypeOrAttr,
     elements: &[Element],
     mut params: Vec<Option<Param>>,
+    is_interpreted: bool,
 ) -> DialectValue {
     let name = definition.name.trim_start_matches(['!', '#']);
     let mut value = DialectValue::new(name, "");
+    let mut knows_defaults = true;
     let mut shown = Vec::new();
     for (parameter, param) in definition.parameters.iter().zip(&mut params) {
         let default = default(scope, parameter);
         // Written or left out, a default must give the same text; if we cannot tell, it may not.
         value.opaque |= param.is_some() && default.is_none() && parameter.default_value.is_some();
+        knows_defaults &= default.is_some() || parameter.default_value.is_none();
         shown.push(param.is_some() && default.as_ref() != Some(param));
         *param = param.take().or(default.flatten());
     }
@@ -59,10 +109,18 @@ pub(super) fn assemble<'a>(
         failed: false,
     };
     elements.iter().for_each(|element| writing.element(element, false));
-    let mut value = writing.value;
-    if writing.failed {
+    let Writing { mut value, failed, .. } = writing;
+    if failed {
         value = DialectValue::new(name, "");
         value.opaque = true;
+    }
+    let holds_interpreted = params.iter().flatten().any(|it| it.holds(&|value| value.by_params));
+    if knows_defaults && (is_interpreted && failed || holds_interpreted) {
+        identify(&mut value, definition, params);
+        if failed {
+            value.describe();
+        }
+        return value;
     }
     for (parameter, param) in definition.parameters.iter().zip(params) {
         param.into_iter().for_each(|param| value.set_param(&parameter.name, param));

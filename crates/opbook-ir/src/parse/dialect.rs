@@ -7,7 +7,23 @@ use opbook_ods::TypeOrAttr;
 use super::Parser;
 use super::lexer::{Kind, lex};
 use crate::context::guard;
-use crate::{AttrKind, Attribute, DialectValue, Error, ErrorKind, Result, Type, TypeKind, format};
+use crate::dialect_value::Spelling;
+use crate::{
+    AttrKind, Attribute, DialectValue, Error, ErrorKind, Param, Result, Type, TypeKind,
+    ValueParser, format,
+};
+
+/// A type or attribute that is about to be read.
+#[derive(Clone, Copy)]
+struct Wanted<'w> {
+    /// `dialect.mnemonic`
+    name: &'w str,
+    is_type: bool,
+    /// The type that an attribute is to have.
+    ty: Option<&'w Type>,
+    /// Whether it is known that the dialect's C++ leaves it to the parser of its definition.
+    is_direct: bool,
+}
 
 impl<'a> Parser<'a> {
     /// The type `dialect.name`, written in full or as just what follows its mnemonic.
@@ -15,7 +31,7 @@ impl<'a> Parser<'a> {
         if self.token.kind == Kind::Bang {
             return self.ty();
         }
-        Ok(TypeKind::Dialect(self.nested(|parser| parser.stripped(name, true))?).into())
+        Ok(TypeKind::Dialect(self.stripped_by_name(name, true)?).into())
     }
 
     /// The attribute `dialect.name`, written in full or as just what follows its mnemonic.
@@ -23,20 +39,64 @@ impl<'a> Parser<'a> {
         if self.token.kind == Kind::Hash {
             return self.attribute();
         }
-        Ok(AttrKind::Dialect(self.nested(|parser| parser.stripped(name, false))?, None).into())
+        let value = self.stripped_by_name(name, false)?;
+        Ok(self.attribute_of(value, None))
     }
 
     /// What follows `!` in a type of that dialect, where the prefix is left out: `ptr<1>`.
     pub fn type_of_dialect(&mut self, dialect: &str) -> Result<Type> {
         let name = format!("{dialect}.{}", self.keyword()?);
-        Ok(TypeKind::Dialect(self.nested(|parser| parser.stripped(&name, true))?).into())
+        Ok(TypeKind::Dialect(self.stripped_by_name(&name, true)?).into())
+    }
+
+    /// What the `parse` of a definition that has a mnemonic reads, given the type `ty`.
+    pub fn after_mnemonic(&mut self, definition: &TypeOrAttr, ty: Option<&Type>) -> Result<Param> {
+        let name = definition.name.trim_start_matches(['!', '#']);
+        let wanted = Wanted { name, is_type: definition.is_type, ty, is_direct: true };
+        let value = self.nested(|parser| parser.stripped(wanted))?;
+        Ok(match definition.is_type {
+            true => Param::Type(TypeKind::Dialect(value).into()),
+            false => Param::Attr(self.attribute_of(value, ty.cloned())),
+        })
+    }
+
+    fn stripped_by_name(&mut self, name: &str, is_type: bool) -> Result<DialectValue> {
+        let definition = self.context.value_definition(name, is_type);
+        let is_direct = definition.is_some_and(|it| it.has_cpp_parser);
+        self.nested(|parser| parser.stripped(Wanted { name, is_type, ty: None, is_direct }))
+    }
+
+    /// An attribute, with its type if it has a place for one. `given` is the type from outside.
+    pub fn attribute_of(&self, value: DialectValue, given: Option<Type>) -> Attribute {
+        let definition = self.context.value_definition(value.name(), false);
+        let own_type = definition.and_then(|it| it.parameters.iter().find(|it| it.is_self_type));
+        let ty = own_type.and_then(|own| value.param(&own.name)?.as_type().cloned());
+        let ty = ty.or(given).filter(|ty| own_type.is_some() && *ty.kind() != TypeKind::None);
+        AttrKind::Dialect(value, ty).into()
     }
 
     pub(super) fn dialect_type(&mut self) -> Result<Type> {
         Ok(match self.aliased()? {
             Some(alias) => alias.as_type().cloned().unwrap_or_else(Type::unknown),
-            None => TypeKind::Dialect(self.nested(|parser| parser.qualified(true))?).into(),
+            None => TypeKind::Dialect(self.nested(Self::qualified_type)?).into(),
         })
+    }
+
+    /// A program spells the same few types again and again, and interpreting C++ is slow.
+    fn qualified_type(&mut self) -> Result<DialectValue> {
+        let end = self.qualified_end()?;
+        let text = &self.text[self.token.start..end];
+        if let Some(value) = self.interpreted_types.get(text).cloned() {
+            self.seek(end);
+            return Ok(value);
+        }
+        let steps = self.steps;
+        let value = self.qualified(end, true, None)?;
+        // What was left unchecked has been noted once, but an alias has to be counted each time.
+        if self.steps > steps && !text[1..].contains(['!', '#']) {
+            self.interpreted_types.insert(text, value.clone());
+        }
+        Ok(value)
     }
 
     pub(super) fn dialect_attribute(&mut self, implied: Option<&Type>) -> Result<Attribute> {
@@ -44,8 +104,18 @@ impl<'a> Parser<'a> {
             return Ok(alias);
         }
         let start = self.token.start;
-        let value = self.nested(|parser| parser.qualified(false))?;
-        let written = if self.eat(":") { Some(self.ty()?) } else { None };
+        let (head, end) = (self.token, self.qualified_end()?);
+        // The dialect's parser is handed the type, so that is read first.
+        self.seek(end);
+        let written = if self.eat(":") { Some(self.nested(Self::ty)?) } else { None };
+        let after = self.previous_end;
+        self.token = head;
+        let value =
+            self.nested(|parser| parser.qualified(end, false, written.as_ref().or(implied)))?;
+        self.seek(after);
+        if value.by_params {
+            return Ok(self.attribute_of(value, written.or(implied.cloned())));
+        }
         // MLIR reads a type after any such attribute, but only some have a place to keep it.
         let definition = self.context.value_definition(value.name(), false);
         let own_type = definition.and_then(|it| it.parameters.iter().find(|it| it.is_self_type));
@@ -74,9 +144,12 @@ impl<'a> Parser<'a> {
     }
 
     /// As in MLIR, brackets alone decide where the text ends, whatever the dialect reads of it.
-    fn qualified(&mut self, is_type: bool) -> Result<DialectValue> {
+    fn qualified_end(&self) -> Result<usize> {
+        if self.has_body() { self.closing(self.token.end) } else { Ok(self.token.end) }
+    }
+
+    fn qualified(&mut self, end: usize, is_type: bool, ty: Option<&Type>) -> Result<DialectValue> {
         let head = self.range();
-        let end = if self.has_body() { self.closing(head.end)? } else { head.end };
         let written = &self.peek()[1..];
         let (name, body) = if written.contains('.') {
             (written.to_owned(), head.end..end)
@@ -92,14 +165,21 @@ impl<'a> Parser<'a> {
             }
         };
         let range = head.start..body.start;
-        self.seek(body.start);
-        let value = match self.value_body(&name, is_type, range.clone()) {
+        let whole = written.find('.').map_or(head.end + 1, |dot| head.start + dot + 2)..body.end;
+        let wanted = Wanted { name: &name, is_type, ty, is_direct: false };
+        let outer = self.dialect_text.replace(whole.clone());
+        self.seek(whole.start);
+        let outcome = self.by_dialect(wanted, range.clone()).unwrap_or_else(|| {
+            self.seek(body.start);
+            self.value_body(wanted, range.clone())
+        });
+        self.dialect_text = outer;
+        let value = match outcome {
             Err(error) if self.may_skip(&error, &name) => {
                 self.unknowns.push(Error { range, ..error });
                 self.opaque(&name, body)?
             }
-            Ok(value) if value.opaque && value.body().is_empty() => self.keep_text(value, body)?,
-            outcome => outcome?,
+            outcome => self.spelt(outcome?, &name, body)?,
         };
         self.seek(end);
         Ok(value)
@@ -116,28 +196,75 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn stripped(&mut self, name: &str, is_type: bool) -> Result<DialectValue> {
-        let range = self.range();
-        match self.value_body(name, is_type, range.clone()) {
+    /// Has the dialect's own C++ read from the mnemonic on. `None` if the definition is to do so.
+    fn by_dialect(
+        &mut self,
+        wanted: Wanted<'_>,
+        range: Range<usize>,
+    ) -> Option<Result<DialectValue>> {
+        let Wanted { name, is_type, ty, .. } = wanted;
+        let prefix = name.split('.').next()?;
+        let dialect = self.context.dialect(prefix)?.model.dialect(prefix)?;
+        let (is_generated, function) = match is_type {
+            true => (dialect.has_default_type_parser, ValueParser::DialectType),
+            false => (dialect.has_default_attribute_parser, ValueParser::DialectAttribute),
+        };
+        if is_generated || self.context.native_value(name, is_type).is_some() {
+            return None;
+        }
+        let definition = self.context.value_definition(name, is_type);
+        match self.interpret(dialect, function, ty)? {
+            Ok(param) => Some(Ok(interpreted(&param, name))),
+            Err(error) if error.kind == ErrorKind::Unreadable => {
+                definition.is_none_or(|it| it.has_cpp_parser).then_some(Err(error))
+            }
+            Err(error) if definition.is_none() && error.range.start < range.end => {
+                Some(Err(match self.unknown_value(name, is_type, range).details.suggestion {
+                    Some(near) => error.with_suggestion(near),
+                    None => error,
+                }))
+            }
+            Err(error) => Some(Err(error)),
+        }
+    }
+
+    /// Gives the text that was written, `name` and then `body`, to a value that has none.
+    fn spelt(
+        &mut self,
+        mut value: DialectValue,
+        name: &str,
+        body: Range<usize>,
+    ) -> Result<DialectValue> {
+        if value.spelling != Spelling::Lacking && !(value.opaque && value.body().is_empty()) {
+            return Ok(value);
+        }
+        value.clear_text();
+        let is_joined = self.text[..body.start].ends_with(|last: char| !last.is_whitespace());
+        if value.by_params && !is_joined {
+            value.push_text(if self.text[body.clone()].starts_with('<') { "" } else { " " });
+        }
+        let mut value = self.keep_text(value, body)?;
+        if value.name() != name && value.spelling == Spelling::Own {
+            value.spelling = Spelling::Renamed(name.into());
+        }
+        Ok(value)
+    }
+
+    fn stripped(&mut self, wanted: Wanted<'_>) -> Result<DialectValue> {
+        let (name, range) = (wanted.name, self.range());
+        match self.value_body(wanted, range.clone()) {
             Err(error) if self.may_skip(&error, name) && &self.text[range.clone()] == "<" => {
                 self.seek(self.closing(range.start)?);
                 self.unknowns.push(error);
                 self.opaque(name, self.since(range.start))
             }
-            Ok(value) if value.opaque && value.body().is_empty() => {
-                self.keep_text(value, self.since(range.start))
-            }
-            outcome => outcome,
+            outcome => self.spelt(outcome?, name, self.since(range.start)),
         }
     }
 
     /// Reads what follows the mnemonic; `range` is where to report a fault of the whole.
-    fn value_body(
-        &mut self,
-        name: &str,
-        is_type: bool,
-        range: Range<usize>,
-    ) -> Result<DialectValue> {
+    fn value_body(&mut self, wanted: Wanted<'_>, range: Range<usize>) -> Result<DialectValue> {
+        let Wanted { name, is_type, .. } = wanted;
         let prefix = name.split('.').next().unwrap_or(name);
         let Some(dialect) = self.context.dialect(prefix) else {
             return Err(self.unknown_dialect(prefix, range));
@@ -153,7 +280,7 @@ impl<'a> Parser<'a> {
                 parse(self, &mut value).map_err(|error| guard(error, tested))?;
                 value.opaque |= value.body().is_empty() && self.token.start > start;
             }
-            (None, Some(definition)) => value = self.defined_value(definition, name)?,
+            (None, Some(definition)) => value = self.defined_value(definition, wanted)?,
             (None, None) => return Err(self.unknown_value(name, is_type, range)),
         }
         match native.and_then(|native| native.verify) {
@@ -168,7 +295,12 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    fn defined_value(&mut self, definition: &'a TypeOrAttr, name: &str) -> Result<DialectValue> {
+    fn defined_value(
+        &mut self,
+        definition: &'a TypeOrAttr,
+        wanted: Wanted<'_>,
+    ) -> Result<DialectValue> {
+        let name = wanted.name;
         let dialect = &definition.dialect;
         let by_ods = if definition.is_type {
             dialect.has_default_type_parser
@@ -179,15 +311,22 @@ impl<'a> Parser<'a> {
             Some(elements) => format::parse_value(self, definition, elements),
             None if definition.parameters.iter().all(|it| it.is_self_type)
                 && !definition.has_cpp_parser
-                && (by_ods || !self.at("<")) =>
+                && (by_ods || wanted.is_direct || !self.at("<")) =>
             {
                 Ok(DialectValue::new(name, ""))
             }
-            None => Err(self.unreadable(format!("`{}` has a C++ parser", definition.name))),
+            None => {
+                match self.interpret(dialect, ValueParser::Class(&definition.cpp_type), wanted.ty) {
+                    Some(outcome) => outcome.map(|param| interpreted(&param, name)),
+                    None => Err(self.unreadable(format!("`{}` has a C++ parser", definition.name))),
+                }
+            }
         };
         // A dialect's own parser may accept more than the formats of its definitions do.
         outcome.map_err(|error| match error.kind {
-            ErrorKind::Syntax if !by_ods && definition.enumeration.is_none() => {
+            ErrorKind::Syntax
+                if !by_ods && !wanted.is_direct && definition.enumeration.is_none() =>
+            {
                 error.doubted("the dialect has a C++ parser of its own, which may accept this")
             }
             _ => error,
@@ -284,6 +423,20 @@ impl<'a> Parser<'a> {
             };
         }
     }
+}
+
+/// The value that interpreted C++ made of the text of `name`.
+fn interpreted(param: &Param, name: &str) -> DialectValue {
+    let value = match param {
+        Param::Type(ty) => ty.as_dialect(),
+        Param::Attr(attribute) => attribute.as_dialect(),
+        _ => None,
+    };
+    value.cloned().unwrap_or_else(|| {
+        let mut value = DialectValue::new(name, "");
+        value.opaque = true;
+        value
+    })
 }
 
 fn sigiled(name: &str, is_type: bool) -> String {

@@ -77,6 +77,10 @@ impl<'a> Parser<'a> {
             current: ops::Current::top_level(),
             unknowns: Vec::new(),
             warnings: Vec::new(),
+            unverifiable: Default::default(),
+            dialect_text: None,
+            interpreted_types: FxHashMap::default(),
+            steps: 0,
             left_out: Default::default(),
         }
     }
@@ -148,6 +152,7 @@ impl<'a> Parser<'a> {
             free_values,
             unknowns: self.unknowns,
             warnings: self.warnings,
+            unverifiable: self.unverifiable,
             resources,
         })
     }

@@ -15,14 +15,14 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 use opbook_source::{Limit, with_stack};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::ahead::ReadAhead;
 pub use self::file::{ParseOptions, parse, parse_attribute, parse_type};
 use self::lexer::{Kind, Token, lex, lookalike, unquote};
 pub(crate) use self::values::counted;
 pub use self::values::{Argument, Operand};
-use crate::{Context, Error, ErrorKind, Expected, Ir, Result, Type};
+use crate::{Context, DialectValue, Error, ErrorKind, Expected, Ir, Result, Type};
 
 /// Longer number literals take quadratic time to convert, and no real type needs them.
 const LONGEST_NUMBER: usize = 20_000;
@@ -45,6 +45,13 @@ pub struct Parser<'a> {
     scopes: values::Scopes<'a>,
     pub(crate) current: ops::Current<'a>,
     pub(crate) unknowns: Vec<Error>,
+    pub(crate) unverifiable: FxHashSet<usize>,
+    /// See [`Parser::dialect_text`].
+    pub(crate) dialect_text: Option<Range<usize>>,
+    /// The types that took an interpreter to read, by their text.
+    interpreted_types: FxHashMap<&'a str, DialectValue>,
+    /// See [`Parser::count_steps`].
+    pub(crate) steps: usize,
     warnings: Vec<Error>,
     /// The offset of the last token at which optional parts of a format were left out, and the
     /// literals that would have started them.
@@ -331,7 +338,8 @@ impl<'a> Parser<'a> {
         if amount > limits.get(limit) { Err(Error::limit(limits, limit, range)) } else { Ok(()) }
     }
 
-    pub(crate) fn wide_integer(&mut self) -> Result<BigInt> {
+    /// An integer of any size. `true` and `false` count, as in MLIR.
+    pub fn wide_integer(&mut self) -> Result<BigInt> {
         if self.at("true") || self.at("false") {
             return Ok(u8::from(self.bump() == "true").into());
         }

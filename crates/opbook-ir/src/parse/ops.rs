@@ -16,6 +16,8 @@ const LATEST: u32 = 22;
 #[derive(Clone)]
 pub(crate) struct Current<'a> {
     pub(crate) info: Option<&'a OpInfo>,
+    /// Where its statement starts.
+    pub(crate) start: usize,
     /// The bytes of its name.
     pub(crate) range: Range<usize>,
     /// How many results are named before its `=`.
@@ -32,6 +34,7 @@ impl Current<'_> {
         let default_dialect = Some("builtin");
         Self {
             info: None,
+            start: 0,
             range: 0..0,
             named_results: 0,
             default_dialect,
@@ -71,6 +74,7 @@ impl<'a> Parser<'a> {
     }
 
     fn named_operation(&mut self) -> Result<OpId> {
+        let start = self.token.start;
         let mut groups = Vec::new();
         if self.at_operand() {
             groups = self.separated(|parser| {
@@ -90,7 +94,7 @@ impl<'a> Parser<'a> {
         self.within(opbook_source::Limit::ListSize, named as u64, self.range())?;
         let state = match self.token.kind {
             Kind::String => self.generic()?,
-            Kind::Word => self.custom(named)?,
+            Kind::Word => self.custom(start, named)?,
             _ if groups.is_empty() => {
                 // The fault is this token, not the end of the statement before it.
                 self.previous_end = self.token.start;
@@ -220,7 +224,7 @@ impl<'a> Parser<'a> {
             .suggesting(name, own.map(|slot| slot.name.as_str()))
     }
 
-    fn custom(&mut self, named_results: usize) -> Result<OpState> {
+    fn custom(&mut self, start: usize, named_results: usize) -> Result<OpState> {
         let range = self.range();
         let name = match (self.bump(), self.current.default_dialect) {
             (name, Some(dialect)) if !name.contains('.') => format!("{dialect}.{name}"),
@@ -242,6 +246,7 @@ impl<'a> Parser<'a> {
         let default_dialect = info.default_dialect.as_deref();
         let own = Current {
             info: Some(info),
+            start,
             range,
             named_results,
             default_dialect,
@@ -272,6 +277,12 @@ impl<'a> Parser<'a> {
         if let Some(hook) = info.parse {
             return (hook.run)(self, state)
                 .map_err(|error| guard(error, hook.tested || self.current.failed_within));
+        }
+        if let Some(op) = info.definition.as_deref().filter(|op| op.has_cpp_parser)
+            && let Some(interpreter) = self.context.interpreter(&op.dialect)
+            && let Some(outcome) = interpreter.op(self, op, state)
+        {
+            return outcome;
         }
         let reason = match info.definition.as_deref() {
             Some(op) if !op.has_cpp_parser && op.assembly_format.is_none() => {

@@ -29,13 +29,19 @@ pub struct Argument {
     pub ty: Type,
     /// The attributes after the type.
     pub attributes: Dictionary,
-    location: Option<Attribute>,
+    /// The `loc(…)` after those.
+    pub location: Option<Attribute>,
 }
 
 impl Operand {
     /// The bytes of its name.
     pub fn range(self) -> Range<usize> {
         self.start..self.end
+    }
+
+    /// The `1` of `%x#1`.
+    pub fn number(self) -> u32 {
+        self.number
     }
 
     /// As the declaration of a region's argument.
@@ -193,7 +199,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn value_name(&mut self) -> Result<Operand> {
+    /// `%name`, without a result number.
+    pub fn value_name(&mut self) -> Result<Operand> {
         let Range { start, end } = self.range();
         let found = self.take(Kind::Value).map(|_| Operand { start, end, number: 0 });
         found.ok_or_else(|| self.missing(Expected::Value))

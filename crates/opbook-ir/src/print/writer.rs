@@ -265,7 +265,8 @@ impl Writer {
     }
 
     fn dialect_value(&mut self, sigil: &str, value: &DialectValue) {
-        let (dialect, mnemonic) = value.name().split_once('.').unwrap_or((value.name(), ""));
+        let name = value.written_name();
+        let (dialect, mnemonic) = name.split_once('.').unwrap_or((name, ""));
         let body = value.body();
         let dotted = mnemonic.starts_with(|first: char| first.is_ascii_alphabetic())
             && (body.is_empty() || body.starts_with('<') && body.ends_with('>'));

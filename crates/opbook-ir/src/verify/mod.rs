@@ -27,7 +27,12 @@ pub struct Report {
 pub fn verify(context: &Context, module: &Module) -> Report {
     let ir = &module.ir;
     let ops = ir.walk(module.root);
+    let is_known =
+        |id: OpId| !module.unverifiable.contains(&ir[id].range.start) || id == module.root;
     let mut found = each(&ops, constraints::Answers::default, |answers, id| {
+        if !is_known(id) {
+            return Vec::new();
+        }
         let mut findings = Findings { op: module.op(context, id), found: Vec::new() };
         if constraints::check(&mut findings, answers) {
             traits::check(&mut findings);
@@ -43,7 +48,7 @@ pub fn verify(context: &Context, module: &Module) -> Report {
         let breaks = |error: &Error| {
             matches!(error.kind, ErrorKind::Constraint | ErrorKind::Terminator | ErrorKind::Parent)
         };
-        if findings.found.iter().any(breaks) {
+        if findings.found.iter().any(breaks) || !is_known(id) {
             holds_malformed.insert(id);
             holds_malformed.extend(ir.ancestors(id));
         }

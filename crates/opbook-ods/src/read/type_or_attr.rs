@@ -8,9 +8,9 @@ use opbook_tablegen::Value;
 use super::constraint::cpp_type;
 use super::documented::has_generated_description;
 
-use super::{Def, Root, arguments, code, flag, string, text};
+use super::{Def, Root, arguments, code, defs, flag, string, text};
 use crate::definition::qualify;
-use crate::{Dialect, Enum, Parameter, TypeOrAttr};
+use crate::{Builder, Dialect, Enum, Parameter, TypeOrAttr};
 
 impl<'a> Root<'_, 'a> {
     pub(super) fn type_or_attr(&mut self, record: Def<'a>) -> Option<Arc<TypeOrAttr>> {
@@ -51,6 +51,11 @@ impl<'a> Root<'_, 'a> {
                 },
                 traits: root.traits(&root.flatten(record)),
                 has_cpp_verifier: flag(record, "genVerifyDecl"),
+                builders: defs(record, "builders").map(builder).collect(),
+                has_default_builder: !flag(record, "skipDefaultBuilders"),
+                extra_cpp: ["extraClassDeclaration", "extraClassDefinition"]
+                    .map(|field| string(record, field))
+                    .concat(),
                 is_type,
                 dialect,
                 mnemonic,
@@ -130,5 +135,21 @@ impl<'a> Root<'_, 'a> {
         };
         let found = *self.enums.get(name)?.iter().find(fits)?;
         self.enumeration(found)
+    }
+}
+
+fn builder(record: Def<'_>) -> Builder {
+    let parameters = arguments(record, "dagParams").map(|(value, name, _)| match value {
+        Value::Str(cpp_type) => format!("{} {name}", cpp_type.as_str()),
+        Value::Record(argument) => match code(argument, "defaultValue") {
+            Some(default) => format!("{} {name} = {default}", string(argument, "type")),
+            None => format!("{} {name}", string(argument, "type")),
+        },
+        _ => format!("auto {name}"),
+    });
+    Builder {
+        takes_context: !flag(record, "hasInferredContextParam"),
+        parameters: parameters.collect(),
+        body: code(record, "body"),
     }
 }
