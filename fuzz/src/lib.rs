@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use opbook_exec::{Machine, Tensor};
 use opbook_ir::{Context, Form, Module, OpRef, ParseOptions, Pipeline, Type};
 use opbook_project::{Inputs, Project, Settings};
-use opbook_source::{FileProvider, Sources};
+use opbook_source::{FileKind, FileSystem, FolderEntry, Sources};
 use opbook_tablegen::{Frontend, Options};
 
 pub use self::farm::{description, format, predicate};
@@ -20,11 +20,17 @@ static BUNDLED: LazyLock<Context> =
 /// Evaluates a file that can include nothing.
 pub fn tablegen(text: &str) {
     struct NoFiles;
-    impl FileProvider for NoFiles {
+    impl FileSystem for NoFiles {
         fn read(&self, _: &Path, _: u64) -> io::Result<Vec<u8>> {
             Err(io::ErrorKind::NotFound.into())
         }
         fn canonical(&self, _: &Path) -> io::Result<PathBuf> {
+            Err(io::ErrorKind::NotFound.into())
+        }
+        fn kind(&self, _: &Path) -> io::Result<FileKind> {
+            Err(io::ErrorKind::NotFound.into())
+        }
+        fn list(&self, _: &Path) -> io::Result<Vec<FolderEntry>> {
             Err(io::ErrorKind::NotFound.into())
         }
     }

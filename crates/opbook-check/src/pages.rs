@@ -1,18 +1,16 @@
 //! The handwritten pages around a source file, which its links may point into.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use opbook_prose::Prose;
-use opbook_source::{Disk, FileProvider, Sources};
-use rustc_hash::{FxHashMap, FxHashSet};
+use opbook_source::{Cache, FileKind, FileSystem};
+use rustc_hash::FxHashSet;
 
 /// Lists each folder and reads each page once. Nothing is read until a link needs it.
-#[derive(Default)]
-pub(crate) struct Pages {
-    listings: Mutex<FxHashMap<PathBuf, Arc<[PathBuf]>>>,
-    anchors: Mutex<FxHashMap<PathBuf, Option<Arc<Anchors>>>>,
+pub(crate) struct Pages<'f> {
+    fs: &'f dyn FileSystem,
+    listings: Cache<PathBuf, Vec<PathBuf>>,
+    anchors: Cache<PathBuf, Option<Anchors>>,
 }
 
 /// The places in one text that a link can name.
@@ -35,51 +33,56 @@ impl Anchors {
     }
 }
 
-impl Pages {
+impl<'f> Pages<'f> {
+    pub(crate) fn new(fs: &'f dyn FileSystem) -> Pages<'f> {
+        Pages { fs, listings: Cache::default(), anchors: Cache::default() }
+    }
+
     /// The files beside `file`, and those under the nearest `docs` folder above it within its
     /// repository.
-    pub(crate) fn near(&self, file: &Path) -> Arc<[PathBuf]> {
+    pub(crate) fn near(&self, file: &Path) -> &[PathBuf] {
         let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
         let folder = file.parent().unwrap_or(&file);
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        let list = || {
-            let mut files = Vec::new();
-            walk(folder, 0, &mut files);
-            for above in folder.ancestors().filter(|above| above.parent().is_some()) {
-                if above.join("docs").is_dir() {
-                    walk(&above.join("docs"), 8, &mut files);
-                    break;
-                } else if above.join(".git").exists() || above.join("opbook.toml").exists() {
-                    break;
+        self.listings
+            .get(folder, || {
+                let mut files = Vec::new();
+                self.walk(folder, 0, &mut files);
+                for above in folder.ancestors().filter(|above| above.parent().is_some()) {
+                    if self.fs.is_folder(&above.join("docs")) {
+                        self.walk(&above.join("docs"), 8, &mut files);
+                        break;
+                    } else if [".git", "opbook.toml"]
+                        .iter()
+                        .any(|it| self.fs.exists(&above.join(it)))
+                    {
+                        break;
+                    }
                 }
-            }
-            files.into()
-        };
-        listings.entry(folder.to_owned()).or_insert_with(list).clone()
+                files
+            })
+            .as_slice()
     }
 
     /// Those of the page at `path`, if it is Markdown.
-    pub(crate) fn anchors(&self, path: &Path) -> Option<Arc<Anchors>> {
-        const LARGEST: u64 = 16 << 20;
+    pub(crate) fn anchors(&self, path: &Path) -> Option<&Anchors> {
         path.extension().filter(|&extension| extension == "md")?;
         let read = || {
-            let bytes = Disk.read(path, LARGEST).ok()?;
-            let sources = Sources::default();
-            let text = sources.file(sources.add_bytes(path, bytes).ok()?).text();
-            Some(Arc::new(Anchors::of(&Prose::markdown(&text.into()))))
+            let text = self.fs.read_text(path).ok()?;
+            Some(Anchors::of(&Prose::markdown(&text.as_str().into())))
         };
-        let mut known = self.anchors.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(path.to_owned()).or_insert_with(read).clone()
+        self.anchors.get(path, read).as_ref()
     }
-}
 
-/// Links to folders are not followed, so that there is no loop.
-fn walk(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        match entry.file_type() {
-            Ok(kind) if kind.is_dir() && depth > 0 => walk(&entry.path(), depth - 1, files),
-            Ok(_) if entry.path().is_file() => files.push(entry.path()),
-            _ => {}
+    /// Links to folders are not followed, so that there is no loop.
+    fn walk(&self, folder: &Path, depth: usize, files: &mut Vec<PathBuf>) {
+        for entry in self.fs.list(folder).unwrap_or_default() {
+            let path = folder.join(entry.name);
+            match entry.kind {
+                FileKind::Folder if depth > 0 => self.walk(&path, depth - 1, files),
+                FileKind::File => files.push(path),
+                FileKind::Link if self.fs.is_file(&path) => files.push(path),
+                _ => {}
+            }
         }
     }
 }

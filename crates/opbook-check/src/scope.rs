@@ -61,7 +61,7 @@ pub(crate) struct Context<'m> {
     pub(crate) settings: &'m Settings,
     links: OnceLock<Links<'m>>,
     names: OnceLock<Names<'m>>,
-    pages: Pages,
+    pages: Pages<'m>,
 }
 
 impl<'m> Scope<'m> {
@@ -221,11 +221,11 @@ impl<'m> Context<'m> {
             settings,
             links: OnceLock::new(),
             names: OnceLock::new(),
-            pages: Pages::default(),
+            pages: Pages::new(scope.sources.file_system()),
         }
     }
 
-    pub(crate) fn pages(&self) -> &Pages {
+    pub(crate) fn pages(&self) -> &Pages<'m> {
         &self.pages
     }
 

@@ -1,8 +1,10 @@
 //! Finding MLIR's own `.td` files without being told.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
+
+use opbook_source::FileSystem;
 
 use crate::Provenance;
 use crate::paths::{join, name_of, subfolders, tidy, upwards};
@@ -25,6 +27,7 @@ const NO_SYSTEM: &str = "OPBOOK_NO_SYSTEM_LLVM";
 
 /// Where to look.
 pub(crate) struct Search<'p> {
+    pub(crate) fs: &'p dyn FileSystem,
     pub(crate) given: &'p [PathBuf],
     /// The folder of the first input, or else the project's.
     pub(crate) start: &'p Path,
@@ -34,12 +37,12 @@ pub(crate) struct Search<'p> {
 /// Folders of which one may be the tree, and why they were tried.
 type Lead = (Vec<PathBuf>, String);
 
-pub(crate) fn is_tree(folder: &Path) -> bool {
-    folder.join("mlir/IR/OpBase.td").is_file()
+pub(crate) fn is_tree(fs: &dyn FileSystem, folder: &Path) -> bool {
+    fs.is_file(&folder.join("mlir/IR/OpBase.td"))
 }
 
-pub(crate) fn is_checkout(folder: &Path) -> bool {
-    is_tree(&folder.join("mlir/include"))
+pub(crate) fn is_checkout(fs: &dyn FileSystem, folder: &Path) -> bool {
+    is_tree(fs, &folder.join("mlir/include"))
 }
 
 impl Search<'_> {
@@ -56,9 +59,14 @@ impl Search<'_> {
         ];
         sources.into_iter().flat_map(|source| source(self)).find_map(
             |(mut include_dirs, reason)| {
-                let tree = include_dirs.iter().find(|folder| is_tree(folder))?.clone();
+                let tree = include_dirs.iter().find(|folder| is_tree(self.fs, folder))?.clone();
                 include_dirs.extend(self.companions(&tree));
-                Some(Llvm { provenance: Provenance::of_tree(&tree), tree, include_dirs, reason })
+                Some(Llvm {
+                    provenance: Provenance::of_tree(self.fs, &tree),
+                    tree,
+                    include_dirs,
+                    reason,
+                })
             },
         )
     }
@@ -80,7 +88,7 @@ impl Search<'_> {
     fn compile_commands(&self) -> Vec<Lead> {
         let lead = |build: PathBuf| {
             let file = join(&build, "tablegen_compile_commands.yml");
-            let text = String::from_utf8_lossy(&fs::read(&file).ok()?).into_owned();
+            let text = self.fs.read_text(&file).ok()?;
             let lists: Vec<Vec<&str>> = (text.lines())
                 .filter_map(|line| line.trim().strip_prefix("includes:"))
                 .map(|list| list.trim().trim_matches('"').split(';').collect())
@@ -103,17 +111,18 @@ impl Search<'_> {
         let variable = env::var_os("MLIR_DIR").map(|it| (it.into(), "the environment".to_owned()));
         let cached = self.build_folders().into_iter().filter_map(|build| {
             let file = join(&build, "CMakeCache.txt");
-            let text = fs::read_to_string(&file).ok()?;
+            let text = self.fs.read_text(&file).ok()?;
             let setting = text.lines().find_map(|line| line.strip_prefix("MLIR_DIR:"))?;
             Some((PathBuf::from(setting.split_once('=')?.1.trim()), file.display().to_string()))
         });
         let lead = |(folder, place): (PathBuf, String)| {
             // A build that is not installed names its source and build folders in this file.
-            let package = fs::read_to_string(folder.join("MLIRConfig.cmake")).unwrap_or_default();
+            let package = self.fs.read_text(&folder.join("MLIRConfig.cmake")).unwrap_or_default();
             let listed = package.split("set(MLIR_INCLUDE_DIRS \"").nth(1).unwrap_or_default();
             let listed = listed.split('"').next().unwrap_or_default().split(';').map(PathBuf::from);
             let installed = upwards(&folder).nth(3).map(|prefix| join(&prefix, "include"));
-            let folders = listed.chain(installed).filter(|folder| folder.is_dir()).collect();
+            let folders =
+                listed.chain(installed).filter(|folder| self.fs.is_folder(folder)).collect();
             (folders, format!("MLIR_DIR in {place} leads to it"))
         };
         variable.into_iter().chain(cached).map(lead).collect()
@@ -125,15 +134,15 @@ impl Search<'_> {
         const MOST_FOLDERS: usize = 2000;
         let mut level = vec![self.project.to_owned()];
         for _ in 0..3 {
-            level = (level.iter().flat_map(|folder| subfolders(folder)))
+            level = (level.iter().flat_map(|folder| subfolders(self.fs, folder)))
                 .filter(|folder| !name_of(folder).starts_with('.'))
                 .take(MOST_FOLDERS)
                 .collect();
             for folder in &level {
-                if is_checkout(folder) {
+                if is_checkout(self.fs, folder) {
                     let reason = "it is an LLVM checkout in the project".into();
                     return vec![(vec![join(folder, "mlir/include")], reason)];
-                } else if is_tree(folder) {
+                } else if is_tree(self.fs, folder) {
                     return vec![(vec![folder.clone()], "it is a copy in the project".into())];
                 }
             }
@@ -164,11 +173,12 @@ impl Search<'_> {
         if env::var_os(NO_SYSTEM).is_some() {
             return Vec::new();
         }
-        let shelves =
+        let parents =
             ["/usr/lib", "/usr/lib64", "/usr/local", "/opt/homebrew/opt", "/usr/local/opt"];
-        let mut prefixes: Vec<PathBuf> = (shelves.iter().flat_map(|it| subfolders(Path::new(it))))
-            .filter(|folder| name_of(folder).starts_with("llvm"))
-            .collect();
+        let mut prefixes: Vec<PathBuf> =
+            (parents.iter().flat_map(|it| subfolders(self.fs, Path::new(it))))
+                .filter(|folder| name_of(folder).starts_with("llvm"))
+                .collect();
         prefixes.sort_by_key(|folder| {
             let digits = name_of(folder).trim_start_matches(|c: char| !c.is_ascii_digit());
             std::cmp::Reverse(digits.parse().unwrap_or(u32::MAX))
@@ -181,32 +191,33 @@ impl Search<'_> {
 
     /// What a source checkout keeps outside `mlir/include`.
     fn companions(&self, tree: &Path) -> Vec<PathBuf> {
-        let Some(checkout) = upwards(tree).nth(2).filter(|it| is_checkout(it)) else {
+        let Some(checkout) = upwards(tree).nth(2).filter(|it| is_checkout(self.fs, it)) else {
             return Vec::new();
         };
-        let builds = build_folders(&checkout).into_iter().chain(self.build_folders());
+        let builds = build_folders(self.fs, &checkout).into_iter().chain(self.build_folders());
         let by_cmake = builds.map(|build| join(&build, "tools/mlir/include"));
         let by_bazel =
             join(self.project, &format!("bazel-bin/external/{}/mlir/include", name_of(&checkout)));
-        let generated = by_cmake.chain([by_bazel]).find(|it| it.is_dir());
-        let llvm = Some(join(&checkout, "llvm/include")).filter(|it| it.is_dir());
+        let generated = by_cmake.chain([by_bazel]).find(|it| self.fs.is_folder(it));
+        let llvm = Some(join(&checkout, "llvm/include")).filter(|it| self.fs.is_folder(it));
         llvm.into_iter().chain(generated).collect()
     }
 
     fn build_folders(&self) -> Vec<PathBuf> {
-        build_folders(self.project)
+        build_folders(self.fs, self.project)
     }
 }
 
 /// `project` itself, and the CMake build folders in it or in one such as `build` or `out`.
-fn build_folders(project: &Path) -> Vec<PathBuf> {
+fn build_folders(fs: &dyn FileSystem, project: &Path) -> Vec<PathBuf> {
     let is_build = |folder: &PathBuf| {
         ["CMakeCache.txt", "tablegen_compile_commands.yml"]
             .iter()
-            .any(|it| folder.join(it).exists())
+            .any(|it| fs.exists(&folder.join(it)))
     };
-    let near = subfolders(project);
+    let near = subfolders(fs, project);
     let holds_builds = |it: &&PathBuf| name_of(it).contains("build") || name_of(it) == "out";
-    let nested: Vec<_> = near.iter().filter(holds_builds).flat_map(|it| subfolders(it)).collect();
+    let nested: Vec<_> =
+        near.iter().filter(holds_builds).flat_map(|it| subfolders(fs, it)).collect();
     [tidy(project)].into_iter().chain(near).chain(nested).filter(is_build).collect()
 }

@@ -91,7 +91,8 @@ impl Project {
                     );
                 }
             }
-            let absent = self.given_dirs.iter().filter(|folder| !folder.is_dir());
+            let absent =
+                self.given_dirs.iter().filter(|folder| !self.file_system().is_folder(folder));
             diagnostic
                 .notes
                 .extend(absent.map(|folder| format!("there is no folder `{}`", folder.display())));

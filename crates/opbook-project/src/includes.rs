@@ -6,14 +6,16 @@ use std::sync::Arc;
 use opbook_source::FileId;
 
 use crate::Project;
+use crate::file_system::{BUNDLED, bundled_path};
 use crate::paths::{folder_of, join, upwards};
-use crate::provider::{BUNDLED, bundled_path};
 
 impl Project {
     /// The folders that serve `root`, in order, after the working directory.
     pub fn include_dirs(&self, root: FileId) -> Arc<[PathBuf]> {
         let folder = folder_of(self.sources.file(root).path());
-        self.includes.get(&folder, || self.search_path(&folder, self.is_bundled(root)).into())
+        self.includes
+            .get(&folder, || self.search_path(&folder, self.is_bundled(root)).into())
+            .clone()
     }
 
     fn search_path(&self, folder: &Path, is_bundled: bool) -> Vec<PathBuf> {
@@ -44,10 +46,11 @@ impl Project {
 
     /// `folder`, its parents within the project, and the `include` folders beside them.
     fn around(&self, folder: &Path) -> Vec<PathBuf> {
-        let bounded = self.config.file.is_some() || self.folder.join(".git").exists();
+        let fs = self.file_system();
+        let bounded = self.has_marked_folder();
         let spelt_inside = upwards(folder).position(|it| it == self.folder);
         let inside = spelt_inside.or_else(|| {
-            let (own, top) = (folder.canonicalize().ok()?, self.folder.canonicalize().ok()?);
+            let (own, top) = (fs.canonical(folder).ok()?, fs.canonical(&self.folder).ok()?);
             Some(own.strip_prefix(top).ok()?.components().count())
         });
         let levels = match inside.filter(|_| bounded) {
@@ -61,7 +64,7 @@ impl Project {
         // The folders of the system itself belong to no project.
         let in_use = |it: &PathBuf| it == folder || it.is_relative() || it.components().count() > 2;
         let parents: Vec<PathBuf> = upwards(folder).take(levels + 1).filter(in_use).collect();
-        let beside = parents.iter().map(|it| join(it, "include")).filter(|it| it.is_dir());
+        let beside = parents.iter().map(|it| join(it, "include")).filter(|it| fs.is_folder(it));
         parents.iter().cloned().chain(beside).collect()
     }
 }

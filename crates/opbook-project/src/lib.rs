@@ -10,20 +10,21 @@
 //! }
 //! ```
 //!
-//! This crate knows nothing of what is done with a dialect.
+//! This crate knows nothing of what is done with a dialect. It is internal to opbook, and changes
+//! freely.
 
+mod companions;
 pub mod config;
 mod discover;
 mod evaluate;
+mod file_system;
 mod includes;
 mod library;
 mod load;
-mod memo;
 mod outline;
 mod parallel;
 mod paths;
 mod project;
-mod provider;
 mod release;
 mod roots;
 mod shelves;
@@ -39,7 +40,6 @@ pub use library::LoadedDialect;
 pub use load::{Loaded, Root};
 pub use project::{Error, Inputs, Project, Settings};
 pub use release::Provenance;
-
 pub use statements::{Statement, Statements};
 pub use substance::Substance;
 pub use vendor::Manifest;

@@ -6,9 +6,9 @@ use opbook_ods::{Definition, Dialect, Model};
 use opbook_source::{Diagnostic, FileId};
 use rustc_hash::FxHashSet;
 
+use crate::file_system::bundled_path;
 use crate::load::doubtful;
 use crate::outline::Word;
-use crate::provider::bundled_path;
 use crate::shelves::Shelf;
 use crate::skim::Skimmed;
 use crate::{Manifest, Project, Provenance, Root};
@@ -131,7 +131,7 @@ impl Project {
     fn is_cut_short(&self, name: &str, declaring: FileId) -> bool {
         let llvm = if self.is_bundled(declaring) { None } else { self.llvm() };
         let copy = llvm.filter(|llvm| self.sources.file(declaring).path().starts_with(&llvm.tree));
-        copy.and_then(|llvm| Manifest::read(&llvm.tree))
+        copy.and_then(|llvm| Manifest::read(self.file_system(), &llvm.tree))
             .is_some_and(|it| !it.dialects.contains(name))
     }
 

@@ -9,9 +9,9 @@ use opbook_source::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashSet;
 
 use crate::evaluate::Evaluated;
+use crate::file_system::bundled_path;
 use crate::paths::folder_of;
-use crate::provider::bundled_path;
-use crate::walk::walk;
+use crate::walk::{is_markdown, is_tablegen};
 use crate::{Project, Provenance};
 
 /// All that the inputs define. Each definition comes once, however many roots include it.
@@ -98,7 +98,9 @@ impl Project {
         let defining: FxHashSet<FileId> = own.definitions().filter_map(file_of).collect();
         let mut shown: FxHashSet<FileId> = files.iter().copied().collect();
         for root in roots.iter().filter(|root| !defining.contains(&root.file)) {
-            let folder = |file| folder_of(self.sources.file(file).path()).canonicalize().ok();
+            let folder = |file| {
+                self.file_system().canonical(&folder_of(self.sources.file(file).path())).ok()
+            };
             if self.paths.iter().any(|path| path == self.sources.file(root.file).path()) {
                 let home = folder(root.file);
                 shown.extend(root.includes.iter().map(|it| it.0).filter(|&it| folder(it) == home));
@@ -122,11 +124,11 @@ impl Project {
             paths.extend(names.filter(is_default).map(bundled_path));
         }
         for path in &self.paths {
-            if !path.is_dir() {
+            if !self.file_system().is_folder(path) {
                 paths.push(path.clone());
                 continue;
             }
-            let listing = walk(path, &self.config);
+            let listing = self.walk(path, is_tablegen);
             for (path, what) in listing.skipped {
                 self.decide(format!("{} is skipped: it is {what}", path.display()));
             }
@@ -164,11 +166,6 @@ pub(crate) fn doubtful(evaluated: &[Evaluated]) -> FxHashSet<FileId> {
         doubtful.remove(&file);
     }
     doubtful
-}
-
-fn is_markdown(path: &Path) -> bool {
-    let is = |wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
-    is("md") || is("markdown")
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use opbook_source::{FileKind, FileSystem};
+
 /// `path` without `.` parts, and `.` if nothing is left.
 pub(crate) fn tidy(path: &Path) -> PathBuf {
     let tidy: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
@@ -15,16 +17,23 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
 
 /// `folder` and the folders above it. A relative path goes on with `..`.
 pub(crate) fn upwards(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let depth = |path: &Path| Some(path.canonicalize().ok()?.components().count());
-    std::iter::successors(Some(tidy(folder)), move |folder| {
-        match folder.components().next_back()? {
-            Component::Normal(_) => Some(folder_of(folder)),
-            Component::CurDir | Component::ParentDir => {
-                (depth(folder)? > 1).then(|| tidy(&folder.join("..")))
-            }
-            Component::RootDir | Component::Prefix(_) => None,
+    std::iter::successors(Some(tidy(folder)), |folder| match folder.components().next_back()? {
+        Component::Normal(_) => Some(folder_of(folder)),
+        Component::CurDir | Component::ParentDir => {
+            (depth(folder)? > 0).then(|| tidy(&folder.join("..")))
         }
+        Component::RootDir | Component::Prefix(_) => None,
     })
+}
+
+/// How many folders lie above `path`, going by its spelling.
+fn depth(path: &Path) -> Option<usize> {
+    let step = |depth: usize, part| match part {
+        Component::Normal(_) => depth + 1,
+        Component::ParentDir => depth.saturating_sub(1),
+        _ => depth,
+    };
+    Some(std::path::absolute(path).ok()?.components().fold(0, step))
 }
 
 /// Joins a name that uses `/`, as includes and the configuration do on every platform.
@@ -32,15 +41,29 @@ pub(crate) fn join(folder: &Path, name: &str) -> PathBuf {
     tidy(&folder.join(name))
 }
 
-/// The subfolders of `folder`, sorted; none if it cannot be read.
-pub(crate) fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let is_folder = |entry: &std::fs::DirEntry| {
-        entry.file_type().is_ok_and(|it| it.is_dir() || (it.is_symlink() && entry.path().is_dir()))
-    };
-    let mut found: Vec<_> = entries.filter(is_folder).map(|entry| tidy(&entry.path())).collect();
+/// What `folder` directly holds of one kind, links to such included. Sorted; nothing if the folder
+/// cannot be read.
+pub(crate) fn children(fs: &dyn FileSystem, folder: &Path, kind: FileKind) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for entry in fs.list(folder).unwrap_or_default() {
+        let path = || tidy(&folder.join(&entry.name));
+        if entry.kind == kind
+            || (entry.kind == FileKind::Link && fs.kind(&path()).ok() == Some(kind))
+        {
+            found.push(path());
+        }
+    }
     found.sort();
     found
+}
+
+pub(crate) fn subfolders(fs: &dyn FileSystem, folder: &Path) -> Vec<PathBuf> {
+    children(fs, folder, FileKind::Folder)
+}
+
+/// Whether `path` ends in one of `extensions`, in either case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 /// The last part of `path`, or nothing if that is not text.

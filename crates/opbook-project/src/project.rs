@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use opbook_ods::Reader;
-use opbook_source::{Diagnostic, FileId, Limit, Limits, Overlay, Sources};
+use opbook_source::{Cache, Diagnostic, FileId, FileSystem, Limit, Limits, Overlay, Sources};
 
+use crate::companions::Companions;
 use crate::config::FILE_NAME;
 use crate::discover::Search;
-use crate::memo::Memo;
-use crate::shelves::Shelves;
-
+use crate::file_system::{BUNDLED, ProjectFiles, bundled_text};
 use crate::paths::{folder_of, join, tidy, upwards};
-use crate::provider::{BUNDLED, Provider, bundled_text};
 use crate::roots::OutlineCache;
+use crate::shelves::Shelves;
 use crate::{Config, Llvm, Loaded, LoadedDialect, Root};
 
 /// What the command line or an editor says about a project.
@@ -28,7 +27,11 @@ pub struct Settings {
     /// The configuration file. By default, the nearest above the first input, or else above the
     /// working directory.
     pub config: Option<PathBuf>,
-    /// Unsaved text.
+    /// `--cpp`, which replaces the folders of the configuration.
+    pub cpp: Option<Vec<PathBuf>>,
+    /// `--tests`, which replaces the folders of the configuration.
+    pub tests: Option<Vec<PathBuf>>,
+    /// Where files come from: the disk or another tree, with any unsaved text.
     pub overlay: Overlay,
     /// `--openmp-version`
     pub openmp_version: Option<String>,
@@ -69,13 +72,15 @@ pub struct Project {
     pub(crate) wants_definitions: bool,
     pub(crate) given_dirs: Vec<PathBuf>,
     pub(crate) defines: Vec<String>,
+    pub(crate) cpp: Companions,
+    pub(crate) tests: Companions,
     openmp_version: Option<String>,
     /// Include paths, by the folder of the root.
-    pub(crate) includes: Memo<PathBuf, Arc<[PathBuf]>>,
+    pub(crate) includes: Cache<PathBuf, Arc<[PathBuf]>>,
     pub(crate) outlines: OutlineCache,
     pub(crate) reader: Reader,
     pub(crate) shelves: Shelves,
-    pub(crate) dialects: Memo<String, Arc<OnceLock<Option<Arc<LoadedDialect>>>>>,
+    pub(crate) dialects: Cache<String, Arc<OnceLock<Option<Arc<LoadedDialect>>>>>,
     pub(crate) loaded: OnceLock<Loaded>,
     llvm: OnceLock<Option<Llvm>>,
     default_inputs: Option<String>,
@@ -85,14 +90,23 @@ pub struct Project {
 impl Project {
     /// Reads the configuration, and makes sure that the inputs exist.
     pub fn open(settings: Settings) -> Result<Project, Error> {
-        let Settings { inputs, include_dirs, mut defines, config, overlay, openmp_version } =
-            settings;
+        let Settings {
+            inputs,
+            include_dirs,
+            mut defines,
+            config,
+            cpp,
+            tests,
+            overlay,
+            openmp_version,
+        } = settings;
         let wants_definitions = matches!(inputs, Inputs::Definitions(_));
         let (Inputs::Paths(mut paths) | Inputs::Definitions(mut paths)) = inputs;
-        let start = paths.first().map_or(".".into(), |path| start_of(path));
-        let file = config.or_else(|| find_config(&start)).or_else(|| find_config(Path::new(".")));
+        let start = paths.first().map_or(".".into(), |path| start_of(&overlay, path));
+        let file = config.or_else(|| find_config(&overlay, &start));
+        let file = file.or_else(|| find_config(&overlay, Path::new(".")));
         let config = read_config(file.as_deref(), &overlay)?;
-        let sources = Sources::new(Provider::new(overlay), config.limits.clone());
+        let sources = Sources::new(ProjectFiles::new(overlay), config.limits.clone());
         if let Some(file) = &file {
             // As the first file here too, it has the id that the configuration's spans hold.
             sources.load(file).map_err(|error| unreadable(file, &error))?;
@@ -110,7 +124,11 @@ impl Project {
         let paths = paths.iter().map(|path| locate(path, &sources)).collect::<Result<_, _>>()?;
         defines.extend_from_slice(&config.defines);
         let project = Project {
-            folder: file.as_deref().map_or_else(|| project_folder(&start), folder_of),
+            folder: file
+                .as_deref()
+                .map_or_else(|| project_folder(sources.file_system(), &start), folder_of),
+            cpp: Companions::new(cpp.or_else(|| config.cpp.clone()), &sources)?,
+            tests: Companions::new(tests.or_else(|| config.tests.clone()), &sources)?,
             given_dirs: include_dirs.iter().chain(&config.includes).map(|it| tidy(it)).collect(),
             sources,
             config,
@@ -119,11 +137,11 @@ impl Project {
             defines,
             openmp_version,
             default_inputs,
-            includes: Memo::default(),
+            includes: Cache::default(),
             outlines: OutlineCache::default(),
             reader: Reader::default(),
             shelves: Shelves::default(),
-            dialects: Memo::default(),
+            dialects: Cache::default(),
             loaded: OnceLock::new(),
             llvm: OnceLock::new(),
             decisions: Mutex::default(),
@@ -140,18 +158,20 @@ impl Project {
     /// evaluating the inputs: folders are not listed again, and unaffected dialects are kept.
     pub fn edited(&self, changed: FileId, overlay: Overlay) -> std::io::Result<Project> {
         let mut project = Project {
-            sources: self.sources.revised(Provider::new(overlay), changed)?,
+            sources: self.sources.revised(ProjectFiles::new(overlay), changed)?,
             config: self.config.clone(),
             folder: self.folder.clone(),
             paths: self.paths.clone(),
             wants_definitions: self.wants_definitions,
             given_dirs: self.given_dirs.clone(),
             defines: self.defines.clone(),
+            cpp: self.cpp.clone(),
+            tests: self.tests.clone(),
             includes: self.includes.keeping(|_, _| true),
             outlines: self.outlines.without(changed),
             reader: Reader::default(),
             shelves: self.shelves.listings(),
-            dialects: Memo::default(),
+            dialects: Cache::default(),
             loaded: OnceLock::new(),
             llvm: self.llvm.clone(),
             openmp_version: self.openmp_version.clone(),
@@ -171,6 +191,11 @@ impl Project {
         &self.sources
     }
 
+    /// Where the project's files come from. Whatever reads them must go through it.
+    pub fn file_system(&self) -> &dyn FileSystem {
+        self.sources.file_system()
+    }
+
     /// The version of OpenMP that was asked for, if one was.
     pub fn openmp_version(&self) -> Option<&str> {
         self.openmp_version.as_deref()
@@ -183,6 +208,11 @@ impl Project {
     /// The folder of the configuration, or else of the repository, or else of the first input.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// Whether a configuration or a repository shows where the project ends.
+    pub(crate) fn has_marked_folder(&self) -> bool {
+        self.config.file.is_some() || self.file_system().exists(&self.folder.join(".git"))
     }
 
     /// The inputs, after defaults. Empty for the bundled dialects.
@@ -203,9 +233,10 @@ impl Project {
     /// The MLIR tree that serves includes. Without one, the bundled prelude does.
     pub fn llvm(&self) -> Option<&Llvm> {
         let search = || {
-            let start = self.paths.first().map_or(self.folder.clone(), |path| start_of(path));
+            let fs = self.file_system();
+            let start = self.paths.first().map_or(self.folder.clone(), |path| start_of(fs, path));
             let found =
-                Search { given: &self.given_dirs, start: &start, project: &self.folder }.run();
+                Search { fs, given: &self.given_dirs, start: &start, project: &self.folder }.run();
             self.decide(match &found {
                 Some(Llvm { tree, provenance, reason, .. }) => {
                     format!("MLIR's files are those in {} ({provenance}): {reason}", tree.display())
@@ -235,18 +266,20 @@ impl Project {
     }
 }
 
-fn start_of(path: &Path) -> PathBuf {
-    if path.is_dir() { tidy(path) } else { folder_of(path) }
+fn start_of(fs: &dyn FileSystem, path: &Path) -> PathBuf {
+    if fs.is_folder(path) { tidy(path) } else { folder_of(path) }
 }
 
 /// A repository's configuration is never above it.
-fn find_config(start: &Path) -> Option<PathBuf> {
-    let stop = |folder: &PathBuf| folder.join(FILE_NAME).is_file() || folder.join(".git").is_dir();
-    Some(join(&upwards(start).find(stop)?, FILE_NAME)).filter(|file| file.is_file())
+fn find_config(fs: &dyn FileSystem, start: &Path) -> Option<PathBuf> {
+    let stop = |folder: &PathBuf| {
+        fs.is_file(&folder.join(FILE_NAME)) || fs.is_folder(&folder.join(".git"))
+    };
+    Some(join(&upwards(start).find(stop)?, FILE_NAME)).filter(|file| fs.is_file(file))
 }
 
-fn project_folder(start: &Path) -> PathBuf {
-    let repository = upwards(start).find(|folder| folder.join(".git").exists());
+fn project_folder(fs: &dyn FileSystem, start: &Path) -> PathBuf {
+    let repository = upwards(start).find(|folder| fs.exists(&folder.join(".git")));
     let below_here = start.is_relative() && !start.starts_with("..");
     repository.unwrap_or_else(|| if below_here { ".".into() } else { start.to_owned() })
 }
@@ -256,7 +289,7 @@ fn read_config(file: Option<&Path>, overlay: &Overlay) -> Result<Config, Error> 
     if let Some(file) = file {
         let sources = Box::new(Sources::new(overlay.clone(), Limits::default()));
         let id = sources.load(file).map_err(|error| unreadable(file, &error))?;
-        config = match Config::parse(sources.file(id)) {
+        config = match Config::parse(overlay, sources.file(id)) {
             Ok(config) => config,
             Err(diagnostics) => return Err(Error { sources, diagnostics }),
         };
@@ -266,11 +299,10 @@ fn read_config(file: Option<&Path>, overlay: &Overlay) -> Result<Config, Error> 
 }
 
 /// `path` if it exists, or else the bundled file of that name, such as `legacy/tosa.td`.
-fn locate(path: &Path, sources: &Sources) -> Result<PathBuf, Error> {
+pub(crate) fn locate(path: &Path, sources: &Sources) -> Result<PathBuf, Error> {
     let path = tidy(path);
-    match path.metadata() {
+    match sources.file_system().kind(&path) {
         Ok(_) => Ok(path),
-        Err(_) if sources.load(&path).is_ok() => Ok(path),
         Err(_) if path.starts_with("legacy") && bundled_text(&path).is_some() => {
             Ok(Path::new(BUNDLED).join(path))
         }

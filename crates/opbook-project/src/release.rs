@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use opbook_source::FileSystem;
+
 /// Whose definitions a root file was read with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Provenance {
@@ -18,14 +20,14 @@ pub enum Provenance {
 
 impl Provenance {
     /// Asks the files beside `tree`, a folder that holds `mlir/IR/OpBase.td`.
-    pub(crate) fn of_tree(tree: &Path) -> Provenance {
+    pub(crate) fn of_tree(fs: &dyn FileSystem, tree: &Path) -> Provenance {
         let witnesses = [
             crate::Manifest::FILE_NAME,
             "llvm/Config/llvm-config.h",
             "../../cmake/Modules/LLVMVersion.cmake",
             "../../llvm/CMakeLists.txt",
         ];
-        let read = |name| Provenance::stated_in(&std::fs::read_to_string(tree.join(name)).ok()?);
+        let read = |name| Provenance::stated_in(&fs.read_text(&tree.join(name)).ok()?);
         witnesses.into_iter().find_map(read).unwrap_or(Provenance::Unknown)
     }
 

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use opbook_source::FileId;
+use opbook_source::{Cache, FileId};
 use rustc_hash::FxHashSet;
 
 use crate::evaluate::Evaluated;
-use crate::memo::Memo;
 use crate::outline::Outline;
 use crate::paths::folder_of;
 use crate::skim::Skimmed;
@@ -14,8 +13,8 @@ use crate::{Project, parallel};
 
 #[derive(Default)]
 pub(crate) struct OutlineCache {
-    outlines: Memo<FileId, Arc<Outline>>,
-    includes: Memo<FileId, Arc<[FileId]>>,
+    outlines: Cache<FileId, Arc<Outline>>,
+    includes: Cache<FileId, Arc<[FileId]>>,
 }
 
 impl OutlineCache {
@@ -136,13 +135,23 @@ impl Project {
 
     /// The files that `file` seems to include directly, were it a root.
     fn includes_of(&self, file: FileId) -> Arc<[FileId]> {
-        self.outlines.includes.get(&file, || {
-            let outline = self.outline(file);
-            outline.includes.iter().filter_map(|name| self.resolve_include(file, name)).collect()
-        })
+        self.outlines
+            .includes
+            .get(&file, || {
+                let outline = self.outline(file);
+                outline
+                    .includes
+                    .iter()
+                    .filter_map(|name| self.resolve_include(file, name))
+                    .collect()
+            })
+            .clone()
     }
 
     pub(crate) fn outline(&self, file: FileId) -> Arc<Outline> {
-        self.outlines.outlines.get(&file, || Outline::of(self.sources.file(file).text()).into())
+        self.outlines
+            .outlines
+            .get(&file, || Outline::of(self.sources.file(file).text()).into())
+            .clone()
     }
 }

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use opbook_source::{Cache, FileKind};
 use rustc_hash::FxHashSet;
 
 use crate::evaluate::Evaluated;
-use crate::memo::Memo;
-use crate::paths::{folder_of, join, name_of, tidy};
-use crate::provider::bundled_path;
+use crate::file_system::bundled_path;
+use crate::paths::{children, folder_of, join, name_of, tidy};
 use crate::skim::Skimmed;
-use crate::{Project, Root, walk};
+use crate::walk::is_tablegen;
+use crate::{Project, Root};
 
 /// A place in which dialects are searched.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,8 +25,8 @@ pub(crate) enum Shelf {
 #[derive(Default)]
 pub(crate) struct Shelves {
     contents: [OnceLock<Vec<Skimmed>>; 3],
-    under: Memo<PathBuf, Arc<[Skimmed]>>,
-    directly_in: Memo<PathBuf, Arc<[Skimmed]>>,
+    under: Cache<PathBuf, Arc<[Skimmed]>>,
+    directly_in: Cache<PathBuf, Arc<[Skimmed]>>,
 }
 
 impl Shelves {
@@ -87,7 +88,9 @@ impl Project {
     /// project that `roots` take includes from.
     fn files_near<'r>(&self, roots: impl Iterator<Item = &'r Root>) -> Vec<Skimmed> {
         let mut folders: Vec<PathBuf> = self.given_dirs.clone();
-        folders.extend(self.config.paths.iter().filter(|path| path.is_dir()).cloned());
+        folders.extend(
+            self.config.paths.iter().filter(|path| self.file_system().is_folder(path)).cloned(),
+        );
         let mut beside = Vec::new();
         let mut seen = FxHashSet::default();
         for root in roots.filter(|root| !self.is_bundled(root.file)) {
@@ -118,7 +121,7 @@ impl Project {
         let mut files = Vec::new();
         for folder in folders {
             if !walked.iter().any(|done| folder.starts_with(done)) {
-                let read = || self.skim(&walk::walk(&folder, &self.config).files).into();
+                let read = || self.skim(&self.walk(&folder, is_tablegen).files).into();
                 files.extend(self.shelves.under.get(&folder, read).iter().cloned());
                 walked.push(folder);
             }
@@ -128,6 +131,11 @@ impl Project {
 
     /// The `.td` files directly in `folder`.
     pub(crate) fn files_in(&self, folder: &Path) -> Arc<[Skimmed]> {
-        self.shelves.directly_in.get(folder, || self.skim(&walk::siblings(folder)).into())
+        let read = || {
+            let mut files = children(self.file_system(), folder, FileKind::File);
+            files.retain(|file| is_tablegen(file));
+            self.skim(&files).into()
+        };
+        self.shelves.directly_in.get(folder, read).clone()
     }
 }

@@ -1,11 +1,9 @@
 //! Outlining the many files on an include path, of which few will be evaluated.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use opbook_source::{FileId, Limit};
+use opbook_source::FileId;
 use rustc_hash::FxHashMap;
 
 use crate::outline::Outline;
@@ -24,21 +22,16 @@ impl Project {
         const FILES_WORTH_A_THREAD: usize = 64;
         let loaded: FxHashMap<_, _> =
             self.sources.files().map(|it| (it.path().as_os_str(), it.id())).collect();
-        let limit = self.config.limits.get(Limit::FileSize);
-        let skim = |buffer: &mut String, path: &PathBuf| {
+        let skim = |(): &mut (), path: &PathBuf| {
             let outline = match loaded.get(path.as_os_str()) {
                 Some(&file) => self.outline(file),
-                // One buffer for all files costs far fewer page faults than keeping each.
-                None if read_plain(path, limit, buffer) => Outline::of(buffer).into(),
-                None => self.outline(self.sources.load(path).ok()?),
+                // Dropping each text costs far fewer page faults than keeping them all.
+                None => Outline::of(&self.file_system().read_text(path).ok()?).into(),
             };
             Some(Skimmed { path: path.as_path().into(), outline })
         };
         let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
-        parallel::map(paths, threads, || String::with_capacity(64 << 10), skim)
-            .into_iter()
-            .flatten()
-            .collect()
+        parallel::map(paths, threads, || (), skim).into_iter().flatten().collect()
     }
 
     pub(crate) fn load_skimmed(&self, skimmed: &Skimmed) -> Option<FileId> {
@@ -54,11 +47,4 @@ impl Project {
                 .is_some_and(|it| self.resolve_include(it, include) == Some(file))
         })
     }
-}
-
-/// Whether the file is UTF-8 on disk, shorter than `limit`, and now in `buffer`.
-fn read_plain(path: &Path, limit: u64, buffer: &mut String) -> bool {
-    buffer.clear();
-    let length = File::open(path).and_then(|file| file.take(limit).read_to_string(buffer));
-    length.is_ok_and(|length| (length as u64) < limit)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
-use opbook_source::FileId;
+use opbook_source::{FileId, FileSystem};
 use rustc_hash::FxHashSet;
 
 use crate::discover::{is_checkout, is_tree};
@@ -26,8 +26,8 @@ impl Manifest {
     pub const FILE_NAME: &str = "opbook-vendor.txt";
 
     /// The manifest in `folder`, if it is a copy that `opbook vendor` made.
-    pub fn read(folder: &Path) -> Option<Manifest> {
-        let text = std::fs::read_to_string(folder.join(Manifest::FILE_NAME)).ok()?;
+    pub fn read(fs: &dyn FileSystem, folder: &Path) -> Option<Manifest> {
+        let text = fs.read_text(&folder.join(Manifest::FILE_NAME)).ok()?;
         let values = |key: &'static str| {
             text.lines().filter_map(move |line| Some(line.strip_prefix(key)?.trim().to_owned()))
         };
@@ -109,12 +109,13 @@ impl Project {
 
     /// Whether a checkout of the project alone would lack `folder`.
     fn is_foreign(&self, folder: &Path) -> bool {
-        let (Ok(real), Ok(top)) = (folder.canonicalize(), self.folder.canonicalize()) else {
+        let fs = self.file_system();
+        let (Ok(real), Ok(top)) = (fs.canonical(folder), fs.canonical(&self.folder)) else {
             return false;
         };
-        let is_apart = |it: PathBuf| is_checkout(&it) || it.join("CMakeCache.txt").exists();
+        let is_apart = |it: PathBuf| is_checkout(fs, &it) || fs.exists(&it.join("CMakeCache.txt"));
         let mut between = upwards(&real).take_while(|it| *it != top);
-        !real.starts_with(&top) || is_tree(folder) || between.any(is_apart)
+        !real.starts_with(&top) || is_tree(fs, folder) || between.any(is_apart)
     }
 }
 

@@ -1,13 +1,14 @@
-//! Listing the `.td` files of a folder.
+//! Listing the files under a folder.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use opbook_source::{FileKind, FileSystem, FolderEntry};
 use rustc_hash::FxHashSet;
 
-use crate::Config;
 use crate::discover::{is_checkout, is_tree};
-use crate::paths::{name_of, tidy};
+use crate::paths::{folder_of, has_extension, name_of, tidy};
+use crate::{Config, Project};
 
 /// What was found under one folder.
 #[derive(Default)]
@@ -20,43 +21,51 @@ pub(crate) struct Listing {
 }
 
 pub(crate) fn is_tablegen(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("td"))
+    has_extension(path, &["td"])
 }
 
-/// The `.td` files directly in `folder`, sorted.
-pub(crate) fn siblings(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut files: Vec<_> =
-        entries.map(|it| tidy(&it.path())).filter(|it| is_tablegen(it) && it.is_file()).collect();
-    files.sort();
-    files
+pub(crate) fn is_markdown(path: &Path) -> bool {
+    has_extension(path, &["md", "markdown"])
 }
 
-/// The `.td` files at any depth, apart from build folders, vendored LLVM and what is excluded.
-pub(crate) fn walk(top: &Path, config: &Config) -> Listing {
-    let top_is_llvm = is_checkout(top) || is_tree(top) || is_tree(&top.join("include"));
-    let mut walker =
-        Walker { config, top_is_llvm, seen: Default::default(), listing: Listing::default() };
-    // Links wait until the real folders are done, so that files keep their own names.
-    let mut links = vec![tidy(top)];
-    while !links.is_empty() {
-        let done = walker.listing.files.len();
-        for link in std::mem::take(&mut links) {
-            match link.canonicalize() {
-                Ok(real) if real.is_file() => walker.listing.files.push(link),
-                Ok(real) => walker.visit(link, real, top, &mut links),
-                Err(error) => walker.listing.unreadable.push((link, error)),
+impl Project {
+    /// The files at any depth whose names `is_wanted` picks, apart from those in build folders, in
+    /// copies of LLVM and in what is excluded.
+    pub(crate) fn walk(&self, top: &Path, is_wanted: fn(&Path) -> bool) -> Listing {
+        let fs = self.file_system();
+        let mut walker = Walker {
+            fs,
+            config: &self.config,
+            is_wanted,
+            top_is_llvm: is_checkout(fs, top)
+                || is_tree(fs, top)
+                || is_tree(fs, &top.join("include")),
+            seen: FxHashSet::default(),
+            listing: Listing::default(),
+        };
+        // Links wait until the real folders are done, so that files keep their own names.
+        let mut links = vec![tidy(top)];
+        while !links.is_empty() {
+            let done = walker.listing.files.len();
+            for link in std::mem::take(&mut links) {
+                match fs.canonical(&link) {
+                    Ok(real) if fs.is_file(&real) => walker.listing.files.push(link),
+                    Ok(real) => walker.visit(link, real, top, &mut links),
+                    Err(error) => walker.listing.unreadable.push((link, error)),
+                }
             }
+            walker.listing.files[done..].sort();
+            links.sort();
         }
-        walker.listing.files[done..].sort();
-        links.sort();
+        walker.listing.skipped.sort();
+        walker.listing
     }
-    walker.listing.skipped.sort();
-    walker.listing
 }
 
-struct Walker<'c> {
-    config: &'c Config,
+struct Walker<'p> {
+    fs: &'p dyn FileSystem,
+    config: &'p Config,
+    is_wanted: fn(&Path) -> bool,
     top_is_llvm: bool,
     seen: FxHashSet<PathBuf>,
     listing: Listing,
@@ -69,38 +78,39 @@ impl Walker<'_> {
             if !self.seen.insert(real.clone()) {
                 continue;
             }
-            let entries: Vec<_> = match folder.read_dir() {
-                Ok(entries) => (entries.flatten())
-                    .filter_map(|entry| Some((entry.file_name(), entry.file_type().ok()?)))
-                    .collect(),
+            let entries = match self.fs.list(&folder) {
+                Ok(entries) => entries,
                 Err(error) => {
                     self.listing.unreadable.push((folder, error));
                     continue;
                 }
             };
-            let holds = |name: &str| entries.iter().any(|(own, _)| own == name);
-            if let Some(what) = self.foreign(&folder, holds).filter(|_| folder != tidy(top)) {
+            let holds = |name: &str| entries.iter().any(|entry| entry.name == name);
+            if let Some(what) = self.foreign(&folder, &real, holds).filter(|_| folder != tidy(top))
+            {
                 self.listing.skipped.push((folder, what));
                 continue;
             }
-            for (name, kind) in entries {
-                let tablegen = is_tablegen(name.as_ref());
-                if name.as_encoded_bytes().starts_with(b".") || (kind.is_file() && !tablegen) {
+            for FolderEntry { name, kind } in entries {
+                let is_wanted = (self.is_wanted)(name.as_ref());
+                if name.as_encoded_bytes().starts_with(b".")
+                    || (kind == FileKind::File && !is_wanted)
+                {
                     continue;
                 }
                 let path = tidy(&folder.join(&name));
                 if self.config.excludes(&real.join(&name)) {
                     self.listing.skipped.push((path, "excluded in opbook.toml"));
-                } else if kind.is_dir() {
+                } else if kind == FileKind::Folder {
                     pending.push((path, real.join(name)));
-                } else if kind.is_file() {
+                } else if kind == FileKind::File {
                     self.listing.files.push(path);
-                } else if kind.is_symlink() && path.is_dir() {
+                } else if kind == FileKind::Link && self.fs.is_folder(&path) {
                     // A link to a folder above would bring in all that lies beside the project.
-                    if path.canonicalize().is_ok_and(|target| !real.starts_with(target)) {
+                    if self.fs.canonical(&path).is_ok_and(|target| !real.starts_with(target)) {
                         links.push(path);
                     }
-                } else if kind.is_symlink() && tablegen {
+                } else if kind == FileKind::Link && is_wanted {
                     links.push(path);
                 }
             }
@@ -108,19 +118,31 @@ impl Walker<'_> {
     }
 
     /// What `folder` is, if it is not the project's own source.
-    fn foreign(&self, folder: &Path, holds: impl Fn(&str) -> bool) -> Option<&'static str> {
+    fn foreign(
+        &self,
+        folder: &Path,
+        real: &Path,
+        holds: impl Fn(&str) -> bool,
+    ) -> Option<&'static str> {
         let name = name_of(folder);
         let markers = ["CMakeCache.txt", "tablegen_compile_commands.yml", "CACHEDIR.TAG"];
-        if markers.into_iter().any(&holds) || (name.starts_with("bazel-") && folder.is_symlink()) {
+        let is_link =
+            || self.fs.canonical(&folder_of(folder)).is_ok_and(|it| it.join(name) != real);
+        let is_bazel_link = name.starts_with("bazel-") && is_link();
+        if markers.into_iter().any(&holds) || is_bazel_link {
             Some("a build folder")
         } else if holds("pyvenv.cfg") || holds("conda-meta") || name == "node_modules" {
             Some("installed packages")
-        } else if !self.top_is_llvm && holds("mlir") && (is_tree(folder) || is_checkout(folder)) {
+        } else if !self.top_is_llvm
+            && holds("mlir")
+            && (is_tree(self.fs, folder) || is_checkout(self.fs, folder))
+        {
             Some("a copy of LLVM")
         } else {
             let witnesses = ["IR/Intrinsics.td", "Basic/Attr.td", "include/llvm/IR/Intrinsics.td"];
             let named = matches!(name, "llvm" | "clang");
-            (named && witnesses.iter().any(|it| folder.join(it).is_file())).then_some("not MLIR")
+            (named && witnesses.iter().any(|it| self.fs.is_file(&folder.join(it))))
+                .then_some("not MLIR")
         }
     }
 }

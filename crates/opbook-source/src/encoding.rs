@@ -1,6 +1,9 @@
 //! Turns a file's bytes into text and back, without loss.
 
 use std::borrow::Cow;
+use std::io;
+
+use encoding_rs::{UTF_8, UTF_16BE};
 
 /// A byte that is not UTF-8 stands in the text as this private-use character plus its value.
 const STRAY_BASE: u32 = 0x10_FF00;
@@ -57,22 +60,18 @@ enum Form {
 
 impl Encoding {
     /// Fails only for a file that is marked as UTF-16 and is not.
-    pub(crate) fn decode(mut bytes: Vec<u8>) -> Option<(String, Encoding)> {
-        if let [mark @ (0xFE | 0xFF), second, units @ ..] = &bytes[..]
-            && mark ^ second == 1
-        {
-            let big_endian = *mark == 0xFE;
-            let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-            let (pairs, []) = units.as_chunks::<2>() else { return None };
-            let text =
-                char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>();
-            return Some((text.ok()?, Encoding { form: Form::Utf16 { big_endian }, marked: true }));
+    pub(crate) fn decode(mut bytes: Vec<u8>) -> io::Result<(String, Encoding)> {
+        let (named, mark) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+        bytes.drain(..mark);
+        let marked = mark > 0;
+        if named != UTF_8 {
+            let text = named.decode_without_bom_handling_and_without_replacement(&bytes);
+            let message = "it is marked as UTF-16, but is not valid UTF-16";
+            let text = text.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, message))?;
+            let form = Form::Utf16 { big_endian: named == UTF_16BE };
+            return Ok((text.into_owned(), Encoding { form, marked }));
         }
-        let marked = bytes.starts_with(UTF8_MARK);
-        if marked {
-            bytes.drain(..UTF8_MARK.len());
-        }
-        Some(match String::from_utf8(bytes) {
+        Ok(match String::from_utf8(bytes) {
             Ok(text) => (text, Encoding { form: Form::Utf8, marked }),
             Err(error) => (escape_strays(error.as_bytes()), Encoding { form: Form::Mixed, marked }),
         })
@@ -134,6 +133,6 @@ mod tests {
 
     #[test]
     fn cut_utf16_is_refused() {
-        assert_eq!(Encoding::decode(b"\xFF\xFEa\0b".to_vec()), None);
+        assert_eq!(Encoding::decode(b"\xFF\xFEa\0b".to_vec()).ok(), None);
     }
 }

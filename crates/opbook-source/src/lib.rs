@@ -1,13 +1,14 @@
 //! Source files, spans, diagnostics, edits and limits: what every other part of opbook shares.
 //!
-//! This crate knows nothing of TableGen or MLIR.
+//! This crate knows nothing of TableGen or MLIR. It is internal to opbook, and changes freely.
 
+mod cache;
 mod diagnostic;
 mod edit;
 mod encoding;
 mod file;
+mod file_system;
 mod limits;
-mod provider;
 mod sources;
 mod span;
 mod suggest;
@@ -15,12 +16,13 @@ mod text;
 mod verdict;
 mod write;
 
+pub use cache::Cache;
 pub use diagnostic::{Diagnostic, Fix, Label, Safety, Severity};
 pub use edit::{Edit, apply_edits};
 pub use encoding::{displayable, original_bytes};
 pub use file::{Position, SourceFile};
+pub use file_system::{Disk, FileKind, FileSystem, FolderEntry, Overlay};
 pub use limits::{Limit, Limits, with_stack};
-pub use provider::{Disk, FileProvider, Overlay};
 pub use sources::Sources;
 pub use span::{FileId, Span};
 pub use suggest::nearest;

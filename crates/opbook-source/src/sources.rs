@@ -7,24 +7,36 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::encoding::Encoding;
-use crate::{Disk, FileId, FileProvider, Limit, Limits, SourceFile, Span};
+use crate::{Disk, FileId, FileSystem, Limit, Limits, SourceFile, Span};
 
 /// Every file that a run has read, each once, shared between threads.
 ///
 /// Files never change and are never dropped: to see edits, start a new `Sources`.
 pub struct Sources {
-    provider: Box<dyn FileProvider>,
+    file_system: Box<dyn FileSystem>,
     limits: Limits,
     files: boxcar::Vec<Arc<SourceFile>>,
     index: Mutex<Index>,
 }
 
-/// The files that came from the provider.
+/// The files that came from the file system.
 #[derive(Clone, Default)]
 struct Index {
     /// By every spelling that was asked for.
     by_path: FxHashMap<PathBuf, FileId>,
-    by_length: FxHashMap<usize, Vec<FileId>>,
+    /// The lengths of all texts. A file that is alone with its length stands here, and the others
+    /// in `by_real_path`.
+    by_length: FxHashMap<usize, Option<FileId>>,
+    by_real_path: FxHashMap<PathBuf, FileId>,
+}
+
+impl Index {
+    fn note(&mut self, id: FileId, length: usize, real_path: Option<PathBuf>) {
+        match real_path {
+            Some(path) => _ = self.by_real_path.insert(path, id),
+            None => _ = self.by_length.insert(length, Some(id)),
+        }
+    }
 }
 
 impl Default for Sources {
@@ -35,40 +47,45 @@ impl Default for Sources {
 }
 
 impl Sources {
-    pub fn new(provider: impl FileProvider + 'static, limits: Limits) -> Sources {
+    pub fn new(file_system: impl FileSystem + 'static, limits: Limits) -> Sources {
         Sources {
-            provider: Box::new(provider),
+            file_system: Box::new(file_system),
             limits,
             files: boxcar::Vec::new(),
             index: Mutex::default(),
         }
     }
 
-    /// The same files under the same ids, but with `changed` read anew from `provider`.
+    /// The same files under the same ids, but with `changed` read anew from `file_system`.
     pub fn revised(
         &self,
-        provider: impl FileProvider + 'static,
+        file_system: impl FileSystem + 'static,
         changed: FileId,
     ) -> io::Result<Sources> {
         let old = self.file(changed);
-        let (text, encoding) = self.decode(provider.read(old.path(), self.max_size() + 1)?)?;
+        let (text, encoding) = self.decode(file_system.read(old.path(), self.max_size() + 1)?)?;
         let mut index = self.index().clone();
-        index.by_length.retain(|_, peers| {
-            peers.retain(|&peer| peer != changed);
-            !peers.is_empty()
-        });
-        index.by_length.entry(text.len()).or_default().push(changed);
+        if index.by_length.get(&old.text().len()) == Some(&Some(changed)) {
+            index.by_length.remove(&old.text().len());
+        }
+        let real = self.resolve_if_ambiguous(&mut index, old.path(), text.len());
+        index.note(changed, text.len(), real);
         let new = Arc::new(SourceFile::new(changed, old.path().to_owned(), text, encoding));
         let files = self
             .files
             .iter()
             .map(|(_, file)| if file.id() == changed { &new } else { file }.clone());
         Ok(Sources {
-            provider: Box::new(provider),
+            file_system: Box::new(file_system),
             limits: self.limits.clone(),
             files: files.collect(),
             index: Mutex::new(index),
         })
+    }
+
+    /// Where the files come from.
+    pub fn file_system(&self) -> &dyn FileSystem {
+        &*self.file_system
     }
 
     pub fn limits(&self) -> &Limits {
@@ -80,23 +97,36 @@ impl Sources {
         if let Some(&id) = self.index().by_path.get(path) {
             return Ok(id);
         }
-        let (text, encoding) = self.decode(self.provider.read(path, self.max_size() + 1)?)?;
+        let (text, encoding) = self.decode(self.file_system.read(path, self.max_size() + 1)?)?;
         let mut index = self.index();
-        let peers = index.by_length.entry(text.len()).or_default();
-        // Resolving a path takes a system call for each part, so it waits until the texts are equal.
-        let canonical = |path: &Path| self.provider.canonical(path).ok();
-        let is_same =
-            |known: &SourceFile| known.text() == text && canonical(known.path()) == canonical(path);
-        let id = peers
-            .iter()
-            .copied()
-            .find(|&peer| is_same(self.file(peer)))
-            .unwrap_or_else(|| *peers.push_mut(self.push(path.to_owned(), text, encoding)));
+        let real = self.resolve_if_ambiguous(&mut index, path, text.len());
+        let known = real.as_ref().and_then(|real| index.by_real_path.get(real).copied());
+        let id = known.unwrap_or_else(|| {
+            let id = self.push(path.to_owned(), text, encoding);
+            index.note(id, self.file(id).text().len(), real);
+            id
+        });
         index.by_path.insert(path.to_owned(), id);
         Ok(id)
     }
 
-    /// Adds bytes that no provider has, such as standard input, and decodes them like a file.
+    /// The real path of `path`, if a known file has `length` too, and so may be the same file.
+    /// Resolving a path takes a system call for each of its parts, which most files are spared.
+    fn resolve_if_ambiguous(
+        &self,
+        index: &mut Index,
+        path: &Path,
+        length: usize,
+    ) -> Option<PathBuf> {
+        let resolve =
+            |path: &Path| self.file_system.canonical(path).unwrap_or_else(|_| path.into());
+        if let Some(first) = index.by_length.get_mut(&length)?.take() {
+            index.by_real_path.insert(resolve(self.file(first).path()), first);
+        }
+        Some(resolve(path))
+    }
+
+    /// Adds bytes that no file holds, such as standard input, and decodes them like a file.
     pub fn add_bytes(&self, name: impl Into<PathBuf>, bytes: Vec<u8>) -> io::Result<FileId> {
         let (text, encoding) = self.decode(bytes)?;
         Ok(self.push(name.into(), text, encoding))
@@ -108,12 +138,7 @@ impl Sources {
             let message = format!("it is larger than the limit of {limit} bytes; {how}");
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
-        Encoding::decode(bytes).ok_or_else(|| {
-            io::Error::new(
-                io::ErrorKind::InvalidData,
-                "it is marked as UTF-16, but is not valid UTF-16",
-            )
-        })
+        Encoding::decode(bytes)
     }
 
     /// Adds text that we made ourselves. [`Sources::load`] does not find it.

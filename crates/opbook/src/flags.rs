@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::TypedValueParser;
 use opbook_project::{Inputs, Project, Settings};
 
 use crate::outcome::Failure;
@@ -22,13 +23,31 @@ pub(crate) struct Shared {
     #[arg(long, value_name = "FILE", global = true)]
     pub(crate) config: Option<PathBuf>,
 
+    /// Read the dialects' C++ from DIR; an empty DIR reads none [default: `cpp` in opbook.toml, or
+    /// else the project's folder]
+    #[arg(long, value_name = "DIR", global = true, value_parser = path_or_empty())]
+    cpp: Option<Vec<PathBuf>>,
+
+    /// Take examples from the lit tests in DIR; an empty DIR takes none [default: `tests` in
+    /// opbook.toml, or else the project's folder]
+    #[arg(long, value_name = "DIR", global = true, value_parser = path_or_empty())]
+    tests: Option<Vec<PathBuf>>,
+
     /// Verify memory orders by this version of OpenMP [default: 5.0]
     #[arg(long, value_name = "VERSION", global = true, value_parser = ["5.0", "5.1", "5.2", "6.0"])]
     pub(crate) openmp_version: Option<String>,
 
-    /// Say what was chosen, and why
-    #[arg(short, long, global = true)]
+    /// Say what was chosen, and why; twice, also how each example was completed
+    #[arg(short, long = "verbose", global = true, action = clap::ArgAction::Count)]
+    pub(crate) verbosity: u8,
+
+    /// Whether `verbosity` is above zero.
+    #[arg(skip)]
     pub(crate) verbose: bool,
+}
+
+fn path_or_empty() -> impl TypedValueParser<Value = PathBuf> {
+    clap::builder::OsStringValueParser::new().map(PathBuf::from)
 }
 
 /// The inputs of `check`, `doc` and `serve`.
@@ -38,6 +57,12 @@ pub(crate) struct Paths {
     /// dialects]
     #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
+}
+
+impl Paths {
+    pub(crate) fn inputs(&self) -> Inputs {
+        Inputs::Paths(self.paths.clone())
+    }
 }
 
 /// The inputs of `opt`, `run`, `show` and `example`.
@@ -55,6 +80,8 @@ impl Shared {
             include_dirs: self.include_dirs.clone(),
             defines: self.defines.clone(),
             config: self.config.clone(),
+            cpp: self.cpp.clone(),
+            tests: self.tests.clone(),
             openmp_version: self.openmp_version.clone(),
             ..Settings::default()
         }
@@ -63,7 +90,7 @@ impl Shared {
     /// Opens and loads the project, and says what stands in if no path was given. What went wrong
     /// in reading is for the command to report, from `Project::load`.
     pub(crate) fn open_paths(&self, paths: &Paths) -> Result<Project, Failure> {
-        let project = Project::open(self.settings(Inputs::Paths(paths.paths.clone())))?;
+        let project = Project::open(self.settings(paths.inputs()))?;
         if let Some(inputs) = project.default_inputs() {
             terminal::note(format_args!("no path was given; reading {inputs}"));
         }

@@ -27,8 +27,9 @@ struct Cli {
 /// Runs the `opbook` binary.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let Cli { command, shared } =
+    let Cli { command, mut shared } =
         Cli::parse_from(commands::opt::with_double_dashes(std::env::args_os()));
+    shared.verbose = shared.verbosity > 0;
     outcome::finish(command.run(&shared))
 }
 

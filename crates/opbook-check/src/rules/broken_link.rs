@@ -112,7 +112,9 @@ fn look_up(
     let wanted = stem(Path::new(&path));
     if !path.is_empty() && !path.starts_with('/') {
         let beside = from.with_file_name(&path);
-        if beside.exists() && beside.extension().is_none_or(|extension| extension != "md") {
+        if cx.sources.file_system().exists(&beside)
+            && beside.extension().is_none_or(|extension| extension != "md")
+        {
             return Some(true);
         }
     }

@@ -55,6 +55,18 @@ pub const KEYS: &[Key] = &[
         "Preprocessor macros, as `-D` defines them.",
         r#"defines = ["WITH_EXPERIMENTAL_OPS"]"#,
         defines = |entry| entry.strings()?),
+    key!("" "cpp",
+        "Folders that hold the C++ of the dialects, whose parsers opbook reads. By default, the \
+         project's folder, less what `exclude` names. An empty list turns this off. `--cpp` wins \
+         over it.",
+        r#"cpp = ["lib", "include"]"#,
+        cpp = |entry| Some(entry.paths()?)),
+    key!("" "tests",
+        "Folders that hold the lit tests, from which opbook takes examples. By default, the \
+         project's folder, less what `exclude` names. An empty list turns this off. `--tests` \
+         wins over it.",
+        r#"tests = ["test/Dialect"]"#,
+        tests = |entry| Some(entry.paths()?)),
     key!("" "opt",
         "The project's own `*-opt`, which then judges the examples. A bare name is looked up on \
          `PATH`. The language server never starts it.",
@@ -125,7 +137,12 @@ pub const KEYS: &[Key] = &[
     key!("site" "source-url",
         "Where links to the source lead. `{path}` is relative to the project's folder.",
         r#"source-url = "https://example.org/repo/blob/main/{path}#L{line}""#,
-        site.source_url = |entry| Some(entry.string()?.into())),
+        site.source_url = |entry| Some(entry.source_url()?.into())),
+    key!("site" "flavor",
+        "What publishes the Markdown: `github`, `hugo`, `mkdocs` or `sphinx`. Pages are written, \
+         and links checked, as it reads them. `--flavor` wins over it.",
+        r#"flavor = "hugo""#,
+        site.flavor = |entry| Some(entry.one_of(&["github", "hugo", "mkdocs", "sphinx"])?.into())),
     Key {
         table: "limits",
         name: "",

@@ -22,6 +22,10 @@ pub struct Config {
     pub paths: Vec<PathBuf>,
     pub includes: Vec<PathBuf>,
     pub defines: Vec<String>,
+    /// Where the project's C++ is, if that was said.
+    pub cpp: Option<Vec<PathBuf>>,
+    /// Where the project's lit tests are, if that was said.
+    pub tests: Option<Vec<PathBuf>>,
     /// The project's own `*-opt`: a path, or a bare name to look up on `PATH`.
     pub opt: Option<PathBuf>,
     /// Seconds that `opt` may take for one example.
@@ -78,6 +82,8 @@ pub struct Site {
     pub pages: Vec<PathBuf>,
     /// A URL with the placeholders `{path}` and `{line}`.
     pub source_url: Option<String>,
+    /// What will publish the Markdown: `github`, `hugo`, `mkdocs` or `sphinx`.
+    pub flavor: Option<String>,
 }
 
 impl Config {

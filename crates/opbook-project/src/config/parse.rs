@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use opbook_source::{Diagnostic, SourceFile, Span, nearest};
+use opbook_source::{Diagnostic, FileSystem, SourceFile, Span, nearest};
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, KEYS};
@@ -23,7 +23,7 @@ pub(super) struct Entry<'e> {
 
 impl Config {
     /// The settings in `file`, or all that is wrong with them.
-    pub(crate) fn parse(file: &SourceFile) -> Result<Config, Vec<Diagnostic>> {
+    pub(crate) fn parse(fs: &dyn FileSystem, file: &SourceFile) -> Result<Config, Vec<Diagnostic>> {
         let top = DeTable::parse(file.text()).map_err(|error| {
             let span = Span::new(file.id(), error.span().unwrap_or_default());
             vec![Diagnostic::error(RULE, span, error.message().trim_end())]
@@ -31,7 +31,7 @@ impl Config {
         let folder = folder_of(file.path());
         let mut config = Config {
             file: Some(file.path().to_owned()),
-            real_folder: folder.canonicalize().unwrap_or_default(),
+            real_folder: fs.canonical(&folder).unwrap_or_default(),
             ..Config::default()
         };
         let mut errors = Vec::new();
@@ -94,6 +94,27 @@ fn entries<'e>(table: &'e DeTable<'e>, file: &SourceFile, folder: &'e Path) -> V
 impl Entry<'_> {
     pub(super) fn string(&self) -> Read<&str> {
         self.value.as_str().ok_or_else(|| self.expected("a string"))
+    }
+
+    pub(super) fn one_of(&self, choices: &[&str]) -> Read<&str> {
+        let chosen = self.string()?;
+        if choices.contains(&chosen) {
+            return Ok(chosen);
+        }
+        Err(self.expected(&format!("one of \"{}\"", choices.join("\", \""))))
+    }
+
+    pub(super) fn source_url(&self) -> Read<&str> {
+        let url = self.string()?;
+        if !url.starts_with("https://") && !url.starts_with("http://") {
+            Err(self.expected("an address that starts with https:// or http://"))
+        } else if !url.contains("{path}") {
+            Err(self.expected("an address with `{path}` in it"))
+        } else if url.replace("{path}", "").replace("{line}", "").contains(['{', '}']) {
+            Err(self.expected("an address with no placeholder but `{path}` and `{line}`"))
+        } else {
+            Ok(url)
+        }
     }
 
     /// A list; one string stands for a list of one.

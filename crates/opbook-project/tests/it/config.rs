@@ -69,7 +69,10 @@ fn the_example_of_every_key_is_valid() {
     for key in KEYS {
         let header =
             if key.table.is_empty() { String::new() } else { format!("[{}]\n", key.table) };
-        Fixture::new(&[("opbook.toml", &(header + key.example))]).open(&[""]);
+        let named = ["lib/a", "include/a", "test/Dialect/a", "docs/Rationale.md"];
+        let fixture = Fixture::new(&named.map(|name| (name, "")));
+        fixture.write("opbook.toml", header + key.example);
+        fixture.open(&[""]);
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) fn run(Args { folder, paths }: Args, shared: &Shared) -> Outcome {
         return Err(Failure::Input("the project includes no file of LLVM's".into()));
     }
 
-    let earlier = Manifest::read(&folder).unwrap_or_default();
+    let earlier = Manifest::read(project.file_system(), &folder).unwrap_or_default();
     let contents = |file| {
         let file = project.sources().file(file);
         file.encode(file.text())

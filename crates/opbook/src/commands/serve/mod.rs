@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::SystemTime;
 
-use opbook_project::{Inputs, Project};
+use opbook_project::Project;
 use opbook_source::{Diagnostic, Sources};
 
 use self::http::Published;
@@ -73,7 +73,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     loop {
         watched.wait();
         let (started, files) = (SystemTime::now(), current().files.clone());
-        let next = match Project::open(shared.settings(Inputs::Paths(args.paths.paths.clone()))) {
+        let next = match Project::open(shared.settings(args.paths.inputs())) {
             Ok(project) => {
                 let project = Arc::new(project);
                 let next = build(&project, &args, files);

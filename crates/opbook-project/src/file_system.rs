@@ -4,13 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use opbook_source::{FileProvider, Overlay};
+use opbook_source::{FileKind, FileSystem, FolderEntry, Overlay};
 use rustc_hash::FxHashSet;
 
 /// The folder in which the bundled files appear.
 pub(crate) const BUNDLED: &str = "<bundled>";
 
-pub(crate) struct Provider {
+pub(crate) struct ProjectFiles {
     overlay: Overlay,
     /// Every root asks for the same includes in the same wrong folders.
     missing: Mutex<FxHashSet<PathBuf>>,
@@ -26,13 +26,13 @@ pub(crate) fn bundled_text(name: &Path) -> Option<&'static str> {
     opbook_bundled::file(&parts?.join("/"))
 }
 
-impl Provider {
-    pub(crate) fn new(overlay: Overlay) -> Provider {
-        Provider { overlay, missing: Mutex::default() }
+impl ProjectFiles {
+    pub(crate) fn new(overlay: Overlay) -> ProjectFiles {
+        ProjectFiles { overlay, missing: Mutex::default() }
     }
 }
 
-impl FileProvider for Provider {
+impl FileSystem for ProjectFiles {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         if let Ok(name) = path.strip_prefix(BUNDLED) {
             return Ok(bundled_text(name).ok_or(io::ErrorKind::NotFound)?.into());
@@ -50,5 +50,18 @@ impl FileProvider for Provider {
 
     fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
         if path.starts_with(BUNDLED) { Ok(path.to_owned()) } else { self.overlay.canonical(path) }
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        match path.strip_prefix(BUNDLED) {
+            Ok(name) => {
+                Ok(bundled_text(name).map(|_| FileKind::File).ok_or(io::ErrorKind::NotFound)?)
+            }
+            Err(_) => self.overlay.kind(path),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+        self.overlay.list(folder)
     }
 }
