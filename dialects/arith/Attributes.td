@@ -40,14 +40,14 @@ let cppNamespace = "::mlir::arith" in {
 let assemblyFormat = "`<` $value `>`" in {
   def Arith_FastMathAttr : EnumAttr<Arith_Dialect, FastMathFlags, "fastmath"> {
     let description = [{
-      `value` lists what an optimiser may assume or change. opbook ignores it, and
-      computes the exact result.
+      `value` lists what an optimiser may assume or change. Under `nnan` or `ninf`,
+      such a number makes the result poison. Otherwise opbook computes the exact result.
     }];
   }
   def Arith_IntegerOverflowAttr : EnumAttr<Arith_Dialect, Arith_IntegerOverflowFlags, "overflow"> {
     let description = [{
       `value` promises that the exact result fits, read as signed (`nsw`) or as
-      unsigned (`nuw`). opbook ignores it, and wraps.
+      unsigned (`nuw`). If it does not, the result is poison.
     }];
   }
 }

@@ -20,7 +20,7 @@ class Arith_TruncatingOp<string mnemonic, string title, string what, list<Trait>
 defvar Arith_Total = [AlwaysSpeculatable];
 defvar Arith_Symmetric = [AlwaysSpeculatable, Commutative];
 defvar Arith_NotByZero = " Dividing by zero is an error.";
-defvar Arith_NotTooFar = " From a distance of the width on, it is unspecified.";
+defvar Arith_NotTooFar = " From a distance of the width on, it is poison.";
 
 def Arith_AddIOp : Arith_WrappingOp<"addi", "Adds two integers",
   "`lhs` plus `rhs`, wrapped to their width.", Arith_Symmetric>;

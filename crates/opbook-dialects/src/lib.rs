@@ -29,6 +29,7 @@ mod memref;
 mod ml_program;
 mod omp;
 mod pdl;
+mod poison;
 mod project;
 mod scalar;
 mod scf;
@@ -40,6 +41,7 @@ mod tosa;
 mod vector;
 
 pub use function::function_signature;
+pub use tosa::signed_reader;
 pub use project::{context, context_preferring};
 
 /// The parsers, printers, verifiers and passes of every dialect, for an [`opbook_ir::Context`].

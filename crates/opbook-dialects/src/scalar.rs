@@ -1,7 +1,7 @@
 //! Arithmetic on the bits of one number, for execution and for folding.
 //!
-//! What MLIR calls poison, such as a shift by too much, gives some value, since a program may
-//! compute it and never use it. Only undefined behaviour is a fault.
+//! Undefined behaviour is a fault. Where MLIR gives poison, as for a shift by too much, these
+//! functions give some number, and [`crate::poison`] says that it must not be used.
 
 use std::cmp::Ordering;
 
@@ -12,7 +12,7 @@ use opbook_ir::{FloatKind, Type};
 #[derive(Clone, Copy)]
 pub(crate) struct Format {
     pub(crate) width: u32,
-    float: Option<FloatKind>,
+    pub(crate) float: Option<FloatKind>,
 }
 
 /// A function of two numbers of one format. One of a single number ignores the second.
@@ -35,7 +35,7 @@ impl Format {
         (bits << (64 - self.width)) as i64 >> (64 - self.width)
     }
 
-    fn real(self, bits: u64) -> f64 {
+    pub(crate) fn real(self, bits: u64) -> f64 {
         match self.float {
             Some(FloatKind::F32) => f32::from_bits(bits as u32).into(),
             Some(FloatKind::F64) | None => f64::from_bits(bits),

@@ -3,7 +3,7 @@
 use opbook_ir::{Error, ErrorKind, OpRef};
 use opbook_source::{Limit, Limits};
 
-use crate::TensorError;
+use crate::{Poison, TensorError};
 
 /// The result of executing an op.
 pub type Result<T> = std::result::Result<T, Fault>;
@@ -20,6 +20,8 @@ enum Cause {
     Unsupported(String),
     Tensor(TensorError),
     Limit(Limit),
+    /// A verb such as "returns", and its object.
+    Poison(&'static str, Poison),
     Located(Error),
 }
 
@@ -33,8 +35,12 @@ impl Fault {
         Fault(Box::new(Cause::Limit(limit)))
     }
 
+    pub(crate) fn returns(poison: Poison) -> Fault {
+        Fault(Box::new(Cause::Poison("returns", poison)))
+    }
+
     /// Blames `op`, unless an op within it already has the blame.
-    pub(crate) fn at(self, op: OpRef<'_>, limits: &Limits) -> Error {
+    pub(crate) fn at(self, op: OpRef<'_>, root: OpRef<'_>, limits: &Limits) -> Error {
         let past = |limit| Error::limit(limits, limit, op.range.clone());
         let failed = |message: String| {
             Error::new(ErrorKind::Native, op.range.clone(), format!("'{}' op {message}", op.name))
@@ -47,8 +53,16 @@ impl Fault {
                 let message = format!("cannot run '{}': {what} is not supported", op.name);
                 Error::new(ErrorKind::Unchecked, op.range.clone(), message)
             }
+            Cause::Tensor(error @ TensorError::MissingResource(_)) => failed(error.to_string())
+                .with_kind(ErrorKind::Unchecked)
+                .with_help("its bytes belong in the file's `{-# dialect_resources: … #-}`; print the graph again without eliding them"),
             Cause::Tensor(error) => failed(error.to_string()),
             Cause::Undefined(message) => failed(message),
+            Cause::Poison(verb, poison) => {
+                let mut error = failed(format!("{verb} {}", poison.describe(root)));
+                error.earlier = Some(poison.origin(root).range.start);
+                error
+            }
         }
     }
 }
@@ -74,5 +88,12 @@ impl From<TensorError> for Fault {
 impl From<Error> for Fault {
     fn from(error: Error) -> Fault {
         Fault(Box::new(Cause::Located(error)))
+    }
+}
+
+impl From<Poison> for Fault {
+    #[cold]
+    fn from(poison: Poison) -> Fault {
+        Fault(Box::new(Cause::Poison("depends on", poison)))
     }
 }

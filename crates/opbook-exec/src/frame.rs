@@ -8,7 +8,7 @@ use opbook_source::{Limit, with_stack};
 use crate::plan::Action;
 use crate::semantics::Meaning;
 use crate::team::Team;
-use crate::{Budget, Fault, Machine, Result, Tensor, Value};
+use crate::{Budget, Fault, Machine, Result, Scalar, Tensor, Value};
 
 /// A thread takes steps from the shared count this many at a time.
 const BATCH: u64 = 1024;
@@ -48,13 +48,24 @@ impl<'a> Frame<'a> {
         self.values.get(self.slot(value)).unwrap_or(&UNSET)
     }
 
-    /// The bits of a scalar value.
+    /// The bits of a scalar value. Poison is a fault.
     #[inline]
     pub fn scalar(&self, value: ir::Value) -> Result<u64> {
         self.get(value).scalar()
     }
 
-    /// The contents of a tensor value.
+    /// A scalar value, for an op that passes poison on.
+    #[inline]
+    pub fn scalar_or_poison(&self, value: ir::Value) -> Result<Scalar> {
+        self.get(value).scalar_or_poison()
+    }
+
+    /// The contents of a tensor value, for an op that passes poison on.
+    pub fn tensor_with_poison(&self, value: ir::Value) -> Result<&Tensor> {
+        self.get(value).tensor_with_poison()
+    }
+
+    /// The contents of a tensor value. Poison in any element is a fault.
     pub fn tensor(&self, value: ir::Value) -> Result<&Tensor> {
         self.get(value).tensor()
     }

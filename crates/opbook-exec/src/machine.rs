@@ -74,12 +74,22 @@ impl<'a> Machine<'a> {
         arguments: Vec<Value>,
     ) -> std::result::Result<Vec<Value>, Error> {
         self.validate()?;
-        Frame::new(self).call(function, arguments).map_err(|fault| self.blame(fault, function))
+        let results = Frame::new(self).call(function, arguments);
+        let results = results.map_err(|fault| self.blame(fault, function))?;
+        match results.iter().find_map(Value::poison) {
+            Some(poison) => Err(self.blame(Fault::returns(poison), function)),
+            None => Ok(results),
+        }
+    }
+
+    /// What keeps `value` from being looked at, as a noun phrase; `None` if it is wholly defined.
+    pub fn undefined_part(&self, value: &Value) -> Option<String> {
+        Some(value.poison()?.describe(self.root))
     }
 
     /// Turns a fault of one of the conversions below into an error at `op`.
     pub fn blame(&self, fault: Fault, op: OpId) -> Error {
-        fault.at(self.root.at(op), self.limits)
+        fault.at(self.root.at(op), self.root, self.limits)
     }
 
     /// An argument of type `ty` with these contents: a scalar, a tensor or new memory.

@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use opbook_ir::{Attribute, DenseElements, Type};
+use opbook_ir::{AttrKind, Attribute, DenseElements, Type};
 use opbook_kernels::layout::{self, View};
 use opbook_kernels::{Buffer, Element};
 use opbook_source::Limit;
 
-use crate::{Budget, Reservation};
+use crate::{Budget, Poison, Reservation, Scalar};
 
 /// Dense elements in row-major order. Clones share them until one is written to.
 ///
@@ -19,6 +19,8 @@ pub struct Tensor {
     element: Element,
     shape: Vec<usize>,
     storage: Arc<Storage>,
+    /// If any element may be poison, a word for each element that says whether it is.
+    marks: Option<Box<Tensor>>,
 }
 
 #[derive(Debug)]
@@ -41,6 +43,8 @@ pub enum TensorError {
     OutOfMemory { bytes: usize },
     /// Tensors cannot hold this; the text says what it is.
     Unsupported(String),
+    /// A `dense_resource` of this name has no blob that fits its type.
+    MissingResource(String),
 }
 
 /// How elements of the scalar type `ty` are stored. A quantized type is stored as its integers.
@@ -98,12 +102,15 @@ impl Tensor {
         let _reservation = budget.reserve(bytes as u64)?;
         let buffer = allocate(bytes).ok_or(TensorError::OutOfMemory { bytes })?;
         let storage = Arc::new(Storage::Owned { buffer, _reservation });
-        Ok(Tensor { element, shape: shape.to_vec(), storage })
+        Ok(Tensor { element, shape: shape.to_vec(), storage, marks: None })
     }
 
     /// The elements of a `dense<…>` attribute.
     pub fn from_attribute(attribute: &Attribute, budget: &Budget) -> Result<Tensor, TensorError> {
         let unsupported = |what: String| TensorError::Unsupported(what);
+        if let AttrKind::DenseResource { name, .. } = attribute.kind() {
+            return Err(TensorError::MissingResource(name.clone()));
+        }
         let dense = attribute.as_dense();
         let dense = dense.ok_or_else(|| unsupported("elements other than `dense<…>`".into()))?;
         let scalar = dense.ty().element_or_self();
@@ -117,7 +124,7 @@ impl Tensor {
             && dense.bytes().as_ptr().addr().is_multiple_of(8);
         if as_stored && !dense.is_empty() && (dense.len() == 1 || !dense.is_splat()) {
             let storage = Arc::new(Storage::Constant(attribute.clone()));
-            return Ok(Tensor { element, shape, storage });
+            return Ok(Tensor { element, shape, storage, marks: None });
         }
         let mut tensor = Tensor::zeros(element, &shape, budget)?;
         let bits = |index: usize| {
@@ -200,10 +207,11 @@ impl Tensor {
 
     /// This tensor, ready to be written to: itself if nothing shares its elements, else a copy.
     pub fn unshared(mut self, budget: &Budget) -> Result<Tensor, TensorError> {
-        if let Some(Storage::Owned { .. }) = Arc::get_mut(&mut self.storage) {
-            return Ok(self);
+        let marks = self.marks.take().map(|marks| marks.unshared(budget)).transpose()?;
+        if !matches!(Arc::get_mut(&mut self.storage), Some(Storage::Owned { .. })) {
+            self = self.viewed(&View::new(0, [(self.len(), 1)]), &self.shape, budget)?;
         }
-        self.viewed(&View::new(0, [(self.len(), 1)]), &self.shape, budget)
+        Ok(Tensor { marks: marks.map(Box::new), ..self })
     }
 
     /// The stored elements, in the machine's byte order.
@@ -247,6 +255,48 @@ impl Tensor {
             _ => self.values::<u64>()[position],
         };
         stored & u64::MAX >> (64 - self.element.width())
+    }
+
+    /// The element at a row-major position, which may be poison.
+    pub fn get(&self, position: usize) -> Scalar {
+        let mark = self.marks.as_ref().map_or(0, |marks| marks.bits(position));
+        Poison::scalar(self.bits(position), mark)
+    }
+
+    /// Sets the element at a row-major position to a number or to poison.
+    pub fn set(
+        &mut self,
+        position: usize,
+        scalar: Scalar,
+        budget: &Budget,
+    ) -> Result<(), TensorError> {
+        self.set_range(position..position + 1, scalar, budget)
+    }
+
+    /// Sets every element to a number or to poison.
+    pub fn set_all(&mut self, scalar: Scalar, budget: &Budget) -> Result<(), TensorError> {
+        self.set_range(0..self.len(), scalar, budget)
+    }
+
+    fn set_range(
+        &mut self,
+        positions: std::ops::Range<usize>,
+        scalar: Scalar,
+        budget: &Budget,
+    ) -> Result<(), TensorError> {
+        if scalar.is_err() && self.marks.is_none() {
+            self.marks = Some(Tensor::zeros(Element::I64, &[self.len()], budget)?.into());
+        }
+        if let Some(marks) = &mut self.marks {
+            marks.store(positions.clone(), Poison::mark_of(scalar));
+        }
+        self.store(positions, scalar.unwrap_or(0));
+        Ok(())
+    }
+
+    /// The first element that is poison.
+    pub fn poison(&self) -> Option<Poison> {
+        self.marks.as_ref()?.values().iter().find_map(|&mark| Poison::scalar(0, mark).err())
     }
 
     /// The integer at a row-major position, read as signed; `true` is 1.
@@ -321,6 +371,9 @@ impl fmt::Display for TensorError {
             }
             Self::OutOfMemory { bytes } => write!(f, "the system has no room for {bytes} bytes"),
             Self::Unsupported(what) => write!(f, "opbook cannot run tensors of {what}"),
+            Self::MissingResource(name) => {
+                write!(f, "needs the resource `{name}`, but the file has no data for it")
+            }
         }
     }
 }

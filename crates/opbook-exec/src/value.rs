@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use opbook_ir::{AttrKind, Attribute, OpId, Type};
 
-use crate::{Budget, Fault, Memory, Result, Tensor};
+use crate::{Budget, Fault, Memory, Poison, Result, Scalar, Tensor};
 
 /// The contents of an SSA value. Its type is in the IR. Cloning is cheap.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,8 @@ pub enum Value {
     Unset,
     /// The bits of an integer, an index or a float, with zeros above its width.
     Scalar(u64),
+    /// In place of a scalar.
+    Poison(Poison),
     /// A tensor or a vector.
     Tensor(Tensor),
     /// A memref, or a pointer to the first element.
@@ -48,31 +50,66 @@ impl Value {
     }
 
     /// As a number or `dense<…>`, given the value's type. Memory gives its present contents.
+    /// `None` if any part of it is poison.
     pub fn to_attribute(&self, ty: &Type) -> Option<Attribute> {
         match self {
+            _ if self.poison().is_some() => None,
             Value::Scalar(bits) if ty.as_float().is_some() => {
                 Some(AttrKind::Float { bits: (*bits).into(), ty: ty.clone() }.into())
             }
             Value::Scalar(bits) => Some(Attribute::int(*bits, ty.clone())),
             Value::Tensor(tensor) => tensor.to_attribute(ty.element().unwrap_or(&Type::index())),
             Value::Memory(memory) => memory.to_attribute(),
-            Value::Unset | Value::Aggregate(_) | Value::Function(_) => None,
+            Value::Unset | Value::Poison(_) | Value::Aggregate(_) | Value::Function(_) => None,
         }
     }
 
-    /// The bits of a scalar.
-    #[inline]
-    pub fn scalar(&self) -> Result<u64> {
-        if let Value::Scalar(bits) = self { Ok(*bits) } else { Err(self.is_not("a scalar")) }
+    /// The first poison within this value.
+    pub(crate) fn poison(&self) -> Option<Poison> {
+        match self {
+            Value::Poison(poison) => Some(*poison),
+            Value::Tensor(tensor) => tensor.poison(),
+            Value::Memory(memory) => memory.poison(),
+            Value::Aggregate(members) => members.iter().find_map(Value::poison),
+            Value::Unset | Value::Scalar(_) | Value::Function(_) => None,
+        }
     }
 
-    /// The tensor that this is.
+    /// The bits of a scalar. Poison is a fault.
+    #[inline]
+    pub fn scalar(&self) -> Result<u64> {
+        Ok(self.scalar_or_poison()??)
+    }
+
+    /// A scalar, for an op that passes poison on.
+    #[inline]
+    pub fn scalar_or_poison(&self) -> Result<Scalar> {
+        match *self {
+            Value::Scalar(bits) => Ok(Ok(bits)),
+            Value::Poison(poison) => Ok(Err(poison)),
+            _ => Err(self.is_not("a scalar")),
+        }
+    }
+
+    /// The tensor that this is. Poison in any element is a fault.
     pub fn tensor(&self) -> Result<&Tensor> {
+        let tensor = self.tensor_with_poison()?;
+        tensor.poison().map_or(Ok(tensor), |poison| Err(poison.into()))
+    }
+
+    /// As [`tensor`](Self::tensor), to keep or to overwrite.
+    pub fn into_tensor(self) -> Result<Tensor> {
+        self.tensor()?;
+        self.into_tensor_with_poison()
+    }
+
+    /// The tensor that this is, for an op that passes poison on.
+    pub fn tensor_with_poison(&self) -> Result<&Tensor> {
         if let Value::Tensor(tensor) = self { Ok(tensor) } else { Err(self.is_not("a tensor")) }
     }
 
-    /// The tensor that this is, to keep or to overwrite.
-    pub fn into_tensor(self) -> Result<Tensor> {
+    /// As [`tensor_with_poison`](Self::tensor_with_poison), to keep or to overwrite.
+    pub fn into_tensor_with_poison(self) -> Result<Tensor> {
         if let Value::Tensor(tensor) = self { Ok(tensor) } else { Err(self.is_not("a tensor")) }
     }
 
@@ -86,6 +123,7 @@ impl Value {
     fn is_not(&self, wanted: &str) -> Fault {
         match self {
             Value::Unset => "uses a value that has no contents".into(),
+            Value::Poison(poison) => (*poison).into(),
             _ => Fault::unsupported(format_args!("an operand other than {wanted}")),
         }
     }
@@ -100,5 +138,12 @@ impl From<Tensor> for Value {
 impl From<u64> for Value {
     fn from(bits: u64) -> Value {
         Value::Scalar(bits)
+    }
+}
+
+impl From<Scalar> for Value {
+    #[inline]
+    fn from(scalar: Scalar) -> Value {
+        scalar.map_or_else(Value::Poison, Value::Scalar)
     }
 }

@@ -1,9 +1,10 @@
 //! Executing and folding `arith`. LLVM's instructions that mean the same come here too.
 
-use opbook_exec::{Fault, Frame, Result, Step, Tensor, Value, element_of};
+use opbook_exec::{Fault, Frame, Result, Scalar, Step, Tensor, Value, element_of};
 use opbook_ir::{self as ir, AttrKind, Attribute, Builder, OpId, OpRef, OpState, PassRun};
 
 use crate::Registry;
+use crate::poison::Conditions;
 use crate::scalar::{self, Binary, Cast, Format};
 
 const MNEMONICS: &str = "addi subi muli divsi divui ceildivsi ceildivui floordivsi remsi remui \
@@ -77,15 +78,18 @@ impl Function {
 pub(crate) fn prepare(op: OpRef<'_>, mnemonic: &str) -> Result<Step> {
     let outputs: Vec<_> = op.results.iter().copied().zip(Function::of(op, mnemonic)?).collect();
     let (lhs, rhs) = (op.operands[0], op.operands[op.operands.len() - 1]);
+    let conditions = Conditions::of(op, mnemonic)?;
     if let (None, &[(result, function)]) = (op.operand_type(0).element(), &outputs[..]) {
         return Ok(Box::new(move |frame, _| {
-            frame.set(result, function.apply(frame.scalar(lhs)?, frame.scalar(rhs)?)?);
+            let (a, b) = (frame.scalar_or_poison(lhs)?, frame.scalar_or_poison(rhs)?);
+            frame.set(result, conditions.apply(a, b, |a, b| function.apply(a, b))?);
             Ok(())
         }));
     }
     Ok(Box::new(move |frame, op| {
         for &(result, function) in &outputs {
-            map(frame, op, [lhs, rhs], result, |[a, b]| function.apply(a, b))?;
+            let apply = |[a, b]: [Scalar; 2]| conditions.apply(a, b, |a, b| function.apply(a, b));
+            map(frame, op, [lhs, rhs], result, apply)?;
         }
         Ok(())
     }))
@@ -97,18 +101,18 @@ fn map<const N: usize>(
     op: OpRef<'_>,
     inputs: [ir::Value; N],
     result: ir::Value,
-    function: impl Fn([u64; N]) -> Result<u64>,
+    function: impl Fn([Scalar; N]) -> Result<Scalar>,
 ) -> Result<()> {
     let inputs = inputs.map(|input| frame.get(input).clone());
-    let mut bits = [0; N];
+    let mut bits = [Ok(0); N];
     let Some(scalar) = op.ir.ty(result).element() else {
         for (bits, input) in bits.iter_mut().zip(&inputs) {
-            *bits = input.scalar()?;
+            *bits = input.scalar_or_poison()?;
         }
         frame.set(result, function(bits)?);
         return Ok(());
     };
-    let tensors = inputs.iter().map(Value::tensor).collect::<Result<Vec<_>>>()?;
+    let tensors = inputs.iter().map(Value::tensor_with_poison).collect::<Result<Vec<_>>>()?;
     let shape = tensors[0].shape();
     if let Some(other) = tensors.iter().find(|tensor| tensor.shape() != shape) {
         return Err(format!("has operands of the shapes {shape:?} and {:?}", other.shape()).into());
@@ -118,7 +122,8 @@ fn map<const N: usize>(
         Tensor::zeros(element_of(scalar).ok_or_else(unsupported)?, shape, frame.budget())?;
     frame.spend(output.len() as u64 / 4)?;
     for position in 0..output.len() {
-        output.set_bits(position, function(std::array::from_fn(|i| tensors[i].bits(position)))?);
+        let element = function(std::array::from_fn(|i| tensors[i].get(position)))?;
+        output.set(position, element, frame.budget())?;
     }
     frame.set(result, output);
     Ok(())
@@ -151,7 +156,14 @@ pub(crate) fn select(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
         frame.set(op.results[0], chosen);
         return Ok(());
     }
-    map(frame, op, [condition, yes, no], op.results[0], |[c, a, b]| Ok(if c != 0 { a } else { b }))
+    if let Value::Poison(poison) = *frame.get(condition)
+        && op.result_type(0).element().is_some()
+    {
+        return Err(poison.into());
+    }
+    map(frame, op, [condition, yes, no], op.results[0], |[holds, a, b]| {
+        Ok(holds.and_then(|holds| if holds != 0 { a } else { b }))
+    })
 }
 
 /// The bits of a scalar constant.
@@ -178,7 +190,8 @@ fn fold(pass: &mut PassRun<'_>, id: OpId) -> bool {
     let (lhs, rhs) = (op.operands[0], op.operands[op.operands.len() - 1]);
     let (a, b) = (constant_bits(op, lhs), constant_bits(op, rhs));
     if let (Some(a), Some(b), Ok(&[function])) = (a, b, Function::of(op, mnemonic).as_deref())
-        && let Ok(bits) = function.apply(a, b)
+        && let Ok(conditions) = Conditions::of(op, mnemonic)
+        && let Ok(Ok(bits)) = conditions.apply(Ok(a), Ok(b), |a, b| function.apply(a, b))
         && let Some(value) = Value::Scalar(bits).to_attribute(op.result_type(0))
     {
         replace_with_constant(pass, id, value);

@@ -63,7 +63,7 @@ fn run_generic(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
             let position = position(maps[at], &shapes[at], counters)?;
             positions.push(position);
             elements.push(match operand {
-                Value::Tensor(tensor) => tensor.bits(position).into(),
+                Value::Tensor(tensor) => tensor.get(position).into(),
                 Value::Memory(memory) => memory.cells(width(at)?)?[position].load(Relaxed).into(),
                 scalar => scalar.clone(),
             });
@@ -71,15 +71,15 @@ fn run_generic(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
         counters.clone_into(&mut frame.counters);
         let end = frame.enter(op.regions[0], elements.drain(..))?;
         for (at, &value) in (inputs..operands.len()).zip(&end.operands) {
-            let bits = frame.scalar(value)?;
+            let scalar = frame.scalar_or_poison(value)?;
             match &mut operands[at] {
-                Value::Tensor(tensor) => tensor.set_bits(positions[at], bits),
-                buffer => buffer.memory()?.cells(width(at)?)?[positions[at]].store(bits, Relaxed),
+                Value::Tensor(tensor) => tensor.set(positions[at], scalar, frame.budget())?,
+                buffer => buffer.memory()?.cells(width(at)?)?[positions[at]].store(scalar, Relaxed),
             }
         }
         Ok(())
     })?;
     frame.counters = outer;
-    frame.set_all(&op.results, operands.drain(inputs..).filter(|output| output.tensor().is_ok()));
+    frame.set_all(&op.results, operands.drain(inputs..).filter(|output| matches!(output, Value::Tensor(_))));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use opbook_exec::{Fault, Frame, Memory, Result, Step, Value, scalar_width};
+use opbook_exec::{Fault, Frame, Memory, Poison, PoisonCause, Result, Step, Value, scalar_width};
 use opbook_ir::{Attribute, OpRef};
 
 use super::{ACQ_REL, ACQUIRE, AS_ARITH, RELEASE, RMW, SEQ_CST, number};
@@ -24,7 +24,8 @@ pub(super) fn register(r: &mut Registry) {
     s.op("llvm.alloca", "OT", |frame, op| {
         let element = op.attr("elem_type").and_then(Attribute::as_type).ok_or("has no type")?;
         let count = frame.scalar(op.operands[0])?;
-        let memory = Memory::zeros(element, &[count as usize], frame.budget())?;
+        let fill = Err(Poison::new(op.id, PoisonCause::Uninitialised));
+        let memory = Memory::new(element, &[count as usize], fill, frame.budget())?;
         frame.set(op.results[0], Value::Memory(Arc::new(memory)));
         frame.spend(8 + count / 16)
     });
@@ -37,8 +38,9 @@ pub(super) fn register(r: &mut Registry) {
     });
     s.op("llvm.load", "OT", |frame, op| {
         let cell = frame.get(op.operands[0]).memory()?.first(scalar_width(op.result_type(0))?)?;
-        let bits = cell.load(for_load(ordering(op, "ordering")));
-        frame.set(op.results[0], Format::of(op.result_type(0))?.wrap(bits));
+        let scalar = cell.load(for_load(ordering(op, "ordering")));
+        let format = Format::of(op.result_type(0))?;
+        frame.set(op.results[0], scalar.map(|bits| format.wrap(bits)));
         Ok(())
     });
     s.op("llvm.store", "OO", |frame, op| {
@@ -47,7 +49,7 @@ pub(super) fn register(r: &mut Registry) {
             Ordering::Acquire | Ordering::AcqRel => return Err("cannot acquire".into()),
             order => order,
         };
-        cell.store(frame.scalar(op.operands[0])?, order);
+        cell.store(frame.scalar_or_poison(op.operands[0])?, order);
         Ok(())
     });
     s.prepared("llvm.atomicrmw", "OOT", prepare_rmw);
@@ -94,12 +96,20 @@ fn prepare_rmw(op: OpRef<'_>) -> Result<Step> {
     };
     let (format, order) = (Format::of(op.operand_type(1))?, ordering(op, "ordering"));
     Ok(Box::new(move |frame, op| {
-        let (cell, operand) = (
-            frame.get(op.operands[0]).memory()?.first(format.width)?,
-            frame.scalar(op.operands[1])?,
-        );
-        let (Ok(old) | Err(old)) =
-            cell.fetch_update(order, for_load(order), |old| function(format, old, operand).ok());
+        let cell = frame.get(op.operands[0]).memory()?.first(format.width)?;
+        let operand = frame.scalar_or_poison(op.operands[1])?;
+        let mut old = cell.load(for_load(order));
+        loop {
+            let new = match (old, operand) {
+                _ if word == "xchg" => operand,
+                (Ok(old), Ok(operand)) => Ok(function(format, old, operand)?),
+                (Err(poison), _) | (_, Err(poison)) => Err(poison),
+            };
+            match cell.exchange(old, new, order, for_load(order)) {
+                Ok(()) => break,
+                Err(found) => old = found,
+            }
+        }
         frame.set(op.results[0], old);
         Ok(())
     }))
@@ -107,11 +117,18 @@ fn prepare_rmw(op: OpRef<'_>) -> Result<Step> {
 
 fn exchange(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
     let cell = frame.get(op.operands[0]).memory()?.first(scalar_width(op.operand_type(1))?)?;
-    let (expected, new) = (frame.scalar(op.operands[1])?, frame.scalar(op.operands[2])?);
+    let expected = frame.scalar(op.operands[1])?;
+    let new = frame.scalar_or_poison(op.operands[2])?;
     let failure = for_load(ordering(op, "failure_ordering"));
-    let outcome = cell.compare_exchange(expected, new, ordering(op, "success_ordering"), failure);
-    let (Ok(found) | Err(found)) = outcome;
-    let pair = [found, outcome.is_ok().into()].map(Value::Scalar);
+    // Whether the exchange happens is a branch, so what it compares must be defined.
+    let held = cell.load(failure)?;
+    let outcome = if held == expected {
+        cell.exchange(Ok(expected), new, ordering(op, "success_ordering"), failure)
+    } else {
+        Err(Ok(held))
+    };
+    let found = outcome.err().unwrap_or(Ok(expected));
+    let pair = [found.into(), Value::Scalar(outcome.is_ok().into())];
     frame.set(op.results[0], Value::Aggregate(pair.into()));
     Ok(())
 }

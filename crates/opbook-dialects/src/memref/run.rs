@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use opbook_exec::{Fault, Frame, Memory, Result, Value, scalar_width};
+use opbook_exec::{Fault, Frame, Memory, Poison, PoisonCause, Result, Value, scalar_width};
 use opbook_ir::{OpRef, Type, TypeKind};
 
 use crate::Registry;
@@ -22,9 +22,10 @@ pub(super) fn register(r: &mut Registry) {
         Ok(())
     });
     s.op("memref.store", "OOO*", |frame, op| {
-        let (bits, memory) = (frame.scalar(op.operands[0])?, frame.get(op.operands[1]).memory()?);
+        let scalar = frame.scalar_or_poison(op.operands[0])?;
+        let memory = frame.get(op.operands[1]).memory()?;
         let at = position(frame, memory.shape(), &op.operands[2..])?;
-        memory.cells(scalar_width(op.operand_type(0))?)?[at].store(bits, Relaxed);
+        memory.cells(scalar_width(op.operand_type(0))?)?[at].store(scalar, Relaxed);
         Ok(())
     });
     s.op("memref.copy", "OO", copy);
@@ -51,7 +52,8 @@ fn without_layout(ty: &Type) -> Result<&Type> {
 fn allocate(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
     let ty = without_layout(op.result_type(0))?;
     let shape = extents(frame, shape_of(op, ty)?, &op.operands)?;
-    let memory = Memory::zeros(ty.element_or_self(), &shape, frame.budget())?;
+    let fill = Err(Poison::new(op.id, PoisonCause::Uninitialised));
+    let memory = Memory::new(ty.element_or_self(), &shape, fill, frame.budget())?;
     frame.spend(8 + shape.iter().fold(1_u64, |n, &extent| n.saturating_mul(extent as u64)) / 16)?;
     frame.set(op.results[0], Value::Memory(Arc::new(memory)));
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use opbook_exec::{Fault, Frame, Result, Step, Value, scalar_width};
+use opbook_exec::{Fault, Frame, Poison, PoisonCause, Result, Scalar, Step, Value, scalar_width};
 use opbook_ir::OpRef;
 
 use super::atomic::{Atomic, Change, Kept, Order};
@@ -44,25 +44,31 @@ fn ordering(order: Order) -> Ordering {
 }
 
 /// Computes the new value from the old.
-type Update = Box<dyn Fn(&mut Frame<'_>, u64) -> Result<u64> + Send + Sync>;
+type Update = Box<dyn Fn(&mut Frame<'_>, Scalar) -> Result<Scalar> + Send + Sync>;
 
 fn update(op: OpRef<'_>, change: Change, format: Format) -> Result<Update> {
     Ok(match change {
-        Change::To(value) => Box::new(move |frame, _| frame.scalar(value)),
+        Change::To(value) => Box::new(move |frame, _| frame.scalar_or_poison(value)),
         Change::By(block) => {
             let region = op.ir.block_region(block).ok_or("has no region")?;
             Box::new(move |frame, old| {
-                let end = frame.enter(region, [Value::Scalar(old)])?;
-                frame.scalar(end.operands[0])
+                let end = frame.enter(region, [Value::from(old)])?;
+                frame.scalar_or_poison(end.operands[0])
             })
         }
         Change::Operator(operator) => {
             let function = scalar::binary(operator.mnemonic).ok_or("has no operator")?;
             let flipped = if operator.inverted { format.wrap(u64::MAX) } else { 0 };
+            let shifts = operator.mnemonic.starts_with("sh");
+            let too_far = Poison::new(op.id, PoisonCause::Shift);
             Box::new(move |frame, old| {
-                let other = frame.scalar(operator.operand)?;
+                let other = frame.scalar_or_poison(operator.operand)?;
                 let (a, b) = if operator.old_is_left { (old, other) } else { (other, old) };
-                Ok(function(format, a, b)? ^ flipped)
+                Ok(match (a, b) {
+                    (Ok(_), Ok(b)) if shifts && b >= format.width.into() => Err(too_far),
+                    (Ok(a), Ok(b)) => Ok(function(format, a, b)? ^ flipped),
+                    (Err(poison), _) | (_, Err(poison)) => Err(poison),
+                })
             })
         }
     })
@@ -74,7 +80,7 @@ fn prepare(op: OpRef<'_>) -> Result<Step> {
     let (order, load_order) = (ordering(order), ordering(order.for_load()));
     if let (Some(Change::To(value)), None) = (change, kept) {
         return Ok(Box::new(move |frame, _| {
-            frame.get(address).memory()?.first(width)?.store(frame.scalar(value)?, order);
+            frame.get(address).memory()?.first(width)?.store(frame.scalar_or_poison(value)?, order);
             Ok(())
         }));
     }
@@ -84,23 +90,23 @@ fn prepare(op: OpRef<'_>) -> Result<Step> {
         let mut old = frame.get(address).memory()?.first(width)?.load(load_order);
         let mut new = old;
         while let Some(update) = &update {
-            new = update(frame, format.wrap(old))?;
+            new = update(frame, old.map(|bits| format.wrap(bits)))?;
             let cell = frame.get(address).memory()?.first(width)?;
-            match cell.compare_exchange_weak(old, new, order, load_order) {
-                Ok(_) => break,
+            match cell.exchange(old, new, order, load_order) {
+                Ok(()) => break,
                 Err(found) => old = found,
             }
         }
-        let (destination, bits) = match kept {
+        let (destination, scalar) = match kept {
             Some(Kept::OldAt(destination)) => (destination, old),
             Some(Kept::NewAt(destination)) => (destination, new),
             Some(Kept::OldAsResult(result)) => {
-                frame.set(result, format.wrap(old));
+                frame.set(result, old.map(|bits| format.wrap(bits)));
                 return Ok(());
             }
             None => return Ok(()),
         };
-        frame.get(destination).memory()?.first(width)?.store(bits, Ordering::Relaxed);
+        frame.get(destination).memory()?.first(width)?.store(scalar, Ordering::Relaxed);
         Ok(())
     }))
 }

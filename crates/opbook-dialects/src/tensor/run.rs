@@ -1,6 +1,6 @@
 //! Executing `tensor`.
 
-use opbook_exec::{Fault, Frame, Result, Tensor, Value, element_of};
+use opbook_exec::{Fault, Frame, Poison, PoisonCause, Result, Tensor, Value, element_of};
 use opbook_ir::{self as ir, OpRef, Type};
 
 use crate::checks::{extents_agree, integers, shape_of};
@@ -8,16 +8,20 @@ use crate::{Registry, index_list, slice};
 
 pub(super) fn register(r: &mut Registry) {
     let s = &mut r.semantics;
-    s.op("tensor.empty", "O*T", |frame, op| give(allocate(frame, op, &op.operands)?, frame, op));
+    s.op("tensor.empty", "O*T", |frame, op| {
+        let mut tensor = allocate(frame, op, &op.operands)?;
+        tensor.set_all(Err(Poison::new(op.id, PoisonCause::Uninitialised)), frame.budget())?;
+        give(tensor, frame, op)
+    });
     s.op("tensor.splat", "OO*T", |frame, op| {
         let mut tensor = allocate(frame, op, &op.operands[1..])?;
-        tensor.fill(frame.scalar(op.operands[0])?);
+        tensor.set_all(frame.scalar_or_poison(op.operands[0])?, frame.budget())?;
         give(tensor, frame, op)
     });
     s.op("tensor.from_elements", "O*T", |frame, op| {
         let mut tensor = allocate(frame, op, &[])?;
         for (position, &element) in op.operands.iter().enumerate().take(tensor.len()) {
-            tensor.set_bits(position, frame.scalar(element)?);
+            tensor.set(position, frame.scalar_or_poison(element)?, frame.budget())?;
         }
         give(tensor, frame, op)
     });
@@ -28,33 +32,33 @@ pub(super) fn register(r: &mut Registry) {
     });
     s.op("tensor.pad", "OO*TR", pad);
     s.op("tensor.rank", "OT", |frame, op| {
-        frame.set(op.results[0], frame.tensor(op.operands[0])?.shape().len() as u64);
+        frame.set(op.results[0], frame.tensor_with_poison(op.operands[0])?.shape().len() as u64);
         Ok(())
     });
     s.op("tensor.dim", "OOT", |frame, op| {
-        let (shape, axis) = (frame.tensor(op.operands[0])?.shape(), frame.scalar(op.operands[1])?);
+        let (shape, axis) = (frame.tensor_with_poison(op.operands[0])?.shape(), frame.scalar(op.operands[1])?);
         let extent = shape.get(axis as usize).ok_or_else(|| format!("has no dimension {axis}"))?;
         frame.set(op.results[0], *extent as u64);
         Ok(())
     });
     s.op("tensor.extract", "OO*T", |frame, op| {
-        let tensor = frame.tensor(op.operands[0])?;
-        frame.set(op.results[0], tensor.bits(position(frame, tensor.shape(), &op.operands[1..])?));
+        let tensor = frame.tensor_with_poison(op.operands[0])?;
+        frame.set(op.results[0], tensor.get(position(frame, tensor.shape(), &op.operands[1..])?));
         Ok(())
     });
     s.op("tensor.insert", "OOO*T", |frame, op| {
-        let mut tensor = frame.take(op, op.operands[1]).into_tensor()?.unshared(frame.budget())?;
+        let mut tensor = frame.take(op, op.operands[1]).into_tensor_with_poison()?.unshared(frame.budget())?;
         let at = position(frame, tensor.shape(), &op.operands[2..])?;
-        tensor.set_bits(at, frame.scalar(op.operands[0])?);
+        tensor.set(at, frame.scalar_or_poison(op.operands[0])?, frame.budget())?;
         give(tensor, frame, op)
     });
     s.op("tensor.extract_slice", "OO*T", extract_slice);
     s.op("tensor.insert_slice", "OOO*T", insert_slice);
     s.op("tensor.cast", "OT", |frame, op| {
-        give(frame.take(op, op.operands[0]).into_tensor()?, frame, op)
+        give(frame.take(op, op.operands[0]).into_tensor_with_poison()?, frame, op)
     });
     s.op("tensor.collapse_shape", "OT", |frame, op| {
-        let shape = frame.tensor(op.operands[0])?.shape();
+        let shape = frame.tensor_with_poison(op.operands[0])?.shape();
         let product =
             |group: &Vec<i64>| group.iter().filter_map(|&at| shape.get(at as usize)).product();
         let merged: Vec<usize> = slice::groups(op)?.iter().map(product).collect();
@@ -147,7 +151,7 @@ fn generate(
     for_each_index(&shape, |index| {
         if wanted(index) {
             let end = frame.enter(op.regions[0], index.iter().map(|&i| Value::Scalar(i as u64)))?;
-            tensor.set_bits(position, frame.scalar(end.operands[0])?);
+            tensor.set(position, frame.scalar_or_poison(end.operands[0])?, frame.budget())?;
         }
         position += 1;
         Ok(())
@@ -155,7 +159,7 @@ fn generate(
 }
 
 fn pad(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
-    let source = frame.tensor(op.operands[0])?.clone();
+    let source = frame.tensor_with_poison(op.operands[0])?.clone();
     let low = extents(frame, &integers(op, "static_low")?, op.values("low"))?;
     let high = extents(frame, &integers(op, "static_high")?, op.values("high"))?;
     let amounts: Vec<[usize; 2]> = low.iter().zip(high).map(|(&low, high)| [low, high]).collect();
@@ -170,13 +174,20 @@ fn pad(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
     if is_uniform && result.len() > source.len() {
         generate(frame, op, &mut fill, |_| true)?;
     }
-    opbook_kernels::layout::pad(
-        source.bytes(),
-        source.shape(),
-        &amounts,
-        fill.bytes(),
-        result.bytes_mut(),
-    );
+    if source.poison().is_none() && fill.poison().is_none() {
+        let (from, to) = (source.bytes(), result.bytes_mut());
+        opbook_kernels::layout::pad(from, source.shape(), &amounts, fill.bytes(), to);
+    } else {
+        result.set_all(fill.get(0), frame.budget())?;
+        let mut from = 0;
+        for_each_index(source.shape(), |index| {
+            let axes = index.iter().zip(&low).zip(&shape);
+            let to = axes.fold(0, |to, ((&i, low), extent)| to * extent + low + i as usize);
+            result.set(to, source.get(from), frame.budget())?;
+            from += 1;
+            Ok(())
+        })?;
+    }
     if !is_uniform {
         let is_old = |axis: usize, i: i64| {
             (low[axis]..low[axis] + source.shape()[axis]).contains(&(i as usize))
@@ -189,7 +200,7 @@ fn pad(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
 }
 
 fn reshape(frame: &mut Frame<'_>, op: OpRef<'_>, shape: &[usize]) -> Result<()> {
-    let source = frame.take(op, op.operands[0]).into_tensor()?;
+    let source = frame.take(op, op.operands[0]).into_tensor_with_poison()?;
     let misfit = || format!("cannot give {} elements the shape {shape:?}", source.len());
     give(source.reshaped(shape).ok_or_else(misfit)?, frame, op)
 }
@@ -199,7 +210,7 @@ fn for_each_selected(
     frame: &Frame<'_>,
     op: OpRef<'_>,
     (whole, sizes): (&[usize], &[usize]),
-    mut visit: impl FnMut(usize, usize),
+    mut visit: impl FnMut(usize, usize) -> Result<()>,
 ) -> Result<()> {
     let offsets =
         index_list::evaluate(frame, &integers(op, "static_offsets")?, op.values("offsets"))?;
@@ -218,32 +229,34 @@ fn for_each_selected(
             }
             position = position * extent + at as usize;
         }
-        visit(count, position);
+        visit(count, position)?;
         count += 1;
         Ok(())
     })
 }
 
 fn extract_slice(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
-    let (source, ty) = (frame.tensor(op.operands[0])?, op.result_type(0));
+    let (source, ty) = (frame.tensor_with_poison(op.operands[0])?, op.result_type(0));
     let sizes = extents(frame, &integers(op, "static_sizes")?, op.values("sizes"))?;
     // Only extents of 1 are ever dropped, so the dynamic ones are the result's too.
     let mut part = zeros(frame, ty, &extents(frame, shape_of(op, ty)?, op.values("sizes"))?)?;
     for_each_selected(frame, op, (source.shape(), &sizes), |to, from| {
-        part.set_bits(to, source.bits(from))
+        Ok(part.set(to, source.get(from), frame.budget())?)
     })?;
     give(part, frame, op)
 }
 
 fn insert_slice(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
-    let mut whole = frame.take(op, op.operands[1]).into_tensor()?.unshared(frame.budget())?;
-    let (part, shape) = (frame.tensor(op.operands[0])?, whole.shape().to_vec());
+    let mut whole = frame.take(op, op.operands[1]).into_tensor_with_poison()?.unshared(frame.budget())?;
+    let (part, shape) = (frame.tensor_with_poison(op.operands[0])?, whole.shape().to_vec());
     let sizes = extents(frame, &integers(op, "static_sizes")?, op.values("sizes"))?;
     if !sizes.iter().filter(|&&n| n != 1).eq(part.shape().iter().filter(|&&n| n != 1)) {
         return Err(
             format!("selects {sizes:?} elements for a tensor of shape {:?}", part.shape()).into()
         );
     }
-    for_each_selected(frame, op, (&shape, &sizes), |from, to| whole.set_bits(to, part.bits(from)))?;
+    for_each_selected(frame, op, (&shape, &sizes), |from, to| {
+        Ok(whole.set(to, part.get(from), frame.budget())?)
+    })?;
     give(whole, frame, op)
 }

@@ -119,7 +119,7 @@ fn arithmetic_gives_what_mlir_opt_folds_it_to() {
     for (at, function) in ours.split("func.func").skip(1).enumerate() {
         // LLVM folds 0 / 0 to 0, which any value would justify.
         let (Ok(actual), Ok(simplified)) = (&actual[at], &simplified[at]) else {
-            assert!(function.contains("div") || function.contains("rem"), "{function}");
+            assert!(["div", "rem"].iter().any(|it| function.contains(it)), "{function}");
             continue;
         };
         let agrees =
@@ -175,6 +175,16 @@ fn undefined_behaviour_is_an_error_that_names_the_op() {
     }
 }
 
+/// Each part of the file starts with a line that says what the run makes of it.
+#[test]
+fn poison_is_an_error_only_where_it_is_looked_at() {
+    for part in include_str!("../programs/poison.mlir").split("// -----\n").skip(1) {
+        let expected = part.lines().next().unwrap().trim_start_matches("// ");
+        let outcome = run_with(&Limits::default(), part).map_err(|error| error.message);
+        assert_eq!(outcome.err().as_deref().unwrap_or("runs"), expected, "{part}");
+    }
+}
+
 #[test]
 fn what_cannot_run_is_unchecked() {
     let error = run_with(&Limits::default(), "%x = arith.constant 1 : i128").unwrap_err();
@@ -207,7 +217,7 @@ fn runaway_programs_stop_at_a_limit() {
 fn tensors_are_freed_after_their_last_use() {
     let mut limits = Limits::default();
     limits.set(Limit::TensorMemory, 25_000);
-    let mut chain = "%t0 = tensor.empty() : tensor<10000xi8>\n".to_owned();
+    let mut chain = "%t0 = arith.constant dense<1> : tensor<10000xi8>\n".to_owned();
     for at in 0..5 {
         chain += &format!("%t{} = arith.addi %t{at}, %t{at} : tensor<10000xi8>\n", at + 1);
     }
