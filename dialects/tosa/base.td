@@ -24,11 +24,12 @@ def Tosa_Dialect : Dialect {
     | What is wrong | For example | Found by |
     |---|---|---|
     | The op is malformed | a pad that changes the rank | the verifier |
-    | TOSA forbids the op | negative padding, or `i64` elements | `--tosa-validate`, and before every run |
+    | TOSA forbids the op | negative padding, or `f64` elements | `--tosa-validate`, and before every run |
     | The data has no defined result | an `i32` sum that overflows | the run, which stops and names the element |
 
     The verifier lets almost any element type through. Those listed with each op
-    are the ones that TOSA allows. Integers are signless and read as signed, and
+    are the ones that TOSA 1.0 allows; a run also takes `i64` where the int64
+    extension of TOSA 1.1 does. Integers are signless and read as signed, and
     `i1` is the boolean type.
   }];
 }

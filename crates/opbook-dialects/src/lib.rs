@@ -41,8 +41,8 @@ mod tosa;
 mod vector;
 
 pub use function::function_signature;
-pub use tosa::signed_reader;
 pub use project::{context, context_preferring};
+pub use tosa::signed_reader;
 
 /// The parsers, printers, verifiers and passes of every dialect, for an [`opbook_ir::Context`].
 pub fn natives() -> &'static Natives {

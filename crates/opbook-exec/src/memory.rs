@@ -6,7 +6,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use opbook_ir::{Attribute, DenseElements, Type};
 
-use crate::{Budget, Fault, Poison, Reservation, Result, Scalar, Tensor, TensorError, element_of, scalar_width};
+use crate::{
+    Budget, Fault, Poison, Reservation, Result, Scalar, Tensor, TensorError, element_of,
+    scalar_width,
+};
 
 /// A dense buffer of scalars.
 ///

@@ -126,6 +126,35 @@ impl IntegerBinary {
             }),
         }
     }
+
+    /// As [`run`](Self::run), for 64 bits. A product keeps its low bits, and takes no shift.
+    pub fn run_64(
+        self,
+        a: Operand<i64>,
+        b: Operand<i64>,
+        out: &mut [i64],
+    ) -> Result<(), Undefined> {
+        zip(a, b, out, move |a, b| {
+            let distance = u32::try_from(b).ok().filter(|&distance| distance < 64);
+            let result = match self {
+                Self::Add => a.checked_add(b),
+                Self::Subtract => a.checked_sub(b),
+                Self::Multiply { .. } => Some(a.wrapping_mul(b)),
+                Self::Divide => a.checked_div(b),
+                Self::And => Some(a & b),
+                Self::Or => Some(a | b),
+                Self::Xor => Some(a ^ b),
+                Self::Maximum => Some(a.max(b)),
+                Self::Minimum => Some(a.min(b)),
+                Self::ShiftLeft => distance.map(|by| a << by),
+                Self::ShiftRightLogical => distance.map(|by| (a as u64 >> by) as i64),
+                Self::ShiftRightArithmetic { round } => {
+                    distance.map(|by| (a >> by) + (a << 1 >> by & i64::from(round)))
+                }
+            };
+            (result.unwrap_or(0), result.is_some())
+        })
+    }
 }
 
 impl FloatBinary {
@@ -179,6 +208,19 @@ impl IntegerUnary {
             Self::Negate { input_zp, output_zp } => {
                 map(input, out, move |x| (input_zp + output_zp - x).max(least).min(greatest));
             }
+        }
+        Ok(())
+    }
+
+    /// As [`run`](Self::run), for 64 bits, which have no zero point.
+    pub fn run_64(self, input: &[i64], out: &mut [i64]) -> Result<(), Undefined> {
+        for (position, (out, &x)) in out.iter_mut().zip(input).enumerate() {
+            *out = match self {
+                Self::Absolute => x.checked_abs().ok_or(Undefined(position))?,
+                Self::Negate { .. } => x.checked_neg().ok_or(Undefined(position))?,
+                Self::Not => !x,
+                Self::LeadingZeros => x.leading_zeros().into(),
+            };
         }
         Ok(())
     }

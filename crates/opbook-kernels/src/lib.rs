@@ -5,6 +5,8 @@
 //!
 //! Shapes are the caller's business: a slice of the wrong length panics. Values are not: a kernel
 //! whose result is undefined for some of them returns [`Undefined`].
+//!
+//! This crate is internal to opbook, and changes freely.
 
 mod allocator;
 mod buffer;
@@ -13,7 +15,6 @@ mod element;
 pub mod elementwise;
 pub mod fft;
 pub mod layout;
-mod mapped;
 mod parallel;
 pub mod pool;
 mod product;
@@ -21,7 +22,6 @@ pub mod reduce;
 pub mod rescale;
 pub mod resize;
 mod simd;
-pub mod text;
 mod threads;
 mod tile;
 mod window;
@@ -29,7 +29,6 @@ mod window;
 pub use allocator::HugePageAllocator;
 pub use buffer::Buffer;
 pub use element::{Element, convert};
-pub use mapped::MappedText;
 pub use simd::Level;
 pub use threads::thread_pool;
 pub use window::{Axis, Window};

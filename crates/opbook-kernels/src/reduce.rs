@@ -21,13 +21,17 @@ pub enum Reduction {
 
 impl Along {
     /// Reduces integers. Undefined if a partial result overflows.
-    pub fn integers(self, how: Reduction, input: &[i32], out: &mut [i32]) -> Result<(), Undefined> {
-        let exactly = |step: fn(i32, i32) -> Option<i32>, out: &mut [i32]| {
-            self.fold(input, out, Some, |sum, _, x| step(sum?, x), |sum| sum)
+    pub fn integers<T>(self, how: Reduction, input: &[T], out: &mut [T]) -> Result<(), Undefined>
+    where
+        T: Copy + Ord + Send + Sync + Into<i128> + TryFrom<i128>,
+    {
+        let exactly = |step: fn(i128, i128) -> i128, out: &mut [T]| {
+            let next = |sum: Option<T>, _, x: T| step(sum?.into(), x.into()).try_into().ok();
+            self.fold(input, out, Some, next, |sum| sum)
         };
         match how {
-            Reduction::Sum => exactly(i32::checked_add, out),
-            Reduction::Product => exactly(i32::checked_mul, out),
+            Reduction::Sum => exactly(|a, b| a + b, out),
+            Reduction::Product => exactly(|a, b| a * b, out),
             Reduction::Maximum(_) => self.fold(input, out, |x| x, |a, _, x| a.max(x), Some),
             Reduction::Minimum(_) => self.fold(input, out, |x| x, |a, _, x| a.min(x), Some),
         }
@@ -47,14 +51,15 @@ impl Along {
     }
 
     /// The position of the first maximum. A NaN is above all numbers if it propagates, else below.
-    pub fn position_of_maximum(
+    pub fn position_of_maximum<T: Copy + PartialOrd + Sync>(
         self,
         nan: Nan,
-        input: &[f32],
+        input: &[T],
         out: &mut [i32],
     ) -> Result<(), Undefined> {
-        let step = |(best, at): (f32, usize), i, x: f32| {
-            let by_nan = best.is_nan() != x.is_nan() && x.is_nan() == (nan == Nan::Propagate);
+        let is_nan = |x: T| x.partial_cmp(&x).is_none();
+        let step = |(best, at): (T, usize), i, x: T| {
+            let by_nan = is_nan(best) != is_nan(x) && is_nan(x) == (nan == Nan::Propagate);
             if x > best || by_nan { (x, i) } else { (best, at) }
         };
         self.fold(input, out, |x| (x, 0), step, |(_, at)| at.try_into().ok())

@@ -80,6 +80,9 @@ fn run_generic(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
         Ok(())
     })?;
     frame.counters = outer;
-    frame.set_all(&op.results, operands.drain(inputs..).filter(|output| matches!(output, Value::Tensor(_))));
+    frame.set_all(
+        &op.results,
+        operands.drain(inputs..).filter(|output| matches!(output, Value::Tensor(_))),
+    );
     Ok(())
 }

@@ -36,7 +36,8 @@ pub(super) fn register(r: &mut Registry) {
         Ok(())
     });
     s.op("tensor.dim", "OOT", |frame, op| {
-        let (shape, axis) = (frame.tensor_with_poison(op.operands[0])?.shape(), frame.scalar(op.operands[1])?);
+        let (shape, axis) =
+            (frame.tensor_with_poison(op.operands[0])?.shape(), frame.scalar(op.operands[1])?);
         let extent = shape.get(axis as usize).ok_or_else(|| format!("has no dimension {axis}"))?;
         frame.set(op.results[0], *extent as u64);
         Ok(())
@@ -47,7 +48,8 @@ pub(super) fn register(r: &mut Registry) {
         Ok(())
     });
     s.op("tensor.insert", "OOO*T", |frame, op| {
-        let mut tensor = frame.take(op, op.operands[1]).into_tensor_with_poison()?.unshared(frame.budget())?;
+        let mut tensor =
+            frame.take(op, op.operands[1]).into_tensor_with_poison()?.unshared(frame.budget())?;
         let at = position(frame, tensor.shape(), &op.operands[2..])?;
         tensor.set(at, frame.scalar_or_poison(op.operands[0])?, frame.budget())?;
         give(tensor, frame, op)
@@ -247,7 +249,8 @@ fn extract_slice(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
 }
 
 fn insert_slice(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
-    let mut whole = frame.take(op, op.operands[1]).into_tensor_with_poison()?.unshared(frame.budget())?;
+    let mut whole =
+        frame.take(op, op.operands[1]).into_tensor_with_poison()?.unshared(frame.budget())?;
     let (part, shape) = (frame.tensor_with_poison(op.operands[0])?, whole.shape().to_vec());
     let sizes = extents(frame, &integers(op, "static_sizes")?, op.values("sizes"))?;
     if !sizes.iter().filter(|&&n| n != 1).eq(part.shape().iter().filter(|&&n| n != 1)) {

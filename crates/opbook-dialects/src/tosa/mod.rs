@@ -3,13 +3,17 @@
 //! An op is one [`Operator`] in `ops`. Its rules are written once and serve four purposes: the
 //! verifier, validation, shape inference, and the check of actual shapes and values in a run.
 
+mod int64;
+mod later;
 mod level;
 mod node;
 mod operator;
 mod ops;
 mod passes;
 mod run;
+mod signs;
 mod syntax;
+mod target;
 mod types;
 
 use opbook_exec::Semantics;
@@ -17,6 +21,7 @@ use opbook_ir::{NativeValue, Natives, OpRef, Param, Result, Type};
 
 use self::node::{Node, Stage};
 use self::operator::Operator;
+pub use self::signs::signed_reader;
 use crate::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
@@ -30,6 +35,7 @@ fn define(natives: &mut Natives) {
     for operator in Operator::all() {
         natives.op(operator.native.verify(verify));
     }
+    later::define(natives);
     natives.directive(syntax::VARIABLE_TYPE);
     natives.value(NativeValue::new("!tosa.shape", "rank").verify(
         |shape| match shape.param("rank") {
@@ -57,7 +63,12 @@ fn execute(semantics: &mut Semantics) {
         semantics.prepared(operator.name, "O*T*R*", run::prepare);
     }
     semantics.validator(|root| {
-        passes::violations(root, level::Level::choose(root, None)?).next().map_or(Ok(()), Err)
+        let demands = passes::Demands {
+            level: level::Level::choose(root, None)?,
+            has_int64: root.context.setting("tosa-version") != Some("1.0"),
+            target: None,
+        };
+        passes::violations(root, &demands).into_iter().next().map_or(Ok(()), Err)
     });
 }
 

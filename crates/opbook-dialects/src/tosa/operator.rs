@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::node::{Node, Shape};
 use super::run::Run;
 use super::types::Types;
-use super::{ops, syntax};
+use super::{later, ops, syntax};
 
 /// Checks an op, and returns the shape that its results must have.
 pub(super) type Rules = fn(&Node<'_>) -> Result<Shape>;
@@ -94,7 +94,7 @@ impl Operator {
                 .for_each(|operator| by_name.entry(operator.name).or_default().push(operator));
             by_name
         });
-        let forms = BY_NAME.get(&*op.name).ok_or_else(|| op.error("is no operator of TOSA 1.0"))?;
+        let forms = BY_NAME.get(&*op.name).ok_or_else(|| op.error(later::absence(&op.name)))?;
         let fitting = forms.iter().find(|form| form.fits(op));
         fitting.copied().ok_or_else(|| {
             op.unchecked(format_args!("opbook knows '{}' only as LLVM 22 defines it", op.name))

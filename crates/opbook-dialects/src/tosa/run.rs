@@ -114,6 +114,15 @@ impl Run<'_> {
         self.inputs[0].element().is_float()
     }
 
+    /// The type in which kernels compute on the first operand: `f32`, `i32` or `i64`.
+    pub(super) fn working_element(&self) -> Element {
+        match self.inputs[0].element() {
+            element if element.is_float() => Element::F32,
+            Element::I64 => Element::I64,
+            _ => Element::I32,
+        }
+    }
+
     /// How an operand is repeated to the shape of the result.
     pub(super) fn broadcast(&self, operand: usize) -> View {
         View::broadcast(self.inputs[operand].shape(), &self.extents)

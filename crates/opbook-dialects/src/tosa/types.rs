@@ -46,16 +46,27 @@ pub(super) fn is_unsigned(ty: &Type) -> bool {
     ty.element_or_self().as_integer().is_some_and(|(_, sign)| sign == Signedness::Unsigned)
 }
 
+/// The types under the operands, results and attributes that `names` lists.
+fn column<'a>(op: OpRef<'a>, names: &'a str) -> impl Iterator<Item = (&'a str, Type)> + 'a {
+    names.split(' ').flat_map(move |name| {
+        let values = op.values(name).iter().map(move |&value| op.ir.ty(value));
+        let attribute = op.attr(name).and_then(|attribute| attribute.as_type());
+        values.chain(attribute).map(move |ty| (name, stored(ty)))
+    })
+}
+
 impl Types {
-    pub(super) fn check(&self, op: OpRef<'_>) -> Result<()> {
-        let mut rows = self.rows.to_vec();
+    /// The element type of each column that `op` has.
+    pub(super) fn of<'a>(&'a self, op: OpRef<'a>) -> impl Iterator<Item = Type> + 'a {
+        self.columns.iter().filter_map(move |names| Some(column(op, names).next()?.1))
+    }
+
+    /// `more` are rows beyond those of TOSA 1.0.
+    pub(super) fn check(&self, op: OpRef<'_>, more: &[&'static [&'static str]]) -> Result<()> {
+        let mut rows = [self.rows, more].concat();
         let mut given = Vec::new();
-        for (column, names) in self.columns.iter().enumerate() {
-            let mut types = names.split(' ').flat_map(|name| {
-                let values = op.values(name).iter().map(|&value| op.ir.ty(value));
-                let attribute = op.attr(name).and_then(|attribute| attribute.as_type());
-                values.chain(attribute).map(move |ty| (name, stored(ty)))
-            });
+        for (position, names) in self.columns.iter().enumerate() {
+            let mut types = column(op, names);
             let Some((name, ty)) = types.next() else { continue };
             if let Some((other, different)) = types.find(|(_, other)| *other != ty) {
                 return Err(op.error(format_args!(
@@ -63,10 +74,10 @@ impl Types {
                 )));
             }
             let ty = ty.to_string();
-            let allows = |row: &&[&str]| row[column].split(' ').any(|cell| cell == ty);
+            let allows = |row: &&[&str]| row[position].split(' ').any(|cell| cell == ty);
             if !rows.iter().any(allows) {
                 let mut allowed = Vec::new();
-                for cell in rows.iter().flat_map(|row| row[column].split(' ')) {
+                for cell in rows.iter().flat_map(|row| row[position].split(' ')) {
                     if !allowed.contains(&cell) {
                         allowed.push(cell);
                     }

@@ -23,11 +23,27 @@ pub enum Error {
     Tensor(TensorError),
 }
 
+/// The contents of a file.
+pub struct Array {
+    pub tensor: Tensor,
+    is_unsigned: bool,
+}
+
+impl Array {
+    /// The position of the first unsigned integer that would be negative if read as signed.
+    pub fn first_beyond_signed(&self) -> Option<usize> {
+        if !self.is_unsigned || self.tensor.element().is_float() {
+            return None;
+        }
+        (0..self.tensor.len()).find(|&position| self.tensor.integer(position) < 0)
+    }
+}
+
 /// Reads a value of type `ty`: a tensor, or a scalar as a tensor of rank 0.
 ///
 /// Every format version, byte order and axis order is read. Signed and unsigned integers of the
 /// right size both give their bits.
-pub fn read(mut file: impl Read, ty: &Type, budget: &Budget) -> Result<Tensor, Error> {
+pub fn read(mut file: impl Read, ty: &Type, budget: &Budget) -> Result<Array, Error> {
     let scalar = ty.element_or_self();
     let element =
         element_of(scalar).ok_or_else(|| TensorError::Unsupported(format!("`{scalar}`")))?;
@@ -62,7 +78,7 @@ pub fn read(mut file: impl Read, ty: &Type, budget: &Budget) -> Result<Tensor, E
         tensor = tensor.viewed(&view, &header.shape, budget)?;
     }
     check_range(&tensor)?;
-    Ok(tensor)
+    Ok(Array { tensor, is_unsigned: header.kind == 'u' })
 }
 
 /// Writes `tensor`, whose elements have the type `scalar`, to `path`, all at once or not at all.

@@ -4,7 +4,6 @@ mod convolution;
 mod element;
 mod layout;
 mod rescale;
-mod text;
 
 use std::sync::{Mutex, PoisonError};
 

@@ -231,3 +231,106 @@ fn faults_in_a_program_with_weights_have_their_place() {
         assert_fails(&run, 1, message);
     }
 }
+
+#[test]
+fn a_result_that_is_poison_or_uninitialised_is_an_error() {
+    let sandbox = Sandbox::new();
+    for (body, message) in [
+        (
+            "%a = arith.constant 1.0e20 : f32\n%r = arith.fptosi %a : f32 to i32",
+            "returns poison: 'arith.fptosi' converted",
+        ),
+        (
+            "%m = memref.alloc() : memref<i32>\n%r = memref.load %m[] : memref<i32>",
+            "returns an uninitialised element",
+        ),
+    ] {
+        sandbox
+            .write("p.mlir", format!("func.func @main() -> i32 {{\n{body}\nreturn %r : i32\n}}"));
+        assert_fails(&run(&sandbox, "p.mlir"), 1, message);
+    }
+    for example in [
+        "// %x = 1.0e20\n%y = arith.fptosi %x : f32 to i32\n// %y == 2147483647",
+        "%m = memref.alloc() : memref<i32>\n%y = memref.load %m[] : memref<i32>\n// %y == 0",
+    ] {
+        let page = format!("```mlir run\n{example}\n```\n");
+        let blessed = sandbox.write("a.md", &page).run(&["check", "a.md", "--bless"]);
+        assert_eq!((blessed.status, sandbox.read("a.md")), (1, page), "{blessed:#?}");
+    }
+}
+
+#[test]
+fn an_unsigned_input_is_refused_where_it_would_be_read_as_negative() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("big.npy", npy("|u1", "2,", [7, 255]))
+        .write("small.npy", npy("|u1", "2,", [7, 9]));
+    sandbox.write("moved.mlir", identity("tensor<2xi8>")).write(
+        "cast.mlir",
+        "func.func @main(%x: tensor<2xi8>) -> tensor<2xi32> {
+           %y = tosa.reverse %x {axis = 0 : i32} : (tensor<2xi8>) -> tensor<2xi8>
+           %z = tosa.cast %y : (tensor<2xi8>) -> tensor<2xi32>
+           return %z : tensor<2xi32>
+         }",
+    );
+    let message = "'tosa.cast' op would read the 255 at element [1] of big.npy as -1";
+    assert_fails(&run(&sandbox, "cast.mlir --input big.npy"), 1, message);
+    assert_eq!(
+        run(&sandbox, "cast.mlir --input small.npy").stdout,
+        "dense<[9, 7]> : tensor<2xi32>\n"
+    );
+    assert_eq!(run(&sandbox, "moved.mlir --input big.npy").status, 0);
+}
+
+#[test]
+fn the_entry_is_the_function_at_the_top() {
+    let main =
+        |n| format!("func.func @main() -> i32 {{ %r = arith.constant {n} : i32 return %r : i32 }}");
+    let sandbox = Sandbox::new();
+    sandbox.write("p.mlir", format!("module @lib {{ {} }} {}", main(1), main(2)));
+    assert_eq!(run(&sandbox, "p.mlir").stdout, "2 : i32\n");
+    sandbox.write("p.mlir", format!("module @a {{ {} }} module @b {{ {} }}", main(1), main(2)));
+    assert_fails(&run(&sandbox, "p.mlir"), 2, "2 nested modules have a @main");
+}
+
+#[test]
+fn the_file_to_compare_with_is_not_overwritten() {
+    let (sandbox, gold) = (Sandbox::new(), integers("2,", &[9, 9]));
+    sandbox.write("p.mlir", identity("tensor<2xi32>")).write("x.npy", integers("2,", &[1, 1]));
+    sandbox.write("gold/result0.npy", &gold);
+    let refused =
+        run(&sandbox, "p.mlir --input x.npy --expect gold/result0.npy --output-dir ./gold");
+    assert_fails(&refused, 2, "would overwrite gold/result0.npy");
+    assert_eq!(fs::read(sandbox.path("gold/result0.npy")).unwrap(), gold);
+}
+
+#[test]
+fn errors_and_dumps_name_the_layer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.mlir", include_str!("graphs/layers.mlir"));
+    assert_fails(&run(&sandbox, "g.mlir --dump-intermediates d"), 1, "\"head/scale_logits\"");
+    assert_eq!(sandbox.read("d/layers.tsv"), "0001-line4-tosa.add.npy\tstem/bias\n");
+}
+
+#[test]
+fn graphs_run_as_front_ends_write_them() {
+    let sandbox = Sandbox::new();
+    let on =
+        |text: &str, flags: &str| run(sandbox.write("g.mlir", text), &format!("g.mlir{flags}"));
+    let slice = on(include_str!("graphs/slice-to-the-end.mlir"), "");
+    assert_eq!(slice.stdout, "dense<[[2, 3], [5, 6]]> : tensor<2x2xi8>\n", "{slice:#?}");
+    let indices = include_str!("graphs/i64-indices.mlir");
+    assert_eq!(on(indices, "").stdout, "dense<[2, 0]> : tensor<2xi32>\n");
+    assert_fails(&on(indices, " --tosa-version 1.0"), 1, "the `int64` extension");
+    assert_fails(&on(include_str!("graphs/block-scaled.mlir"), ""), 1, "came after TOSA 1.0");
+    let stripped = on(include_str!("graphs/resource-without-data.mlir"), "");
+    assert_fails(&stripped, 1, "`stripped_weights`, but the file has no data for it");
+}
+
+#[test]
+fn a_binary_program_is_refused_with_the_command_that_converts_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.mlirbc", b"ML\xEFR\x0DMLIR22\0").write("g.tosa", b"\x10\0\0\0TOSA\x08\0");
+    assert_fails(&run(&sandbox, "g.mlirbc"), 1, "is MLIR bytecode, and opbook reads text");
+    assert_fails(&sandbox.run(&["opt", "g.tosa"]), 1, "`tosa-translate --deserialize g.tosa");
+}

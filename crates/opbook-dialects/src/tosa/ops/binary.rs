@@ -1,6 +1,6 @@
 //! Ops that combine elements position by position, with broadcasting.
 
-use opbook_exec::Element::{F32, I32};
+use opbook_exec::Element::{F32, I32, I64};
 use opbook_exec::{self as exec, Fault, Tensor};
 use opbook_ir::Result;
 use opbook_kernels::elementwise::{Comparison, FloatBinary as Float, IntegerBinary as Integer};
@@ -128,10 +128,13 @@ fn either(run: &Run<'_>, integer: Integer, float: Float) -> exec::Result<Tensor>
 }
 
 fn integers(run: &Run<'_>, function: Integer) -> exec::Result<Tensor> {
-    let (a, b, mut out) = (run.wide(0, I32)?, run.wide(1, I32)?, run.to_overwrite(I32)?);
-    let (element, views) = (run.inputs[0].element(), [0, 1].map(|operand| run.broadcast(operand)));
-    let done =
-        function.run(element, (a.values(), &views[0]), (b.values(), &views[1]), out.values_mut());
+    let (element, wide) = (run.inputs[0].element(), run.working_element());
+    let (a, b, mut out) = (run.wide(0, wide)?, run.wide(1, wide)?, run.to_overwrite(wide)?);
+    let [left, right] = &[0, 1].map(|operand| run.broadcast(operand));
+    let done = match wide {
+        I64 => function.run_64((a.values(), left), (b.values(), right), out.values_mut()),
+        _ => function.run(element, (a.values(), left), (b.values(), right), out.values_mut()),
+    };
     done.map_err(|at| {
         undefined(run, &out, at, |a, b| match function {
             Integer::Add => format!("{a} + {b} overflows {element}"),
@@ -169,13 +172,13 @@ fn undefined(
 }
 
 fn compare(run: &Run<'_>, test: Comparison) -> exec::Result<Tensor> {
-    let wide = if run.is_float() { F32 } else { I32 };
+    let wide = run.working_element();
     let (a, b, mut out) = (run.wide(0, wide)?, run.wide(1, wide)?, run.output()?);
     let [left, right] = &[0, 1].map(|operand| run.broadcast(operand));
-    if run.is_float() {
-        test.run::<f32>((a.values(), left), (b.values(), right), out.bytes_mut());
-    } else {
-        test.run::<i32>((a.values(), left), (b.values(), right), out.bytes_mut());
+    match wide {
+        F32 => test.run::<f32>((a.values(), left), (b.values(), right), out.bytes_mut()),
+        I64 => test.run::<i64>((a.values(), left), (b.values(), right), out.bytes_mut()),
+        _ => test.run::<i32>((a.values(), left), (b.values(), right), out.bytes_mut()),
     }
     Ok(out)
 }

@@ -48,9 +48,14 @@ fn scatter_rules(n: &Node<'_>) -> Result<Shape> {
     n.yields(Some(vec![batch, values[1], length]), ALL_AXES)
 }
 
+/// The row numbers. One that needs more than 32 bits is out of range, as -1 is.
+fn indices(run: &Run<'_>) -> Vec<i32> {
+    run.inputs[1].integers().into_iter().map(|index| index.try_into().unwrap_or(-1)).collect()
+}
+
 fn gather(run: &Run<'_>) -> exec::Result<Tensor> {
     let (values, mut out) = (&run.inputs[0], run.output()?);
-    let (indices, row) = (run.inputs[1].values(), run.extents[2] * values.element().size());
+    let (indices, row) = (&indices(run), run.extents[2] * values.element().size());
     let done = layout::gather(values.bytes(), indices, run.extents[0], row, out.bytes_mut());
     done.map_err(|at| bad_index(run, at))?;
     Ok(out)
@@ -58,7 +63,7 @@ fn gather(run: &Run<'_>) -> exec::Result<Tensor> {
 
 fn scatter(run: &Run<'_>) -> exec::Result<Tensor> {
     let (input, mut out) = (&run.inputs[2], run.inputs[0].clone().unshared(run.budget)?);
-    let (indices, row) = (run.inputs[1].values(), run.extents[2] * input.element().size());
+    let (indices, row) = (&indices(run), run.extents[2] * input.element().size());
     let done = layout::scatter(input.bytes(), indices, run.extents[0], row, out.bytes_mut());
     done.map_err(|at| bad_index(run, at))?;
     Ok(out)

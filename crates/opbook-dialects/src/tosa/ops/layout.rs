@@ -120,6 +120,12 @@ fn slice_rules(n: &Node<'_>) -> Result<Shape> {
     for (axis, &extent) in input.iter().enumerate() {
         let [start, size] =
             [&starts, &sizes].map(|values| values.as_ref().map(|values| values[axis]));
+        // -1 is the rest of the axis: TOSA 1.0 lacks it, but front ends write it for a `?`.
+        let size = match (size, extent, start) {
+            (Some(-1), Some(extent), Some(start)) => Some(extent.saturating_sub(start)),
+            (Some(-1), ..) => None,
+            _ => size,
+        };
         let (first, taken) = (start.unwrap_or(0), size.unwrap_or(1));
         n.demand(first >= 0, format_args!("starts at {first} on axis {axis}"))?;
         n.demand(taken > 0, format_args!("takes {taken} elements on axis {axis}"))?;

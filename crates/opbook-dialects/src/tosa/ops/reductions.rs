@@ -1,6 +1,6 @@
 //! Ops that combine the elements along one axis.
 
-use opbook_exec::Element::{F32, I32};
+use opbook_exec::Element::{F32, I32, I64};
 use opbook_exec::{self as exec, Tensor};
 use opbook_ir::Result;
 use opbook_kernels::reduce::{Along, Reduction};
@@ -69,27 +69,33 @@ fn minimum(run: &Run<'_>) -> exec::Result<Tensor> {
 }
 
 fn reduce(run: &Run<'_>, how: Reduction) -> exec::Result<Tensor> {
-    let (along, wide) = (along(run)?, if run.is_float() { F32 } else { I32 });
+    let (along, wide) = (along(run)?, run.working_element());
     let (input, mut out) = (run.wide(0, wide)?, run.scratch(wide)?);
     let done = match wide {
         F32 => along.floats(how, input.values(), out.values_mut()),
-        _ => along.integers(how, input.values(), out.values_mut()),
+        I64 => along.integers::<i64>(how, input.values(), out.values_mut()),
+        _ => along.integers::<i32>(how, input.values(), out.values_mut()),
     };
     done.map_err(|at| {
         let first = at.0 / along.inner * along.length * along.inner + at.0 % along.inner;
-        let terms = (0..along.length).map(|i| input.integer(first + i * along.inner));
+        let terms = (0..along.length).map(|i| i128::from(input.integer(first + i * along.inner)));
         let mut sums = terms.scan(0, |sum, term| Some((std::mem::replace(sum, *sum + term), term)));
+        let half = 1_i128 << (wide.width() - 1);
         let (sum, term) =
-            sums.find(|(sum, term)| i32::try_from(sum + term).is_err()).unwrap_or_default();
-        run.undefined(&out, at, format_args!("the partial sum {sum} + {term} overflows i32"))
+            sums.find(|(sum, term)| !(-half..half).contains(&(sum + term))).unwrap_or_default();
+        run.undefined(&out, at, format_args!("the partial sum {sum} + {term} overflows {wide}"))
     })?;
     run.finish(out)
 }
 
 fn argmax(run: &Run<'_>) -> exec::Result<Tensor> {
-    // Every type that is allowed here is exact in f32.
-    let (input, mut out) = (run.wide(0, F32)?, run.output()?);
-    let done = along(run)?.position_of_maximum(run.nan_mode(), input.values(), out.values_mut());
+    let (along, nan, wide) = (along(run)?, run.nan_mode(), run.working_element());
+    let (input, mut out) = (run.wide(0, wide)?, run.scratch(I32)?);
+    let done = match wide {
+        F32 => along.position_of_maximum::<f32>(nan, input.values(), out.values_mut()),
+        I64 => along.position_of_maximum::<i64>(nan, input.values(), out.values_mut()),
+        _ => along.position_of_maximum::<i32>(nan, input.values(), out.values_mut()),
+    };
     done.map_err(|at| run.undefined(&out, at, "the position overflows i32"))?;
-    Ok(out)
+    run.finish(out)
 }

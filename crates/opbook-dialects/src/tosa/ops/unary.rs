@@ -1,6 +1,6 @@
 //! Functions of one element.
 
-use opbook_exec::Element::{F32, I8, I16, I32};
+use opbook_exec::Element::{F32, I8, I16, I64};
 use opbook_exec::{self as exec, Tensor};
 use opbook_ir::{Attribute, Result};
 use opbook_kernels::elementwise::{self, FloatUnary as Float, IntegerUnary as Integer};
@@ -89,9 +89,14 @@ fn either(run: &Run<'_>, integer: Integer, float: Float) -> exec::Result<Tensor>
 }
 
 fn integers(run: &Run<'_>, function: Integer) -> exec::Result<Tensor> {
-    let (input, mut out) = (run.wide(0, I32)?, run.scratch(I32)?);
-    function.run(run.inputs[0].element(), input.values(), out.values_mut()).map_err(|at| {
-        run.undefined(&input, at, format_args!("negating {} overflows i32", input.show(at.0)))
+    let wide = run.working_element();
+    let (input, mut out) = (run.wide(0, wide)?, run.scratch(wide)?);
+    let done = match wide {
+        I64 => function.run_64(input.values(), out.values_mut()),
+        _ => function.run(run.inputs[0].element(), input.values(), out.values_mut()),
+    };
+    done.map_err(|at| {
+        run.undefined(&input, at, format_args!("negating {} overflows {wide}", input.show(at.0)))
     })?;
     run.finish(out)
 }

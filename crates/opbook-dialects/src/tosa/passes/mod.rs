@@ -12,9 +12,11 @@ use opbook_ir::{
 };
 use rayon::prelude::*;
 
+use super::int64;
 use super::level::Level;
 use super::node::{Node, Stage};
 use super::operator::Operator;
+use super::target::{self, Target};
 
 pub(super) const ALL: &[Pass] = &[
     Pass {
@@ -23,44 +25,72 @@ pub(super) const ALL: &[Pass] = &[
         // The second is only accepted, as what it asks for is always done.
         options: &["level", "strict-op-spec-alignment"],
         run: |run| {
-            let level = Level::choose(run.op(run.root), run.option("level"))?;
-            let errors: Vec<_> = violations(run.op(run.root), level).collect();
+            let root = run.op(run.root);
+            let target = Target::of(root)?;
+            let level = run.option("level").or(target.as_ref().map(|target| target.level));
+            let has_int64 = target.as_ref().is_some_and(|target| target.has_extension("int64"));
+            let demands = Demands { level: Level::choose(root, level)?, has_int64, target };
+            let errors = violations(root, &demands);
             run.errors.extend(errors);
             Ok(())
         },
     },
+    target::ATTACH,
     infer_shapes::PASS,
     to_tensor::PASS,
     to_linalg::PASS,
     to_arith::PASS,
 ];
 
+/// What a graph is held to.
+pub(super) struct Demands<'a> {
+    pub(super) level: Level,
+    pub(super) has_int64: bool,
+    /// Without one, both profiles and every extension of TOSA 1.0 are allowed.
+    pub(super) target: Option<Target<'a>>,
+}
+
 /// For each TOSA op within `root`, the first rule of the specification that it breaks.
-pub(super) fn violations(root: OpRef<'_>, level: Level) -> impl Iterator<Item = Error> {
+pub(super) fn violations(root: OpRef<'_>, demands: &Demands<'_>) -> Vec<Error> {
     const OPS_WORTH_A_THREAD: usize = 200;
     let ops = root.ir.walk(root.id);
     let violation = |&id: &OpId| {
         let op = Some(root.at(id)).filter(|op| op.dialect() == "tosa")?;
-        validate(op).and_then(|()| level.check(op)).err()
+        validate(op, demands).and_then(|()| demands.level.check(op)).err()
     };
-    let found: Vec<_> = match ops.len() < 2 * OPS_WORTH_A_THREAD {
+    match ops.len() < 2 * OPS_WORTH_A_THREAD {
         true => ops.iter().filter_map(violation).collect(),
         false => ops.par_iter().with_min_len(OPS_WORTH_A_THREAD).filter_map(violation).collect(),
-    };
-    found.into_iter()
+    }
 }
 
-fn validate(op: OpRef<'_>) -> Result<()> {
+fn validate(op: OpRef<'_>, demands: &Demands<'_>) -> Result<()> {
     let operator = Operator::of(op)?;
     // A constant takes the blame only if no TOSA op uses it, since that op can say more.
     let is_used = |&value| op.ir.users(value).iter().any(|&user| op.ir[user].dialect() == "tosa");
     if !(op.has_trait("ConstantLike") && op.results.iter().any(is_used)) {
-        operator.types.check(op)?;
+        check_types(op, operator, demands.has_int64)?;
+    }
+    if let Some(target) = &demands.target {
+        target.check(op, operator)?;
     }
     let shape = (operator.rules)(&Node::new(op, Stage::Validate))?;
     match shape.into_iter().flatten().flatten().find(|&extent| extent < 1) {
         Some(extent) => Err(op.error(format_args!("gives a result with the extent {extent}"))),
         None => Ok(()),
+    }
+}
+
+fn check_types(op: OpRef<'_>, operator: &Operator, has_int64: bool) -> Result<()> {
+    let Err(error) = operator.types.check(op, &[]) else { return Ok(()) };
+    if operator.is_legacy {
+        return Err(error);
+    }
+    match operator.types.check(op, int64::rows(&operator.name["tosa.".len()..])) {
+        Ok(()) if has_int64 => Ok(()),
+        Ok(()) => Err(error.with_note("the `int64` extension of TOSA 1.1 allows it")),
+        Err(with_int64) if has_int64 => Err(with_int64),
+        Err(_) => Err(error),
     }
 }
 

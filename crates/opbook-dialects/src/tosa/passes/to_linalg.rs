@@ -33,7 +33,7 @@ fn lower(run: &mut PassRun<'_>, id: OpId) -> Result<()> {
             .with_help("run `tosa-infer-shapes` first"));
     };
     let operator = Operator::of(op)?;
-    operator.types.check(op).or_else(|error| {
+    operator.types.check(op, &[]).or_else(|error| {
         // Unsigned types are not TOSA's, but LLVM lowers them, and they lose nothing here.
         let fits = |side: usize, most| {
             settings.types[side].as_integer().is_some_and(|(width, _)| width <= most)

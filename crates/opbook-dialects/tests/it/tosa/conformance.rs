@@ -8,7 +8,7 @@ use super::arm::{Test, tests};
 use super::{CURRENT, flatbuffer, run, transformed};
 
 fn input(test: &Test, position: usize, ty: &Type, budget: &Budget) -> Tensor {
-    npy::read(File::open(test.file("ifm_file", position)).unwrap(), ty, budget).unwrap()
+    npy::read(File::open(test.file("ifm_file", position)).unwrap(), ty, budget).unwrap().tensor
 }
 
 fn failure(test: &Test, scratch: &std::path::Path) -> Option<String> {

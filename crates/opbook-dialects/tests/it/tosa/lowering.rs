@@ -139,7 +139,7 @@ fn lowered_tests_of_arm_give_the_reference_results() {
         Case::new(&test.name(), &CURRENT, &test.text().unwrap(), |position, ty| {
             let path =
                 position.map_or_else(|| test.file("ofm_file", 0), |i| test.file("ifm_file", i));
-            npy::read(File::open(path).unwrap(), ty, &budget).unwrap()
+            npy::read(File::open(path).unwrap(), ty, &budget).unwrap().tensor
         })
     });
     check(&cases.filter(|case| case.expected.0.len() < 2000).collect::<Vec<_>>());

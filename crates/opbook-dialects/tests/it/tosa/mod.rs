@@ -8,6 +8,7 @@ mod mutants;
 mod passes;
 mod running;
 mod tables;
+mod target;
 
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};

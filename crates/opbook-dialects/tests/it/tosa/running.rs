@@ -158,3 +158,33 @@ fn a_custom_operator_is_refused_without_being_called_wrong() {
     assert_eq!(error.kind, ErrorKind::Unchecked);
     assert!(error.message.contains(r#"the operator "sort" of "mine""#), "{error}");
 }
+
+#[test]
+fn the_int64_extension_computes_in_64_bits() {
+    const BIG: f64 = (1_i64 << 40) as f64;
+    let pair = |op| graph(op, "", &["2xi64", "1xi64"], "2xi64");
+    let axis = "{axis = 0 : i32}";
+    let big = "[1099511627776, -3]";
+    #[rustfmt::skip]
+    let cases: &[(String, &[&str], &[f64])] = &[
+        (pair("add"), &[big, "1"], &[BIG + 1.0, -2.0]),
+        (pair("intdiv"), &[big, "2"], &[BIG / 2.0, -1.0]),
+        (pair("logical_right_shift"), &[big, "40"], &[1.0, 16_777_215.0]),
+        (graph("arithmetic_right_shift", "{round = true}", &["2xi64", "1xi64"], "2xi64"), &[big, "1"], &[BIG / 2.0, -1.0]),
+        (graph("mul", "", &["2xi64", "1xi64", "1xi8"], "2xi64"), &[big, "4", "0"], &[BIG * 4.0, -12.0]),
+        (graph("greater", "", &["2xi64", "1xi64"], "2xi1"), &[big, "1"], &[1.0, 0.0]),
+        (graph("clz", "", &["2xi64"], "2xi64"), &[big], &[23.0, 0.0]),
+        (graph("reduce_sum", axis, &["2xi64"], "1xi64"), &[big], &[BIG - 3.0]),
+        (graph("argmax", axis, &["2x1xi64"], "1xi64"), &["[[1099511627776], [1099511627777]]"], &[1.0]),
+        (graph("gather", "", &["1x2x1xi8", "1x1xi64"], "1x1x1xi8"), &["[[[5], [6]]]", "1"], &[6.0]),
+        (graph("cast", "", &["2xi64"], "2xi32"), &[big], &[0.0, -3.0]),
+    ];
+    for (text, inputs, expected) in cases {
+        assert_eq!(run_on(&CURRENT, text, inputs).unwrap(), *expected, "{text}");
+    }
+    let error = run_on(&CURRENT, &pair("add"), &["9223372036854775807", "1"]).unwrap_err();
+    assert!(error.message.contains("9223372036854775807 + 1 overflows i64"), "{error}");
+    let gather = graph("gather", "", &["1x2x1xi8", "1x1xi64"], "1x1x1xi8");
+    let error = run_on(&CURRENT, &gather, &["0", "4294967297"]).unwrap_err();
+    assert!(error.message.contains("the index 4294967297 is outside 0 to 1"), "{error}");
+}

@@ -1,13 +1,14 @@
 //! The tables of legal types and modes in the descriptions, against validation.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use opbook_exec::Machine;
-use opbook_ir::{Context, ParseOptions, parse, parse_type};
+use opbook_ir::{Context, Module, OpId, ParseOptions, parse, parse_type};
 
 use super::{CURRENT, HALVE, LEGACY, Rescale, transformed};
 
-const TYPES: [&str; 13] = [
+pub(super) const TYPES: [&str; 13] = [
     "i1", "i4", "i8", "i16", "i32", "i48", "i64", "f8E4M3FN", "f8E5M2", "f16", "bf16", "f32", "f64",
 ];
 
@@ -19,7 +20,7 @@ fn words(cell: &str) -> Vec<String> {
     cell.split('`').skip(1).step_by(2).map(str::to_owned).collect()
 }
 
-fn combinations(cells: &[Vec<String>]) -> Vec<Vec<String>> {
+pub(super) fn combinations(cells: &[Vec<String>]) -> Vec<Vec<String>> {
     cells.iter().fold(vec![Vec::new()], |rows, cell| {
         let longer = rows.iter().flat_map(|row| {
             cell.iter().map(|word| [&row[..], std::slice::from_ref(word)].concat())
@@ -67,27 +68,40 @@ fn the_modes_of_rescale_are_those_that_validate() {
     assert_eq!(table(&description(&LEGACY, "tosa.rescale")).unwrap().1, legacy);
 }
 
-/// Takes each op from its own example, and gives it every combination of element types.
-#[test]
-fn the_types_of_every_op_are_those_that_validate() {
-    let without_types =
-        ["add_shape", "apply_scale", "cond_if", "const_shape", "custom", "while_loop", "yield"];
-    let dialect = CURRENT.dialect("tosa").unwrap();
-    let mut checked = 0;
-    for name in
-        dialect.model.ops.iter().map(|op| op.name.as_str()).filter(|name| name.starts_with("tosa."))
-    {
-        if name == "tosa.rescale" || without_types.contains(&&name["tosa.".len()..]) {
-            continue;
-        }
+/// An op's example, and the element types that its description lists.
+pub(super) struct Documented {
+    pub(super) name: &'static str,
+    example: String,
+    pub(super) columns: Vec<String>,
+    pub(super) rows: BTreeSet<Vec<String>>,
+}
+
+/// Every op but `tosa.rescale` that has a list or a table of types.
+pub(super) fn documented() -> Vec<Documented> {
+    let without_types = "add_shape apply_scale cond_if const_shape custom rescale while_loop yield";
+    let ops = CURRENT.dialect("tosa").unwrap().model.ops.iter();
+    let ops = ops.filter(|op| op.name.starts_with("tosa."));
+    let ops = ops.filter(|op| !without_types.split(' ').any(|it| it == op.mnemonic()));
+    let read = |name: &'static str| {
         let description = description(&CURRENT, name);
         let listed =
             description.lines().find_map(|line| line.trim().strip_prefix("Element types:"));
-        let (columns, documented) = match listed {
+        let (columns, rows) = match listed {
             Some(list) => (Vec::new(), combinations(&[words(list)]).into_iter().collect()),
             None => table(&description).unwrap_or_else(|| panic!("{name} lists no types")),
         };
         let example = description.split("```mlir run").nth(1).unwrap().split("```").next().unwrap();
+        Documented { name, example: example.to_owned(), columns, rows }
+    };
+    ops.map(|op| read(&op.name)).collect()
+}
+
+/// Takes each op from its own example, and gives it every combination of element types.
+#[test]
+fn the_types_of_every_op_are_those_that_validate() {
+    let mut checked = 0;
+    for op in documented() {
+        let Documented { name, columns, rows: documented, .. } = &op;
         let all = vec![TYPES.map(str::to_owned).to_vec(); columns.len().max(1)];
         // Past two columns, only what is at most one type away from a documented row is tried.
         let is_near = |row: &Vec<String>| {
@@ -97,16 +111,27 @@ fn the_types_of_every_op_are_those_that_validate() {
                     .any(|own| own.iter().zip(row).filter(|(a, b)| a != b).count() <= 1)
         };
         let rows = combinations(&all).into_iter().filter(is_near);
-        let valid: BTreeSet<_> =
-            rows.filter(|row| validates(name, example, &columns, row)).collect();
-        assert_eq!(documented, valid, "{name}");
+        let valid: BTreeSet<_> = rows.filter(|row| validates(&op, row)).collect();
+        assert_eq!(*documented, valid, "{name}");
         checked += 1;
     }
     assert!(checked >= 70, "only {checked} ops");
 }
 
 /// Whether validation lets the types through; the example's other parts need not suit them.
-fn validates(name: &str, example: &str, columns: &[String], row: &[String]) -> bool {
+fn validates(op: &Documented, row: &[String]) -> bool {
+    static STRICT: LazyLock<Context> =
+        LazyLock::new(|| super::context(&[]).with_setting("tosa-version", "1.0"));
+    let (module, id) = retyped(op, row);
+    let verdict =
+        Machine::new(opbook_dialects::semantics(), module.op(&STRICT, id), STRICT.limits())
+            .validate();
+    !verdict.is_err_and(|error| error.message.contains("TOSA 1.0 does not allow"))
+}
+
+/// The op of the example, with the element types of `row`.
+pub(super) fn retyped(op: &Documented, row: &[String]) -> (Module, OpId) {
+    let &Documented { name, ref example, ref columns, .. } = op;
     let mut module =
         parse(&CURRENT, example, ParseOptions { free_values: true, ..Default::default() }).unwrap();
     let id =
@@ -131,8 +156,5 @@ fn validates(name: &str, example: &str, columns: &[String], row: &[String]) -> b
             module.ir.attributes_mut(id).set(&slot.name, element.into());
         }
     }
-    let verdict =
-        Machine::new(opbook_dialects::semantics(), module.op(&CURRENT, id), CURRENT.limits())
-            .validate();
-    !verdict.is_err_and(|error| error.message.contains("TOSA 1.0 does not allow"))
+    (module, id)
 }

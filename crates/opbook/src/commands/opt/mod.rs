@@ -1,5 +1,6 @@
 //! `opbook opt`
 
+mod binary;
 mod expectations;
 mod passes;
 
@@ -128,10 +129,11 @@ pub(super) fn read<'s>(sources: &'s Sources, path: &Path) -> Result<&'s SourceFi
     } else {
         sources.load(path)
     };
-    Ok(sources.file(id.map_err(|error| {
+    let file = sources.file(id.map_err(|error| {
         let message = format!("cannot read {}: {error}", path.display());
         if is_stdin || path.is_file() { Failure::Input(message) } else { Failure::Usage(message) }
-    })?))
+    })?);
+    binary::refusal(file.text(), path).map_or(Ok(file), |message| Err(Failure::Input(message)))
 }
 
 /// The bytes of each part. A marker with more dashes, or other text after it, is only a comment.

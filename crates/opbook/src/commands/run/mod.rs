@@ -1,17 +1,18 @@
 //! `opbook run`
 
 mod compare;
+mod files;
 mod program;
 mod watch;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use opbook_exec::{Machine, Tensor, Value, npy};
+use opbook_exec::{Machine, Value, npy};
 use opbook_ir::{Context, Module, OpRef, ParseOptions, ReadAhead, Type};
 use opbook_source::{Limit, nearest};
 
@@ -52,6 +53,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LEVEL", default_value = "8k", value_parser = ["8k", "none"])]
     tosa_level: String,
 
+    /// The version of TOSA; 1.0 lacks the int64 extension
+    #[arg(long, value_name = "VERSION", default_value = "1.1.draft", value_parser = ["1.0", "1.1.draft"])]
+    tosa_version: String,
+
     /// Write every tensor that an op makes to DIR
     #[arg(long, value_name = "DIR")]
     dump_intermediates: Option<PathBuf>,
@@ -78,16 +83,18 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     }
     let pool = opbook_kernels::thread_pool(threads, program::is_large(&args.file))
         .map_err(|error| Failure::Input(format!("cannot start {threads} threads: {error}")))?;
-    let context = opbook_dialects::context(&project).with_setting("tosa-level", &args.tosa_level);
+    let context = opbook_dialects::context(&project)
+        .with_setting("tosa-level", &args.tosa_level)
+        .with_setting("tosa-version", &args.tosa_version);
     let outcome = pool.install(|| {
         let program = Program::open(sources, &args.file)?;
-        let parsed = parse(&context, program.text());
+        let parsed = parse(&context, program.file.text());
         // The process is about to end, which frees all this sooner.
-        let mut module = ManuallyDrop::new(parsed.map_err(|error| program.refuse([&error]))?);
+        let mut module = ManuallyDrop::new(parsed.map_err(|error| program.refuse(None, [&error]))?);
         shared.explain(&project);
         let errors = opbook_ir::verify(&context, &module).errors;
         if !errors.is_empty() {
-            return Err(program.refuse(&errors));
+            return Err(program.refuse(Some(module.op(&context, module.root)), &errors));
         }
         module.inline_resources();
         execute(&args, &program, module.op(&context, module.root), threads, shared.verbose)
@@ -121,27 +128,35 @@ fn execute(
     let mut machine = Machine::new(opbook_dialects::semantics(), root, program.sources.limits());
     machine.threads = threads;
     machine.observer = if watch.is_needed() { Some(&observer) } else { None };
-    machine.validate().map_err(|error| program.refuse([&error]))?;
+    let refuse = |error| program.refuse(Some(root), [&error]);
+    machine.validate().map_err(refuse)?;
 
     let (function, inputs, outputs) = entry(root, args.entry.trim_start_matches('@'))?;
     check_counts(args, &inputs, &outputs)?;
+    files::protect_expected(args, outputs.len())?;
     for folder in args.output_dir.iter().chain(&args.dump_intermediates) {
         fs::create_dir_all(folder).map_err(|error| Failure::cannot_write(folder, &error))?;
     }
-    let blame = |fault| program.refuse([&machine.blame(fault, function.id)]);
+    let blame = |fault| refuse(machine.blame(fault, function.id));
     let mut arguments = Vec::new();
     for (number, (path, ty)) in args.input.iter().zip(&inputs).enumerate() {
-        let tensor = load(path, ty, &machine, &format!("argument {number} of @{}", args.entry))?;
-        arguments.push(machine.argument(tensor, ty).map_err(blame)?);
+        let what = format!("argument {number} of @{}", args.entry);
+        let array = files::load(path, ty, &machine, &what)?;
+        if let Some(&argument) = function.body(0).and_then(|it| root.ir.arguments(it).get(number))
+            && let Some(error) = files::misread_sign(root, argument, &array, path)
+        {
+            return Err(refuse(error));
+        }
+        arguments.push(machine.argument(array.tensor, ty).map_err(blame)?);
     }
     let start = Instant::now();
     let results = machine.call(function.id, arguments);
-    watch.finish();
+    watch.finish()?;
     if verbose {
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         terminal::note(format_args!("@{} ran in {milliseconds:.2} ms", args.entry));
     }
-    let results = results.map_err(|error| program.refuse([&error]))?;
+    let results = results.map_err(refuse)?;
 
     let mut all_match = true;
     for (number, (result, ty)) in results.into_iter().zip(&outputs).enumerate() {
@@ -156,41 +171,42 @@ fn execute(
         }
         let result = machine.contents(result, ty).map_err(blame)?;
         if let Some(path) =
-            args.output_dir.as_ref().map(|folder| folder.join(format!("result{number}.npy")))
+            args.output_dir.as_ref().map(|folder| folder.join(files::result_name(number)))
         {
             npy::write(&path, &result, ty.element_or_self())
                 .map_err(|error| Failure::cannot_write(&path, &error))?;
         }
         if let Some(path) = args.expect.get(number) {
             let name = format!("result {number}");
-            let expected = load(path, ty, &machine, &name)?;
+            let expected = files::load(path, ty, &machine, &name)?.tensor;
             all_match &= args.tolerance.report(&name, &result, ty, path, &expected);
         }
     }
     if all_match { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// The function called `name`, with the types of its arguments and results.
+/// The function called `name`, with the types of its arguments and results. One in a nested module
+/// counts only where the top has none, and no other has its name.
 fn entry<'a>(root: OpRef<'a>, name: &str) -> Result<(OpRef<'a>, Vec<Type>, Vec<Type>), Failure> {
     let functions = root.ir.walk(root.id).into_iter().filter_map(|id| {
         let op = root.at(id);
         let (inputs, outputs) = opbook_dialects::function_signature(op)?;
         Some((op.attr("sym_name")?.as_str()?, (op, inputs, outputs)))
     });
-    let functions: Vec<_> = functions.collect();
-    functions
-        .iter()
-        .find(|function| function.0 == name)
-        .map(|function| function.1.clone())
-        .ok_or_else(|| {
-            let names = functions.iter().map(|function| function.0);
-            Failure::Usage(match nearest(name, names.clone()).or(names.clone().next()) {
-                Some(other) => {
-                    format!("there is no function @{name}; did you mean `--entry {other}`?")
-                }
-                None => "the program has no function to run".to_owned(),
-            })
-        })
+    let (mut named, others): (Vec<_>, Vec<_>) = functions.partition(|(own, _)| *own == name);
+    if let Some(top) = root.ir.symbol(root.id, name) {
+        named.retain(|(_, (function, ..))| function.id == top);
+    }
+    let names = others.iter().map(|function| function.0);
+    let message = match (named.len(), nearest(name, names.clone()).or(names.clone().next())) {
+        (1, _) => return Ok(named.swap_remove(0).1),
+        (0, Some(other)) => {
+            format!("there is no function @{name}; did you mean `--entry {other}`?")
+        }
+        (0, None) => "the program has no function to run".to_owned(),
+        (count, _) => format!("{count} nested modules have a @{name}, and the top one has none"),
+    };
+    Err(Failure::Usage(message))
 }
 
 fn check_counts(args: &Args, inputs: &[Type], outputs: &[Type]) -> Outcome {
@@ -206,15 +222,4 @@ fn check_counts(args: &Args, inputs: &[Type], outputs: &[Type]) -> Outcome {
         return Err(Failure::Usage(format!("@{name} has {wanted}, but --expect gives {given}")));
     }
     Ok(())
-}
-
-/// Reads a value of type `ty`, which messages call `what`.
-fn load(path: &Path, ty: &Type, machine: &Machine<'_>, what: &str) -> Result<Tensor, Failure> {
-    let file = File::open(path)
-        .map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))?;
-    npy::read(file, ty, &machine.budget).map_err(|error| {
-        let help = if let npy::Error::Tensor(error) = &error { error.help() } else { None };
-        let help = help.map(|help| format!("; {help}")).unwrap_or_default();
-        Failure::Input(format!("{}, for {what}: {error}{help}", path.display()))
-    })
 }

@@ -1,25 +1,19 @@
 //! The text that is run.
 
-use std::fs::File;
 use std::path::Path;
-use std::sync::OnceLock;
 
-use opbook_ir::Error;
-use opbook_kernels::MappedText;
-use opbook_source::{FileId, Limit, SourceFile, Sources, Span};
+use opbook_ir::{AttrKind, Attribute, Error, Location, OpRef};
+use opbook_source::{SourceFile, Sources, Span};
 
 use crate::outcome::Failure;
 use crate::terminal;
 
-/// A file of this size holds weights, and to copy it would take much of the run.
+/// A file of this size holds weights.
 const LARGE: u64 = 4 << 20;
 
 pub(super) struct Program<'a> {
     pub(super) sources: &'a Sources,
-    path: &'a Path,
-    mapped: Option<MappedText>,
-    /// A mapped text is copied here only when a message has to point into it.
-    file: OnceLock<FileId>,
+    pub(super) file: &'a SourceFile,
 }
 
 pub(super) fn is_large(path: &Path) -> bool {
@@ -27,36 +21,49 @@ pub(super) fn is_large(path: &Path) -> bool {
 }
 
 impl<'a> Program<'a> {
-    pub(super) fn open(sources: &'a Sources, path: &'a Path) -> Result<Self, Failure> {
-        // Offsets have 32 bits.
-        let most = sources.limits().get(Limit::FileSize).min(u32::MAX.into());
-        let is_allowed = |file: &File| file.metadata().is_ok_and(|it| it.len() <= most);
-        let file = is_large(path).then(|| File::open(path).ok()).flatten().filter(is_allowed);
-        let mapped = file.and_then(|file| MappedText::new(&file));
-        let program = Program { sources, path, mapped, file: OnceLock::new() };
-        if program.mapped.is_none() {
-            let file = crate::commands::opt::read(sources, path)?;
-            program.file.get_or_init(|| file.id());
-            terminal::report(sources, &file.encoding_warning());
-        }
-        Ok(program)
+    pub(super) fn open(sources: &'a Sources, path: &Path) -> Result<Self, Failure> {
+        let file = crate::commands::opt::read(sources, path)?;
+        terminal::report(sources, &file.encoding_warning());
+        Ok(Program { sources, file })
     }
 
-    pub(super) fn text(&self) -> &str {
-        self.mapped.as_deref().unwrap_or_else(|| self.file().text())
-    }
-
-    pub(super) fn file(&self) -> &'a SourceFile {
-        let copy = || self.sources.add(self.path, self.mapped.as_deref().unwrap_or("").to_owned());
-        self.sources.file(*self.file.get_or_init(copy))
-    }
-
-    pub(super) fn refuse<'e>(&self, errors: impl IntoIterator<Item = &'e Error>) -> Failure {
+    /// Prints the errors. With the module's `root`, each names the layer of its op.
+    pub(super) fn refuse<'e>(
+        &self,
+        root: Option<OpRef<'_>>,
+        errors: impl IntoIterator<Item = &'e Error>,
+    ) -> Failure {
+        let ops =
+            root.iter().flat_map(|root| root.ir.walk(root.id).into_iter().map(|id| root.at(id)));
+        let layers: rustc_hash::FxHashMap<_, _> =
+            ops.filter_map(|op| Some((op.range.start, layer(op)?))).collect();
         for error in errors {
-            let diagnostic =
-                error.to_diagnostic("", |range| Some(Span::new(self.file().id(), range)));
+            let mut diagnostic =
+                error.to_diagnostic("", |range| Some(Span::new(self.file.id(), range)));
+            if let Some(layer) = layers.get(&error.range.start) {
+                diagnostic.notes.push(format!("in the layer {layer:?}"));
+            }
             terminal::report(self.sources, [&diagnostic]);
         }
         Failure::Reported
     }
+}
+
+/// The name that the op's `loc(…)` gives it, which front ends take from the model's layer.
+pub(super) fn layer(op: OpRef<'_>) -> Option<String> {
+    let mut names = Vec::new();
+    let mut pending: Vec<&Attribute> = op.location.iter().collect();
+    // Through aliases, a short file can fuse one location with itself billions of times.
+    for _ in 0..1000 {
+        let Some(location) = pending.pop() else { break };
+        let AttrKind::Location(location) = location.kind() else { continue };
+        match location {
+            Location::Name { name, .. } => names.push(String::from_utf8_lossy(name)),
+            Location::CallSite { callee, .. } => pending.push(callee),
+            Location::Fused { locations, .. } => pending.extend(locations.iter().rev()),
+            Location::Unknown | Location::File { .. } => {}
+        }
+    }
+    names.dedup();
+    (!names.is_empty()).then(|| names.join(", "))
 }

@@ -9,11 +9,15 @@ use opbook_exec::{Value, npy};
 use opbook_ir::{OpId, OpRef, Type};
 use rustc_hash::FxHashMap;
 
-use super::program::Program;
+use super::program::{self, Program};
+use crate::outcome::{Failure, Outcome};
 use crate::terminal;
 
 /// An op in a loop is dumped this many times, so that an endless one cannot fill the disk.
 const MOST_ROUNDS: usize = 100;
+
+/// The file beside the tensors that says which layer each belongs to.
+const LAYERS: &str = "layers.tsv";
 
 pub(super) struct Watch<'a> {
     program: &'a Program<'a>,
@@ -31,6 +35,8 @@ pub(super) struct Watch<'a> {
 struct State {
     rounds: FxHashMap<OpId, usize>,
     last_shown: Duration,
+    /// A line for each file whose op names its layer.
+    layers: String,
 }
 
 impl<'a> Watch<'a> {
@@ -62,7 +68,7 @@ impl<'a> Watch<'a> {
         self.show_progress(&mut state, op, number);
         let Some(folder) = self.folder else { return Ok(()) };
         let round = *state.rounds.entry(op.id).and_modify(|round| *round += 1).or_default();
-        let line = self.program.file().line(op.range.start as u32);
+        let line = self.program.file.line(op.range.start as u32);
         if round == MOST_ROUNDS {
             terminal::note(format_args!(
                 "only the first {MOST_ROUNDS} rounds of line {line} are dumped"
@@ -75,7 +81,11 @@ impl<'a> Watch<'a> {
             let which =
                 if results.len() > 1 { format!("-result{position}") } else { String::new() };
             let again = if round > 0 { format!("-round{round}") } else { String::new() };
-            let path = folder.join(format!("{number:04}-line{line}-{name}{which}{again}.npy"));
+            let file = format!("{number:04}-line{line}-{name}{which}{again}.npy");
+            if let Some(layer) = program::layer(op) {
+                state.layers += &format!("{file}\t{}\n", layer.escape_debug());
+            }
+            let path = folder.join(file);
             let element = op.result_type(position).element().cloned().unwrap_or_else(Type::index);
             npy::write(&path, tensor, &element)
                 .map_err(|error| format!("cannot be dumped to {}: {error}", path.display()))?;
@@ -102,12 +112,25 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Takes the line of progress away.
-    pub(super) fn finish(&self) {
-        if self.on_terminal && self.state.lock().is_ok_and(|state| !state.last_shown.is_zero()) {
+    /// Takes the line of progress away, and writes the list of layers.
+    pub(super) fn finish(&self) -> Outcome {
+        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.on_terminal && !state.last_shown.is_zero() {
             overwrite("");
         }
+        match self.folder.map(|folder| folder.join(LAYERS)) {
+            Some(path) if !state.layers.is_empty() => {
+                opbook_source::write_atomically(&path, state.layers.as_bytes())
+                    .map_err(|error| Failure::cannot_write(&path, &error))
+            }
+            _ => Ok(()),
+        }
     }
+}
+
+/// Whether a dump can have this file name.
+pub(super) fn may_write(name: &str) -> bool {
+    name.split_once("-line").is_some_and(|(number, _)| number.parse::<usize>().is_ok())
 }
 
 fn overwrite(text: &str) {

@@ -1,0 +1,80 @@
+//! Finding the op that would take unsigned data for signed.
+
+use opbook_ir::{Attribute, OpId, OpRef, Value};
+use rustc_hash::FxHashSet;
+
+use super::node::{Node, Stage};
+use super::ops::rescale::Settings;
+
+/// The ops whose result has the bits of their operands, or a function of them that has no sign.
+const KEEPING: &str = "bitwise_and bitwise_not bitwise_or bitwise_xor concat gather identity \
+    logical_left_shift logical_right_shift pad reshape reverse scatter select slice tile transpose";
+
+/// The first TOSA op that reads the elements of `value` as signed numbers, directly or after they
+/// have been moved about. TOSA's integers are signed everywhere but where `rescale` says otherwise.
+pub fn signed_reader(root: OpRef<'_>, value: Value) -> Option<OpId> {
+    let mut seen = FxHashSet::from_iter([value]);
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        for &user in root.ir.users(value) {
+            let op = root.at(user);
+            let positions = (0..op.operands.len()).filter(|&at| op.operands[at] == value);
+            for position in positions {
+                let Some(next) = receivers(root, op, position) else { return Some(user) };
+                pending.extend(next.into_iter().filter(|&value| seen.insert(value)));
+            }
+        }
+    }
+    None
+}
+
+/// The values that get the elements of an operand; `None` if the op reads them as signed.
+fn receivers(root: OpRef<'_>, op: OpRef<'_>, position: usize) -> Option<Vec<Value>> {
+    let ir = op.ir;
+    let arguments = |holder: OpRef<'_>, position: usize| {
+        let blocks = (0..holder.regions.len()).filter_map(|region| holder.body(region));
+        Vec::from_iter(blocks.filter_map(|block| ir.arguments(block).get(position).copied()))
+    };
+    let named = |name: &str, symbol: Option<&Attribute>| {
+        let all = ir.walk(root.id).into_iter().map(|id| root.at(id));
+        Vec::from_iter(all.filter(|other| symbol.is_some() && other.attr(name) == symbol))
+    };
+    Some(match (op.dialect(), op.name.split_once('.').map_or("", |name| name.1)) {
+        ("tosa", "rescale") => {
+            let unsigned = Settings::of(&Node::new(op, Stage::Validate)).unsigned;
+            match position {
+                0 | 3 if unsigned[0] => Vec::new(),
+                4 if unsigned[1] => Vec::new(),
+                _ => return None,
+            }
+        }
+        ("tosa", "equal" | "custom") => Vec::new(),
+        ("tosa", "cond_if") => arguments(op, position.wrapping_sub(1)),
+        ("tosa", "while_loop") => [arguments(op, position), vec![op.results[position]]].concat(),
+        ("tosa", "yield") => {
+            let parent = op.parent()?;
+            let mut next = Vec::from_iter(parent.results.get(position).copied());
+            if &*parent.name == "tosa.while_loop" {
+                next.extend(arguments(parent, position));
+            }
+            next
+        }
+        ("tosa", "variable_write") => {
+            named("name", op.attr("name")).iter().flat_map(|op| op.results.clone()).collect()
+        }
+        ("tosa", mnemonic) if KEEPING.split(' ').any(|it| it == mnemonic) => op.results.clone(),
+        ("tosa", _) => return None,
+        ("func", "call") => {
+            let callee = op.attr("callee").and_then(|callee| op.lookup(callee.as_symbol()?));
+            callee.map(|callee| arguments(callee, position)).unwrap_or_default()
+        }
+        ("func", "return") => {
+            let name = op.parent().and_then(|function| function.attr("sym_name")?.as_str());
+            let calls = named("callee", name.map(Attribute::symbol).as_ref());
+            calls.iter().filter_map(|call| call.results.get(position).copied()).collect()
+        }
+        ("tensor", _) => op.results.clone(),
+        // The ops of other dialects say in their names how they read a sign.
+        _ => Vec::new(),
+    })
+}
