@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use opbook_examples::{Judge, Tool};
+use opbook_judge::{Judge, Tool};
 use opbook_project::{Inputs, Project, Settings};
 use opbook_testkit::Llvm;
 

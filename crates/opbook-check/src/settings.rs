@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use opbook_examples::Tool;
+use opbook_judge::Tool;
 use opbook_project::Config;
 use opbook_source::{Diagnostic, Severity};
 use rustc_hash::FxHashMap;

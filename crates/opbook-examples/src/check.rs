@@ -2,12 +2,13 @@
 
 use opbook_exec::Semantics;
 use opbook_ir::Context;
+use opbook_judge::{Embedded, Tool};
+use opbook_syntax::Demand;
 use rayon::prelude::*;
 
+use crate::Outcome;
 use crate::complete::{Completion, Fragment, Reading};
 use crate::demands::{self, Case, Trial};
-use crate::outline::{Form, Kind, Outline};
-use crate::{Demand, Embedded, Outcome, Tool};
 
 /// The contents of a fence, and what it is documentation of.
 #[derive(Clone)]
@@ -78,35 +79,6 @@ pub fn check(examples: &[Example], judges: Judges) -> Vec<Outcome> {
     chains.flat_map_iter(demands::settle).collect()
 }
 
-/// Whether a fence without a language plainly holds MLIR, rather than a grammar, a formula or a
-/// drawing.
-pub fn holds_mlir(text: &str, context: &Context) -> bool {
-    if !text.contains(['.', '{', '#', '!']) {
-        return false;
-    }
-    let outline = Outline::new(text, &|_| false);
-    let Some(&first) = outline.top.iter().find(|&&id| outline.statements[id].form != Form::Gap)
-    else {
-        return false;
-    };
-    let statement = &outline.statements[first];
-    let has_results = statement.head > statement.tokens.start;
-    let is_mlir = match (statement.form, outline.op_name(first)) {
-        (Form::Alias | Form::Declaration, _) => true,
-        (_, Some("module")) => outline.is(statement.head + 1, '{') || !statement.regions.is_empty(),
-        (_, Some(name)) => name.split_once('.').is_some_and(|(dialect, mnemonic)| {
-            let has_values =
-                outline.tokens.iter().any(|it| matches!(it.kind, Kind::Value | Kind::Symbol));
-            let is_known = || context.dialect(dialect).is_some();
-            let is_op =
-                || context.definition(name).is_some() && !outline.is_joined(statement.head + 1);
-            !mnemonic.is_empty() && (has_results || has_values && is_known() || is_op())
-        }),
-        _ => false,
-    };
-    is_mlir && !outline.is_grammar()
-}
-
 /// An example that no judge need see reads as if it were empty.
 fn fragment<'e>(example: &Example<'e>) -> Fragment<'e> {
     let text = if example.demand == Demand::Ignore { "" } else { example.text };
@@ -121,8 +93,8 @@ fn reading(examples: &[Example], index: usize, fragment: &Fragment) -> Reading {
     let is_lowered = examples.get(index + 1).is_some_and(continues);
     match examples[index].demand {
         Demand::Invalid { under: None } => {
-            let expected =
-                demands::expectations(&fragment.outline).into_iter().map(|it| it.message);
+            let expected = opbook_syntax::expectations(fragment.outline.text).into_iter();
+            let expected = expected.map(|it| it.message.unwrap_or_default().to_owned());
             Reading { is_program: false, expected: Some(expected.collect()) }
         }
         Demand::Run | Demand::Invalid { .. } => Reading { is_program: true, expected: None },

@@ -1,8 +1,10 @@
 //! Turns what is wrong with an example into a finding in the file that holds it.
 
-use opbook_examples::{BadWord, Embedded, Problem, ProblemKind};
+use opbook_examples::{Problem, ProblemKind};
+use opbook_judge::Embedded;
 use opbook_prose::replace;
 use opbook_source::{Diagnostic, Severity};
+use opbook_syntax::BadWord;
 
 use super::Block;
 use crate::rules::{

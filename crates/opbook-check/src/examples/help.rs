@@ -1,8 +1,8 @@
 //! Offers a correct example where one is broken.
 
-use opbook_examples::Synthesizer;
 use opbook_ods::Op;
 use opbook_source::Diagnostic;
+use opbook_synth::Synthesizer;
 
 use crate::Level;
 use crate::rules::broken_example;

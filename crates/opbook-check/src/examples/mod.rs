@@ -5,11 +5,13 @@ mod help;
 
 use std::sync::Arc;
 
-use opbook_examples::{Demand, Judges, Synthesizer};
+use opbook_examples::Judges;
 use opbook_ods::{Definition, Origin};
 use opbook_project::Project;
 use opbook_prose::Fence;
 use opbook_source::{Diagnostic, Span, Verdict};
+use opbook_syntax::{Demand, Known};
+use opbook_synth::Synthesizer;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -36,7 +38,7 @@ struct Block<'b> {
     subject: &'b Subject<'b>,
     doc: &'b Doc,
     fence: &'b Fence,
-    demand: Result<Demand, opbook_examples::BadWord>,
+    demand: Result<Demand, opbook_syntax::BadWord>,
     has_previous: bool,
 }
 
@@ -99,7 +101,10 @@ fn namesakes(project: &Arc<Project>) -> FxHashMap<&Origin, opbook_ir::Context> {
 fn blocks<'b>(subject: &'b Subject<'b>, context: &opbook_ir::Context) -> Vec<Block<'b>> {
     let is_example = |fence: &&Fence| match &*fence.language {
         "mlir" => true,
-        "" => opbook_examples::holds_mlir(&fence.content, context),
+        "" => opbook_syntax::holds_mlir(&fence.content, &|name| match name {
+            Known::Dialect(name) => context.dialect(name).is_some(),
+            Known::Op(name) => context.definition(name).is_some(),
+        }),
         _ => false,
     };
     let doc = subject.description();

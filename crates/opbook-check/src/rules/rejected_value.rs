@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use opbook_examples::{Claim, Embedded, Synthesizer};
+use opbook_judge::Embedded;
 use opbook_ods::{Enum, Op, Slot};
 use opbook_prose::RunKind;
 use opbook_source::Diagnostic;
+use opbook_synth::{Claim, Synthesizer};
 use rayon::prelude::*;
 
 use crate::scope::{Context, Doc, Role, Subject};

@@ -3,11 +3,12 @@
 //! A verifier written in C++ gives nothing but a sentence, so its words have to decide. They are
 //! consulted only where the example does lack the thing that they speak of.
 
+use opbook_judge::{Fault, FaultKind, Judge};
+use opbook_syntax::{Form, Kind, Outline, Region, StatementId};
+
 use super::fragment::{Fragment, find_op};
 use super::part::{Binding, Part};
 use super::write::Written;
-use crate::judge::{Fault, FaultKind, Judge};
-use crate::outline::{Form, Kind, Outline, Region, StatementId};
 
 const OF_PLACE: &str = "parent|nested|inside|within|enclos|appear|outside|top-level|top level|\
     wrap|surround|child of|ancestor|contained|allowed in|used in|be in a|module";
@@ -126,7 +127,7 @@ impl Case<'_> {
             return Some("it holds text that is no MLIR".into());
         }
         // Up to LLVM 14 the ops of `std` went without their dialect everywhere.
-        if self.judge.name() == crate::Embedded::NAME && self.judge.knows("std") {
+        if self.judge.name() == opbook_judge::Embedded::NAME && self.judge.knows("std") {
             return Some(format!("`{name}` may be an op of `std`"));
         }
         // Once a region is taken out of its op, no judge knows what dialect the op implied.

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use opbook_ir::Context;
 use opbook_ods::{Model, Op};
+use opbook_syntax::{Form, Kind, Outline, Region, StatementId};
 use rustc_hash::FxHashMap;
-
-use crate::outline::{Form, Kind, Outline, Region, StatementId};
 
 /// Names that authors give to a dialect or an op that they have made up.
 const MADE_UP: [&str; 12] = [

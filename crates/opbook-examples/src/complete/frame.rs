@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use opbook_ods::Op;
+use opbook_syntax::StatementId;
 
 use super::fragment::{Fragment, is_symbol};
-use crate::outline::StatementId;
 
 /// An op of no dialect, which MLIR therefore allows to end any block.
 pub(super) const ANY_TERMINATOR: &str = "\"opbook.end\"() : () -> ()";

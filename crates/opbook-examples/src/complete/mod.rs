@@ -16,13 +16,12 @@ mod write;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use crate::judge::{Answer, Fault, FaultKind, Judge};
-use crate::outline::{Form, Kind, Region, StatementId};
 pub(crate) use fragment::Fragment;
 pub(crate) use frame::FUNCTION;
+use opbook_judge::{Answer, Fault, FaultKind, Judge};
+use opbook_syntax::{Form, Kind, Region, StatementId};
 use part::{Free, Part};
+use rustc_hash::FxHashMap;
 pub(crate) use write::{Returned, Written};
 
 /// A fault that the example itself is to blame for.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use opbook_syntax::{Form, Kind, StatementId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fragment::Fragment;
 use super::frame::{Frame, Home};
-use crate::outline::{Form, Kind, StatementId};
 
 /// Neighbouring statements of one region, or of the example's top level.
 #[derive(Clone)]

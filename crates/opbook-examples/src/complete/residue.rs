@@ -4,11 +4,11 @@
 //! `!dialect.name` and `#dialect.name` to that dialect.
 
 use opbook_ir::ErrorKind;
+use opbook_judge::{Fault, FaultKind};
+use opbook_syntax::{Kind, StatementId};
 
 use super::blame::is_disclaimed;
 use super::{Completion, Fragment, Proof};
-use crate::judge::{Fault, FaultKind};
-use crate::outline::{Kind, StatementId};
 
 impl Completion<'_> {
     /// Looks for them, unless the embedded engine has read and checked everything.
@@ -82,6 +82,6 @@ fn unknown_name(fragment: &Fragment, id: StatementId) -> Option<(usize, Fault)> 
             _ => return None,
         };
         let is_sure = error.certain && error.kind == ErrorKind::UnknownName;
-        is_sure.then(|| (token, crate::embedded::fault(error, false)))
+        is_sure.then(|| (token, opbook_judge::fault(error, false)))
     })
 }

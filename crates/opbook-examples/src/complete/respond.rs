@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use opbook_judge::{Answer, Fault, FaultKind, Judge};
+use opbook_syntax::{Form, Kind, StatementId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blame::{Blame, Case, is_disclaimed};
 use super::part::{Binding, Free, Part};
 use super::write::{Origin, Written};
 use super::{Completion, Proof};
-use crate::judge::{Answer, Fault, FaultKind, Judge};
-use crate::outline::{Form, Kind, StatementId};
 
 /// Each round reads a whole part again. Past this many, a part is cut up or taken apart, which
 /// keeps the cost of a huge example in proportion to its size.

@@ -2,8 +2,9 @@
 //!
 //! These are guesses, so no fault that one could have caused is held against the example.
 
+use opbook_syntax::{Kind, Outline};
+
 use super::fragment::Fragment;
-use crate::outline::{Kind, Outline};
 
 pub(super) fn stand_in(fragment: &Fragment, token: usize) -> String {
     let outline = &fragment.outline;

@@ -1,12 +1,13 @@
 //! `after=`: the block must be what a pipeline makes of the example before it.
 
+use opbook_judge::{Judge, Refusal};
 use opbook_source::Verdict;
+use opbook_syntax::{Demand, Form};
 
 use super::{Case, pipeline_trouble};
 use crate::complete::{Fragment, Returned};
 use crate::lowering::{self, Comparison};
-use crate::outline::Form;
-use crate::{Demand, Judge, Outcome, Problem, ProblemKind, Refusal};
+use crate::{Outcome, Problem, ProblemKind};
 
 /// What the next `after` block starts from: a module, or the reason why there is none.
 pub(super) struct Stage {
@@ -103,7 +104,7 @@ fn matched_but_unverified(judge: &dyn Judge, validity: Outcome) -> Option<String
         Verdict::Unchecked { reason } => Some(reason),
         _ => validity.unverified,
     };
-    unverified.filter(|_| judge.name() == crate::Embedded::NAME)
+    unverified.filter(|_| judge.name() == opbook_judge::Embedded::NAME)
 }
 
 fn lower<'c>(

@@ -6,12 +6,11 @@ mod run;
 mod valid;
 
 use opbook_ir::{Context, Module, OpId};
+use opbook_judge::{Embedded, FaultKind, Judge, Refusal};
+use opbook_syntax::Demand;
 
 use crate::complete::{Completion, FUNCTION, Fragment, Returned, Written};
-use crate::{
-    Demand, Embedded, Example, FaultKind, Judge, Judges, Outcome, Problem, ProblemKind, Refusal,
-};
-pub(crate) use invalid::expectations;
+use crate::{Example, Judges, Outcome, Problem, ProblemKind};
 
 /// An example, with what each judge has made of it.
 pub(crate) struct Case<'c> {

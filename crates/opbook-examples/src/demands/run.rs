@@ -5,28 +5,19 @@ use std::sync::{Mutex, PoisonError};
 
 use opbook_exec::{Machine, Value};
 use opbook_ir::{AttrKind, Attribute, Context, Error, ErrorKind, Module, OpId, OpRef, Type};
+use opbook_judge::{Embedded, FaultKind};
 use opbook_source::Verdict;
+use opbook_syntax::{Contents, Kind, contents_comments};
 use rustc_hash::FxHashMap;
 
 use super::{Case, our_function};
 use crate::complete::{Proof, Returned, Written};
-use crate::outline::{Kind, Outline};
-use crate::{Embedded, FaultKind, Outcome, Problem, ProblemKind};
+use crate::{Outcome, Problem, ProblemKind};
 
 const JUDGE: &str = Embedded::NAME;
 
 /// Libraries round `exp` and its like differently, by up to this many units in the last place.
 const FLOAT_SLACK: u128 = 4;
-
-/// A comment `// %name = …` or `// %name == …`, with the comments that continue it.
-struct Line<'t> {
-    name: &'t str,
-    is_assertion: bool,
-    contents: String,
-    /// The bytes of the name, and those from the first of the contents to the last.
-    name_range: Range<usize>,
-    range: Range<usize>,
-}
 
 /// Where a value of the example is in the module.
 #[derive(Clone, Copy)]
@@ -48,7 +39,7 @@ pub(super) fn check(case: &Case, validity: Outcome) -> Outcome {
     if validity.verdict == Verdict::Broken {
         return validity;
     }
-    let lines = lines(&case.fragment.outline);
+    let lines = contents_comments(case.fragment.outline.text);
     if !lines.iter().any(|line| line.is_assertion) {
         let problem =
             Problem::new(ProblemKind::Broken, None, "a `run` example must assert a result");
@@ -70,44 +61,6 @@ pub(super) fn check(case: &Case, validity: Outcome) -> Outcome {
             Err(outcome) => outcome,
         },
     }
-}
-
-fn lines<'t>(outline: &Outline<'t>) -> Vec<Line<'t>> {
-    let mut lines: Vec<Line> = Vec::new();
-    let is_open = |text: &str| text.matches(['<', '[']).count() > text.matches(['>', ']']).count();
-    let mut continues = false;
-    for comment in &outline.comments {
-        let text = outline.text[comment.clone()].trim_start_matches('/').trim_start();
-        let (start, text) = (comment.end - text.len(), text.trim_end());
-        let end = start + text.len();
-        if let Some(line) = lines.last_mut().filter(|_| continues && !text.starts_with('%')) {
-            line.contents.extend([" ", text]);
-            line.range.end = end;
-            continues = !text.contains('>');
-        } else if let Some((name, rest)) = text.split_once('=')
-            && let name = name.trim_end()
-            && name.starts_with('%')
-            && !name.contains(' ')
-        {
-            let contents = rest.trim_start_matches('=').trim_start();
-            let is_assertion = rest.starts_with('=');
-            let is_value = contents.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-                || ["dense", "true", "false"].iter().any(|it| contents.starts_with(it));
-            continues = is_open(contents) && (is_assertion || is_value);
-            // Any other `// %x = …` is a statement that was commented out, or a remark.
-            if is_assertion || is_value {
-                let (name_range, range) = (start..start + name.len(), end - contents.len()..end);
-                lines.push(Line {
-                    name,
-                    is_assertion,
-                    contents: contents.into(),
-                    name_range,
-                    range,
-                });
-            }
-        }
-    }
-    lines
 }
 
 impl<'p> Program<'p> {
@@ -134,7 +87,7 @@ impl<'p> Program<'p> {
     }
 
     /// The assertions that fail, or the outcome of a run that did not get as far as them.
-    fn run(&self, lines: &[Line]) -> Result<Vec<Problem>, Outcome> {
+    fn run(&self, lines: &[Contents]) -> Result<Vec<Problem>, Outcome> {
         let (context, ir) = (self.case.example.context, &self.module.ir);
         let assertions = lines.iter().filter(|line| line.is_assertion);
         let sources: Vec<_> =
@@ -157,7 +110,7 @@ impl<'p> Program<'p> {
         machine.call(self.function, arguments.clone()).map_err(|error| self.failure(error))?;
 
         let seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
-        let wrong = |(line, &source): (&Line, &Source)| {
+        let wrong = |(line, &source): (&Contents, &Source)| {
             let (value, ty) = match source {
                 Source::Argument(index) => (arguments.get(index), ir.ty(parameters[index])),
                 Source::Result(op, index) => {
@@ -179,13 +132,13 @@ impl<'p> Program<'p> {
     fn inputs(
         &self,
         machine: &Machine,
-        lines: &[Line],
+        lines: &[Contents],
         types: &[Type],
     ) -> Result<Vec<Value>, Outcome> {
         let outline = &self.case.fragment.outline;
         let given = || lines.iter().filter(|line| !line.is_assertion);
         let is_input =
-            |line: &&Line| self.arguments.iter().any(|&it| outline.word(it) == line.name);
+            |line: &&Contents| self.arguments.iter().any(|&it| outline.word(it) == line.name);
         let input = |(&token, ty): (&usize, &Type)| {
             let name = outline.word(token);
             let Some(line) = given().rfind(|line| line.name == name) else {
@@ -207,7 +160,7 @@ impl<'p> Program<'p> {
                     format!("this does not fit `{name}`, a `{ty}`: {message}"),
                 )
             };
-            let contents = contents(self.case.example.context, &line.contents, ty)
+            let contents = contents(self.case.example.context, &line.value, ty)
                 .map_err(|it| unfit(it.message))?;
             machine.argument_from(&contents, ty).map_err(|fault| {
                 match machine.blame(fault, self.function) {
@@ -222,7 +175,7 @@ impl<'p> Program<'p> {
     }
 
     /// The value that a comment names: the last such result before it, else the first after it.
-    fn source(&self, line: &Line) -> Result<Source, Outcome> {
+    fn source(&self, line: &Contents) -> Result<Source, Outcome> {
         let (outline, ir) = (&self.case.fragment.outline, &self.module.ir);
         let (name, number) = line.name.split_once('#').unwrap_or((line.name, "0"));
         let number: usize = number.parse().unwrap_or(usize::MAX);
@@ -259,7 +212,7 @@ impl<'p> Program<'p> {
         }
         let (fragment, token) = (self.case.fragment, self.written.token(error.range.start));
         let at = token.unwrap_or(0);
-        let fault = crate::embedded::fault(error, true);
+        let fault = opbook_judge::fault(error, true);
         let proof = Proof::new(fragment, &self.written, fault, fragment.outline.bytes(at..at + 1));
         match proof.fault.kind {
             FaultKind::Limit => Outcome::past_limit(JUDGE, &proof),
@@ -284,7 +237,7 @@ fn contents(context: &Context, text: &str, ty: &Type) -> Result<Attribute, Error
     )
 }
 
-fn compare(context: &Context, line: &Line, actual: &Attribute) -> Option<Problem> {
+fn compare(context: &Context, line: &Contents, actual: &Attribute) -> Option<Problem> {
     let ty = match actual.kind() {
         AttrKind::Dense(elements) => elements.ty(),
         AttrKind::Integer { ty, .. } | AttrKind::Float { ty, .. } => ty,
@@ -292,8 +245,8 @@ fn compare(context: &Context, line: &Line, actual: &Attribute) -> Option<Problem
     };
     let printed = actual.to_string();
     let bare = printed.strip_suffix(&format!(" : {ty}")).unwrap_or(&printed);
-    let shown = if line.contents.contains(':') { &printed } else { bare };
-    let difference = match contents(context, &line.contents, ty) {
+    let shown = if line.value.contains(':') { &printed } else { bare };
+    let difference = match contents(context, &line.value, ty) {
         Ok(expected) => first_difference(&expected, actual)?,
         Err(error) => format!("the comment does not describe a `{ty}`: {}", error.message),
     };

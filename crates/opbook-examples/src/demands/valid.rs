@@ -1,11 +1,11 @@
 //! What is asked of every example: that it parses and verifies.
 
 use opbook_source::Verdict;
+use opbook_syntax::{Demand, Form, Statement};
 
 use super::{Case, Trial};
 use crate::complete::Findings;
-use crate::outline::{Form, Statement};
-use crate::{Demand, Outcome, Problem, ProblemKind};
+use crate::{Outcome, Problem, ProblemKind};
 
 impl Case<'_> {
     /// The trial whose findings count. The tool has the last word on what it has checked; what it
@@ -22,7 +22,8 @@ impl Case<'_> {
             |token| self.fragment.dialect_at(token).is_some_and(|it| !theirs.judge.knows(it));
         let is_unseen = found.has_failed
             || is_foreign(outline.statements[owner].head)
-            || found.unverified.is_some() && proof.fault.kind == crate::FaultKind::Constraint;
+            || found.unverified.is_some()
+                && proof.fault.kind == opbook_judge::FaultKind::Constraint;
         if found.proofs.is_empty() && is_unseen { &self.ours } else { theirs }
     }
 

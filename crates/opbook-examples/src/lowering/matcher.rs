@@ -1,7 +1,8 @@
 //! Whether the ops of an `after` block are those that a pipeline made.
 
+use opbook_syntax::{Form, StatementId};
+
 use super::tree::{Item, Node, Value};
-use crate::outline::{Form, StatementId};
 
 /// Elisions make this a search. No block written for people comes near the bound.
 const MOST_STEPS: usize = 2_000_000;

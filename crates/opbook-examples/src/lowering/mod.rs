@@ -9,10 +9,10 @@ mod tree;
 
 use std::ops::Range;
 
+use opbook_syntax::{Form, Kind, StatementId};
 use rustc_hash::FxHashMap;
 
 use crate::complete::{FUNCTION, Fragment};
-use crate::outline::{Form, Kind, StatementId};
 use matcher::{Ending, Matcher};
 use tree::{Item, Node};
 

@@ -1,7 +1,8 @@
 //! Printed ops as trees of words, without what is only a matter of spelling.
 
+use opbook_syntax::{Form, Kind, StatementId};
+
 use crate::complete::Fragment;
-use crate::outline::{Form, Kind, StatementId};
 
 /// Aliases can double in size at every level.
 const MOST_ITEMS: usize = 100_000;

@@ -1,10 +1,10 @@
 //! Code actions: the rules' fixes, allowing a rule, and adding an example.
 
-use opbook_examples::Synthesizer;
 use opbook_ods::Definition;
 use opbook_project::Statement;
 use opbook_prose::{Fence, Prose};
 use opbook_source::{Diagnostic, Edit, Severity, Span};
+use opbook_synth::Synthesizer;
 use serde_json::{Map, Value, json};
 
 use super::analysis::Analysis;

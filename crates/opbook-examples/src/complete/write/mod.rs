@@ -7,13 +7,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use opbook_syntax::{Form, Kind, StatementId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fragment::Fragment;
 use super::frame::{ANY_TERMINATOR, Layer};
 use super::part::{Binding, Part};
 use super::stand_in::stand_in;
-use crate::outline::{Form, Kind, StatementId};
 
 const CAST: &str = "builtin.unrealized_conversion_cast";
 

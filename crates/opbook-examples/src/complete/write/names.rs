@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use opbook_syntax::{Kind, StatementId};
+
 use super::Writer;
 use crate::complete::part::Binding;
-use crate::outline::{Kind, StatementId};
 
 impl<'w> Writer<'w> {
     /// Some tokens as text, for a place where they have no business with the map.

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use opbook_syntax::{Form, Kind, StatementId};
 use rustc_hash::FxHashSet;
 
 use super::{CAST, Origin, Writer};
 use crate::complete::frame::ANY_TERMINATOR;
 use crate::complete::part::Binding;
-use crate::outline::{Form, Kind, StatementId};
 
 /// The type of a free value until a judge has said what it should be.
 const UNKNOWN_TYPE: &str = "!opbook.unknown";

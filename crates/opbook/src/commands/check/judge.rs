@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use opbook_check::Settings;
-use opbook_examples::{Embedded, Tool};
+use opbook_judge::{Embedded, Tool};
 use opbook_project::Project;
 
 use crate::outcome::Failure;

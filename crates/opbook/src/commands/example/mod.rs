@@ -7,11 +7,12 @@ mod write;
 use std::io::Write;
 use std::sync::Arc;
 
-use opbook_examples::{Generated, Judge, Synthesizer, Unmet};
 use opbook_ir::Context;
+use opbook_judge::Judge;
 use opbook_ods::Op;
 use opbook_project::Project;
 use opbook_source::{Diagnostic, nearest};
+use opbook_synth::{Generated, Synthesizer, Unmet};
 
 use super::check::judge;
 use crate::flags::{Definitions, Shared};

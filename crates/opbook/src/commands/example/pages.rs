@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use opbook_examples::{Embedded, Synthesizer, Tool};
+use opbook_judge::{Embedded, Tool};
 use opbook_ods::Op;
 use opbook_project::Project;
 use opbook_prose::{Fence, Prose};
 use opbook_render::html::{Generated, Judged};
 use opbook_source::Verdict;
+use opbook_synth::Synthesizer;
 use rayon::prelude::*;
 
 use crate::terminal;
@@ -54,7 +55,7 @@ pub(crate) fn generate(
     let known = |op: &&Arc<Op>| context.definition(&op.name).filter(|it| it.origin == op.origin);
     let lacking: Vec<&Op> = lacking.iter().filter_map(known).collect();
     let made = Synthesizer::new(&context, tool.map(|tool| tool as _)).proven_examples(&lacking);
-    let entry = |(op, example): (&&Op, Option<opbook_examples::Generated>)| {
+    let entry = |(op, example): (&&Op, Option<opbook_synth::Generated>)| {
         let example = example?;
         let judge = if example.judge == Embedded::NAME { "opbook".into() } else { example.judge };
         let judged = Judged { verdict: Verdict::Ok { complete: true }, judge };

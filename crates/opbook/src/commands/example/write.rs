@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use opbook_examples::Generated;
 use opbook_ods::Op;
 use opbook_project::{Inputs, Project, Settings};
 use opbook_prose::Prose;
 use opbook_source::{Diagnostic, Edit, FileId, Overlay, rewrite};
+use opbook_synth::Generated;
 
 use super::insert::insertion;
 use crate::flags::{Definitions, Shared};

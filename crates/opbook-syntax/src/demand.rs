@@ -1,0 +1,124 @@
+//! The words after a fence's language.
+
+use opbook_source::nearest;
+
+/// What the words after `mlir` ask of an example.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Demand {
+    /// It parses and verifies.
+    #[default]
+    Valid,
+    /// `ignore`: nothing.
+    Ignore,
+    /// `invalid`: it is rejected; with `under=`, by that pipeline.
+    Invalid { under: Option<String> },
+    /// `run`: it executes, and its `==` comments hold.
+    Run,
+    /// `after=`: the previous example becomes it. Without a pipeline, under the documented pass.
+    After { pipeline: Option<String> },
+}
+
+/// Why a fence's words make no sense.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BadWord {
+    pub message: String,
+    /// Which word, counted from 0.
+    pub index: usize,
+    /// What to write there, if a slip is likely.
+    pub suggestion: Option<&'static str>,
+}
+
+const WORDS: [&str; 5] = ["ignore", "invalid", "under", "run", "after"];
+
+/// What site generators let an author put after the language.
+const SITE_WORDS: &str = "caption copy filename highlight hl_lines id linenos linenostart linenums showlinenumbers title";
+
+impl Demand {
+    /// Reads the words after a fence's language, each a key in lower case and what follows its `=`.
+    ///
+    /// Options for site generators, such as `{linenos=true}` and `title="…"`, are passed over.
+    pub fn parse<'w>(
+        words: impl IntoIterator<Item = (&'w str, Option<&'w str>)>,
+    ) -> Result<Demand, BadWord> {
+        let mut chosen: Option<(Demand, &str)> = None;
+        let (mut under, mut in_braces) = (None, false);
+        for (index, (key, value)) in words.into_iter().enumerate() {
+            if in_braces || key.starts_with('{') {
+                in_braces = !value.unwrap_or(key).ends_with('}');
+                continue;
+            }
+            let bad = |message: String| BadWord { message, index, suggestion: None };
+            let pipeline = value.map(|value| value.trim().to_owned());
+            let demand = match (key, value.map(str::trim)) {
+                ("after" | "under", Some("")) | ("under", None) => {
+                    return Err(bad(format!("`{key}` needs a pipeline: `{key}=PIPELINE`")));
+                }
+                ("ignore", None) => Demand::Ignore,
+                ("invalid", None) => Demand::Invalid { under: None },
+                ("run", None) => Demand::Run,
+                ("after", _) => Demand::After { pipeline },
+                ("under", _) => {
+                    under = Some((pipeline, bad("`under=` goes only with `invalid`".into())));
+                    continue;
+                }
+                _ if WORDS.contains(&key) => return Err(bad(format!("`{key}` takes no value"))),
+                _ if SITE_WORDS.split(' ').any(|word| word == key) => continue,
+                _ => {
+                    let bad = bad(format!("`{key}` is not a fence word"));
+                    return Err(BadWord { suggestion: nearest(key, WORDS), ..bad });
+                }
+            };
+            match &chosen {
+                // `ignore` switches an example off for a while, whatever else it says.
+                Some((Demand::Ignore, _)) => {}
+                Some((_, other)) if demand != Demand::Ignore => {
+                    return Err(bad(format!("`{key}` cannot go with `{other}`")));
+                }
+                _ => chosen = Some((demand, key)),
+            }
+        }
+        match (chosen.map(|(demand, _)| demand).unwrap_or_default(), under) {
+            (Demand::Invalid { .. }, Some((under, _))) => Ok(Demand::Invalid { under }),
+            (Demand::Ignore, _) => Ok(Demand::Ignore),
+            (_, Some((_, misplaced))) => Err(misplaced),
+            (demand, None) => Ok(demand),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(words: &str) -> Result<Demand, BadWord> {
+        let words = words.split_whitespace();
+        Demand::parse(words.map(|it| it.split_once('=').map_or((it, None), |(k, v)| (k, Some(v)))))
+    }
+
+    #[test]
+    fn words_are_read() {
+        for (words, demand) in [
+            ("", Demand::Valid),
+            ("{linenos=true, style=x} title=a run", Demand::Run),
+            ("run ignore", Demand::Ignore),
+            ("under=a,b invalid", Demand::Invalid { under: Some("a,b".into()) }),
+            ("after", Demand::After { pipeline: None }),
+        ] {
+            assert_eq!(parse(words), Ok(demand), "{words}");
+        }
+    }
+
+    #[test]
+    fn bad_words_are_named() {
+        for (words, message, index, suggestion) in [
+            ("ingore", "`ingore` is not a fence word", 0, Some("ignore")),
+            ("afer=cse", "`afer` is not a fence word", 0, Some("after")),
+            ("run invalid", "`invalid` cannot go with `run`", 1, None),
+            ("under=cse", "`under=` goes only with `invalid`", 0, None),
+            ("after=", "`after` needs a pipeline: `after=PIPELINE`", 0, None),
+            ("run=1", "`run` takes no value", 0, None),
+        ] {
+            assert_eq!(parse(words), Err(BadWord { message: message.into(), index, suggestion }));
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A best-first search for an instance that the judges accept.
+//!
+//! A verifier stops at its first complaint. So a change that brings a new complaint has probably
+//! met an old one, and the search goes on from there before it tries anything else.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use opbook_judge::{Fault, FaultKind};
+use opbook_ods::Op;
+use rustc_hash::FxHashSet;
+
+use super::choices::{Aspect, Choices, Knob, Part, Pick, Site};
+use super::moves::{gist, moves, split};
+use super::{Instance, Synthesizer};
+
+/// The changes of one instance that are worth queueing.
+const MOST_MOVES: usize = 120;
+
+/// A tool that dies of an op this often is too costly to ask again.
+const MOST_CRASHES: usize = 4;
+
+pub(crate) struct Search<'c> {
+    pub op: &'c Op,
+    /// A decision that the search must leave alone.
+    fixed: Option<Knob>,
+    /// The cost, and an index into `steps`, which breaks ties in a fixed way.
+    queue: BinaryHeap<Reverse<(i32, usize)>>,
+    steps: Vec<Option<Step>>,
+    queued: FxHashSet<Choices>,
+    built: FxHashSet<String>,
+    complaints: Vec<Complaint>,
+    /// How many changes made no new instance.
+    repeats: usize,
+    crashes: usize,
+    pub tries: usize,
+}
+
+/// The messages that differ only in their types and numbers.
+struct Complaint {
+    gist: String,
+    first: String,
+    count: usize,
+    is_by_tool: bool,
+}
+
+enum Step {
+    Try(Attempt),
+    /// Queue the changes of an instance that drew this complaint.
+    Vary(Attempt, String),
+}
+
+/// An instance to try, and how the search came to it.
+#[derive(Clone, Default)]
+pub(crate) struct Attempt {
+    pub choices: Choices,
+    /// The cost of the instance that it is a change of, and of that change.
+    costs: (i32, i32),
+    /// Whether that instance got as far as the tool.
+    was_judged: bool,
+}
+
+impl<'c> Search<'c> {
+    pub(crate) fn new(op: &'c Op, start: Choices, fixed: Option<Knob>) -> Self {
+        let (queue, steps, queued, built, complaints) = Default::default();
+        let mut search = Search {
+            op,
+            fixed,
+            queue,
+            steps,
+            queued,
+            built,
+            complaints,
+            repeats: 0,
+            crashes: 0,
+            tries: 0,
+        };
+        search.push(0, Step::Try(Attempt { choices: start, ..Attempt::default() }));
+        search
+    }
+
+    /// The next instance against which the embedded verifier has nothing, within `budget` tries in all.
+    pub(crate) fn next(
+        &mut self,
+        synthesizer: &Synthesizer<'c>,
+        budget: usize,
+    ) -> Option<(Attempt, Instance)> {
+        while self.tries < budget && self.repeats < budget && self.crashes < MOST_CRASHES {
+            let Reverse((cost, index)) = self.queue.pop()?;
+            match self.steps[index].take()? {
+                Step::Vary(attempt, message) => self.vary(synthesizer, cost, &attempt, &message),
+                Step::Try(attempt) => {
+                    let (text, _) = synthesizer.build(self.op, &attempt.choices, false);
+                    let is_generic = attempt.choices.get(self.syntax()).is_some();
+                    if !self.built.insert(format!("{is_generic}{text}")) {
+                        self.repeats += 1;
+                        continue;
+                    }
+                    self.tries += 1;
+                    match synthesizer.examine(self.op, text, is_generic) {
+                        Ok(instance) => return Some((attempt, instance)),
+                        Err(fault) => self.note(attempt, &fault.message, false),
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// Takes in that the tool refused an instance.
+    pub(crate) fn refused(&mut self, mut attempt: Attempt, fault: &Fault) {
+        self.crashes += usize::from(fault.kind == FaultKind::Failure);
+        let is_misread = !fault.kind.follows_parsing() && fault.kind != FaultKind::Failure;
+        if is_misread && attempt.choices.get(self.syntax()).is_none() {
+            // Custom syntax cannot always say what was built.
+            let choices = attempt.choices.with(self.syntax(), Pick::Nth(1));
+            let is_new = self.complaints.iter().all(|it| it.gist != gist(&fault.message));
+            self.push(
+                attempt.costs.0 + if is_new { 4 } else { 14 },
+                Step::Try(Attempt { choices, ..attempt.clone() }),
+            );
+        }
+        attempt.was_judged = true;
+        self.note(attempt, &fault.message, true);
+    }
+
+    /// The complaint that stood in the way most often. One by the tool, or about the op itself,
+    /// says more than what a stray change drew.
+    pub(crate) fn obstacle(&self) -> Option<&str> {
+        let is_own = |it: &Complaint| split(&it.first).0.is_none_or(|op| op == self.op.name);
+        let worst =
+            self.complaints.iter().rev().max_by_key(|it| (it.is_by_tool, is_own(it), it.count));
+        worst.map(|it| it.first.as_str())
+    }
+
+    fn syntax(&self) -> Knob {
+        Site::subject(self.op).knob(Part::Whole, Aspect::Syntax)
+    }
+
+    fn note(&mut self, attempt: Attempt, message: &str, is_by_tool: bool) {
+        let (gist, (base, change)) = (gist(message), attempt.costs);
+        let known = self.complaints.iter_mut().find(|it| it.gist == gist);
+        let cost = match known {
+            Some(Complaint { first, count, .. }) => {
+                *count += 1;
+                base + change + if first == message { 6 } else { 4 }
+            }
+            None => {
+                self.complaints.push(Complaint {
+                    gist,
+                    first: message.to_owned(),
+                    count: 1,
+                    is_by_tool,
+                });
+                let is_setback = attempt.was_judged && !is_by_tool;
+                if is_setback { base + change + 2 } else { base + change / 2 - 3 }
+            }
+        };
+        self.push(cost, Step::Vary(attempt, message.to_owned()));
+    }
+
+    fn vary(&mut self, synthesizer: &Synthesizer<'c>, base: i32, from: &Attempt, message: &str) {
+        let (_, questions) = synthesizer.build(self.op, &from.choices, true);
+        let mut all = moves(&synthesizer.stock, self.op, &questions, message);
+        all.retain(|it| {
+            Some(it.knob) != self.fixed
+                && *from.choices.get(it.knob).unwrap_or(&Pick::Nth(0)) != it.pick
+        });
+        for change in all.into_iter().take(MOST_MOVES) {
+            let choices = from.choices.with(change.knob, change.pick);
+            if self.queued.insert(choices.clone()) {
+                let cost = change.cost.max(0);
+                self.push(
+                    base + cost,
+                    Step::Try(Attempt {
+                        choices,
+                        costs: (base, cost),
+                        was_judged: from.was_judged,
+                    }),
+                );
+            }
+        }
+    }
+
+    fn push(&mut self, cost: i32, step: Step) {
+        self.queue.push(Reverse((cost, self.steps.len())));
+        self.steps.push(Some(step));
+    }
+}

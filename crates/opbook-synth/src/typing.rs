@@ -1,0 +1,409 @@
+//! Chooses how many operands and results an op gets, and their types.
+
+use opbook_ir::{DYNAMIC, FloatKind, Type, TypeKind};
+use opbook_ods::{Arity, Constraint, Op, Slot, TypeRelation};
+
+use super::build::Builder;
+use super::choices::{Aspect, Part, Site};
+use super::stock::{SCALARS, Stock};
+use super::wish::{Container, Room, Size, Wish};
+use super::words::{distinct, has_stem, words};
+
+/// The types of each operand slot and of each result slot.
+#[derive(Default)]
+pub(crate) struct Typing {
+    pub operands: Vec<Vec<Type>>,
+    pub results: Vec<Vec<Type>>,
+}
+
+/// What the op's surroundings ask of its types. Its own constraints come first.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Demands<'a> {
+    pub operands: Option<&'a [Type]>,
+    pub results: Option<&'a [Type]>,
+}
+
+/// Operands and results in one list, with the traits that tie their types together.
+struct Ties<'c> {
+    op: &'c Op,
+    slots: Vec<&'c Slot>,
+    /// For each slot, the first that must have the same type.
+    leaders: Vec<usize>,
+    /// A slot, one whose type follows from its type, and the C++ that says how.
+    derived: Vec<(usize, usize, &'c str)>,
+}
+
+impl<'c> Ties<'c> {
+    fn new(op: &'c Op) -> Self {
+        let slots: Vec<&Slot> = op.operands.iter().chain(&op.results).collect();
+        let find = |name: &String| slots.iter().position(|slot| slot.name == *name);
+        let mut leaders: Vec<usize> = (0..slots.len()).collect();
+        let mut derived = Vec::new();
+        for it in &op.traits {
+            let same: Vec<usize> = match (&it.relation, it.name.as_str()) {
+                (Some(TypeRelation::Same(names)), _) => names.iter().filter_map(find).collect(),
+                (Some(TypeRelation::Derived { from, to, transformer }), _) => {
+                    derived.extend(
+                        find(from).zip(find(to)).map(|(from, to)| (from, to, transformer.as_str())),
+                    );
+                    continue;
+                }
+                (_, "SameOperandsAndResultType") => (0..slots.len()).collect(),
+                (_, "SameTypeOperands") => (0..op.operands.len()).collect(),
+                _ => continue,
+            };
+            let merged: Vec<usize> = same.iter().map(|&slot| leaders[slot]).collect();
+            let first = merged.iter().copied().min().unwrap_or(0);
+            leaders
+                .iter_mut()
+                .filter(|leader| merged.contains(leader))
+                .for_each(|leader| *leader = first);
+        }
+        Ties { op, slots, leaders, derived }
+    }
+
+    fn part(&self, slot: usize, value: usize) -> Part {
+        match slot.checked_sub(self.op.operands.len()) {
+            Some(result) => Part::Result(result, value),
+            None => Part::Operand(slot, value),
+        }
+    }
+
+    fn group(&self, slot: usize) -> impl Iterator<Item = usize> + Clone {
+        (0..self.slots.len()).filter(move |&other| self.leaders[other] == self.leaders[slot])
+    }
+
+    fn admits(&self, stock: &Stock<'_>, slot: usize, ty: &Type) -> bool {
+        let holds = |slot: usize, ty: &Type| {
+            stock.context.admits_type(self.op, &self.slots[slot].constraint, ty) != Some(false)
+        };
+        let mut followers =
+            self.derived.iter().filter(|(from, ..)| self.leaders[*from] == self.leaders[slot]);
+        self.group(slot).all(|member| holds(member, ty))
+            && followers.all(|&(_, to, cpp)| {
+                stock
+                    .context
+                    .transform_type(self.op, cpp, ty)
+                    .is_none_or(|all| all.iter().all(|ty| holds(to, ty)))
+            })
+    }
+
+    /// Slots whose type is free come before those that follow from them.
+    fn order(&self) -> Vec<usize> {
+        let (mut order, mut left): (Vec<usize>, Vec<usize>) =
+            (Vec::new(), (0..self.slots.len()).collect());
+        while !left.is_empty() {
+            let waits = |slot: usize| {
+                let is_open = |from: usize| self.group(from).all(|it| left.contains(&it));
+                self.derived
+                    .iter()
+                    .any(|&(from, to, _)| self.leaders[to] == self.leaders[slot] && is_open(from))
+            };
+            order.push(left.remove(left.iter().position(|&slot| !waits(slot)).unwrap_or(0)));
+        }
+        order
+    }
+}
+
+impl<'c> Builder<'_, 'c> {
+    pub(crate) fn typing(&mut self, site: Site<'c>, demands: Demands<'_>) -> Typing {
+        let ties = Ties::new(site.op);
+        if ties.slots.is_empty() {
+            return Typing::default();
+        }
+        let split = site.op.operands.len();
+        let mut demanded = share(&site.op.operands, demands.operands);
+        demanded.extend(share(&site.op.results, demands.results));
+        let theme = match ties.leaders.iter().all(|&leader| leader == 0) {
+            true => Wish::default(),
+            false => self.wish(site, Part::Whole, &ties.slots, Wish::default()),
+        };
+        let has_groups = ties.slots.iter().filter(|slot| !slot.arity.is_single()).count() > 1;
+        let all_counts = has_groups
+            .then(|| self.chooser.maybe(site, (Part::Whole, Aspect::Count), || [1, 0, 2]))
+            .flatten();
+        let mut types: Vec<Vec<Type>> = vec![Vec::new(); ties.slots.len()];
+        let mut earlier: Vec<Type> =
+            demanded.iter().flatten().flat_map(|it| it.iter().cloned()).take(1).collect();
+        for slot in ties.order() {
+            let follows = ties
+                .derived
+                .iter()
+                .filter(|(_, to, _)| ties.leaders[*to] == ties.leaders[slot])
+                .find_map(|&(from, _, cpp)| {
+                    let source = ties.group(from).find_map(|it| types[it].first())?;
+                    self.stock.context.transform_type(site.op, cpp, source)
+                });
+            let listed = follows.as_ref().map(Vec::len).filter(|&count| count != 1);
+            let usual = listed.or(demanded[slot].map(<[Type]>::len)).or(all_counts);
+            let usual = usual.unwrap_or_else(|| usual_count(&ties, slot, &types));
+            let counts = match ties.slots[slot].arity {
+                Arity::Single => vec![1],
+                Arity::Optional => distinct([usual.min(1), 1, 0]),
+                _ => distinct([usual, 1, 0, 2, 3, 4]),
+            };
+            let decision = (ties.part(slot, 0), Aspect::Count);
+            for value in
+                0..self.chooser.choose(site, decision, counts, usize::to_string).unwrap_or(1)
+            {
+                let is_tied = ties.group(slot).count() > 1;
+                let same =
+                    ties.group(slot).find_map(|other| types[other].first()).filter(|_| is_tied);
+                let asked = ties.group(slot).find_map(|it| demanded[it]?.get(value));
+                let ty = same.cloned().or_else(|| {
+                    follows.as_ref().and_then(|it| it.get(value).or(it.first())).cloned()
+                });
+                let ty =
+                    ty.or_else(|| asked.filter(|ty| ties.admits(self.stock, slot, ty)).cloned());
+                let ty = ty.or_else(|| destination(&ties, slot, value, &types));
+                let ty = ty.unwrap_or_else(|| {
+                    self.free_type(site, &ties, (slot, value), &theme, &earlier)
+                });
+                earlier.push(ty.clone());
+                types[slot].push(ty);
+            }
+        }
+        for range in [0..split, split..types.len()] {
+            let parts =
+                range.flat_map(|slot| (0..types[slot].len()).map(move |value| (slot, value)));
+            for (position, (slot, value)) in parts.enumerate() {
+                self.chooser.number(site, ties.part(slot, value), position);
+            }
+        }
+        Typing { results: types.split_off(split), operands: types }
+    }
+
+    /// Asks only about what could differ among the types that `slots` admit.
+    fn wish(&mut self, site: Site<'c>, part: Part, slots: &[&Slot], theme: Wish) -> Wish {
+        let room = slots.iter().map(|slot| self.stock.types(site.op, &slot.constraint).room);
+        let room = room.fold(Room::default(), Room::or);
+        let chooser = &mut self.chooser;
+        let mut wish = theme;
+        if room.container {
+            wish.container = chooser
+                .maybe(site, (part, Aspect::Container), || Container::ALL)
+                .or(wish.container);
+        }
+        if room.element {
+            let stock = self.stock;
+            let fits =
+                |element: &Type| {
+                    let holds = |slot: &Slot, ty: &Type| {
+                        stock.context.admits_type(
+                            site.op,
+                            &slot.constraint,
+                            &ty.with_element(element.clone()),
+                        ) != Some(false)
+                    };
+                    slots.iter().any(|slot| {
+                        stock.types(site.op, &slot.constraint).admitted.first().is_some_and(|it| {
+                            it.item.as_dialect().is_some() || holds(slot, &it.item)
+                        })
+                    })
+                };
+            wish.element = chooser
+                .maybe(site, (part, Aspect::Element), || {
+                    SCALARS.iter().take(24).filter(|it| fits(it)).cloned()
+                })
+                .or(wish.element);
+        }
+        if room.shape {
+            let sizes = || [1, 2, 8, 16, DYNAMIC, 3, 32, 64, 4].map(Size);
+            wish.rank =
+                chooser.maybe(site, (part, Aspect::Rank), || [2, 1, 3, 0, 4, 5, 6]).or(wish.rank);
+            wish.size = chooser.maybe(site, (part, Aspect::Size), sizes).or(wish.size);
+        }
+        if room.memory_space {
+            wish.memory_space = chooser
+                .maybe(site, (part, Aspect::MemorySpace), || [3, 1, 2])
+                .or(wish.memory_space);
+        }
+        wish
+    }
+
+    /// A type that no other decides: as wished, and otherwise like the earlier ones.
+    fn free_type(
+        &mut self,
+        site: Site<'c>,
+        ties: &Ties<'c>,
+        (slot, value): (usize, usize),
+        theme: &Wish,
+        earlier: &[Type],
+    ) -> Type {
+        let (stock, op, part) = (self.stock, site.op, ties.part(slot, value));
+        let admits = |ty: &Type| ties.admits(stock, slot, ty);
+        let constraint: &Constraint = &ties.slots[slot].constraint;
+        let is_sure = |ty: &Type| stock.context.admits_type(op, constraint, ty) == Some(true);
+        if let [only] = &stock.types(op, constraint).admitted[..]
+            && only.doubt == 0
+            && only.item.shape().is_none()
+        {
+            return only.item.clone();
+        }
+        let mut usual = theme.clone();
+        if slot >= op.operands.len() {
+            usual.element =
+                earlier.first().and_then(|operand| converted(op, operand)).or(usual.element);
+        }
+        if op.has_trait("DestinationStyleOpInterface") && ties.slots[slot].arity.is_variadic() {
+            usual.container.get_or_insert(Container::Tensor);
+        }
+        let wish = self.wish(site, part, &ties.slots[slot..=slot], usual);
+
+        let mut options = Vec::new();
+        for member in ties.group(slot) {
+            options
+                .extend(stock.types(op, &ties.slots[member].constraint).admitted.iter().cloned());
+            if options.iter().any(|it| admits(&it.item)) {
+                break;
+            }
+        }
+        // What goes with a buffer or a pointer is usually one of its elements.
+        let lead = earlier
+            .iter()
+            .find(|ty| ty.element().is_some() || ty.as_dialect().is_some())
+            .or(earlier.first());
+        let is_reference = lead
+            .is_some_and(|ty| matches!(ty.kind(), TypeKind::MemRef { .. } | TypeKind::Dialect(_)));
+        let inner = lead
+            .filter(|_| is_reference)
+            .map(|ty| stock.inner_type(ty).unwrap_or(SCALARS[0].clone()));
+        let least = options.first().map_or(0, |it| it.doubt);
+        let is_likely = |ty: &&Type| {
+            is_sure(ty) || options.iter().any(|it| it.item == **ty && it.doubt <= least + 3)
+        };
+        // Masks and indices say nothing about the other operands.
+        let is_data =
+            |ty: &&Type| !ty.element_or_self().is_int(1) && !ty.element_or_self().is_index();
+        let preferred: Vec<Type> = inner
+            .iter()
+            .chain(lead)
+            .chain(earlier.iter().filter(is_data))
+            .filter(is_likely)
+            .cloned()
+            .collect();
+        let like = preferred.first().or(lead);
+        options.sort_by_cached_key(|it| {
+            (it.doubt, like.map_or(0, |like| super::wish::distance(&it.item, like)))
+        });
+        let mut options: Vec<(usize, Type)> = preferred
+            .iter()
+            .cloned()
+            .map(|it| (least, it))
+            .chain(options.into_iter().map(|it| (it.doubt, it.item)))
+            .collect();
+        options.sort_by_key(|(doubt, ty)| (*doubt > least + 8, wish.misses(ty)));
+        let mut seen = Vec::new();
+        let options = options.into_iter().map(|(_, ty)| ty).filter(admits);
+        let options = options.map(|ty| wish.fit(stock, ty, like, &admits)).filter(|ty| {
+            !seen.contains(ty) && {
+                seen.push(ty.clone());
+                true
+            }
+        });
+        let chosen = self.chooser.choose(site, (part, Aspect::Type), options, Type::to_string);
+
+        let documented = || {
+            let shown = stock.shown(op);
+            let own = shown.types_in(stock.context, stock.model(op), op.description.as_str());
+            distinct(own.into_iter().chain(shown.types.iter().cloned()).filter(admits).take(16))
+        };
+        let decision = (part, Aspect::ShownType);
+        let shown = self.chooser.maybe(site, decision, documented);
+        let said = self.chooser.text(site, decision).and_then(|text| stock.parse_type(text));
+        // With nothing to offer, the verifier is left to name the constraint.
+        said.or(shown).or(chosen).unwrap_or(SCALARS[0].clone())
+    }
+}
+
+/// Deals `types` out to `slots`: one to each single slot, and the rest to the first of the others.
+fn share<'t>(slots: &[Slot], types: Option<&'t [Type]>) -> Vec<Option<&'t [Type]>> {
+    let Some(mut types) = types else { return vec![None; slots.len()] };
+    let singles = slots.iter().filter(|slot| slot.arity.is_single()).count();
+    let mut spare = types.len().saturating_sub(singles);
+    let deal = |slot: &Slot| {
+        let count =
+            if slot.arity.is_single() { types.len().min(1) } else { std::mem::take(&mut spare) };
+        types.split_off(..count)
+    };
+    slots.iter().map(deal).collect()
+}
+
+/// The element that an op makes of `operand`, if its name says that it changes the width.
+fn converted(op: &Op, operand: &Type) -> Option<Type> {
+    let name = words(op.mnemonic());
+    let widens = |word: &String| {
+        word.starts_with("extend")
+            || word.len() <= 5
+                && word.contains("ext")
+                && !word.contains("next")
+                && !word.contains("text")
+            || word == "convert"
+    };
+    let is_wider = name.iter().any(widens);
+    let is_cast =
+        op.operands.len() == 1 && (is_wider || name.iter().any(|word| word.contains("trunc")));
+    let is_float = operand.element_or_self().as_float().is_some();
+    is_cast.then(|| match (is_float, is_wider) {
+        (true, true) => Type::float(FloatKind::F64),
+        (true, false) => Type::float(FloatKind::F16),
+        (false, _) => Type::int(if is_wider { 64 } else { 16 }),
+    })
+}
+
+/// In destination-passing style, the results are the tensors of the last operand.
+fn destination(ties: &Ties<'_>, slot: usize, value: usize, types: &[Vec<Type>]) -> Option<Type> {
+    let outputs = ties
+        .op
+        .operands
+        .len()
+        .checked_sub(1)
+        .filter(|&last| slot > last && ties.slots[last].arity.is_variadic())?;
+    types[outputs].get(value).filter(|_| ties.op.has_trait("DestinationStyleOpInterface")).cloned()
+}
+
+/// Few enough to keep the example small, and enough to show what the op does.
+fn usual_count(ties: &Ties<'_>, slot: usize, types: &[Vec<Type>]) -> usize {
+    let (op, own) = (ties.op, ties.slots[slot]);
+    let is_result = slot >= op.operands.len();
+    let peers = if is_result { &op.results } else { &op.operands };
+    let is_plain = |it: &Slot| it.arity == Arity::Variadic;
+    if is_plain(own) {
+        let elements = op.traits.iter().find_map(|it| match &it.relation {
+            Some(TypeRelation::Elements { elements, .. }) => Some(elements),
+            _ => None,
+        });
+        if elements == Some(&own.name) {
+            return 4;
+        }
+        if op.has_trait("DestinationStyleOpInterface") && op.operands.iter().all(is_plain) {
+            let is_binary =
+                op.has_trait("ConvolutionOpInterface") || op.has_trait("ContractionOpInterface");
+            return if is_binary && slot == 0 { 2 } else { 1 };
+        }
+        let indexed = || {
+            types[..slot]
+                .iter()
+                .rev()
+                .flatten()
+                .chain(types[slot..].iter().flatten())
+                .find(|it| it.shape().is_some())
+        };
+        if has_stem(&own.name, &["indices"]) && !is_result {
+            let buffer = types
+                .iter()
+                .flatten()
+                .filter(|it| !matches!(it.kind(), TypeKind::Vector { .. }))
+                .find_map(Type::shape);
+            return buffer.or(indexed().and_then(Type::shape)).map_or(1, <[i64]>::len);
+        }
+    }
+    let same_sizes = op.traits.iter().any(|it| it.name.starts_with("SameVariadic"));
+    let is_alone = peers.len() == 1 && op.regions.is_empty() && op.successors.is_empty();
+    let is_token = has_stem(&own.name, &["async", "token", "retval"])
+        || own.arity == Arity::Optional && !is_result;
+    usize::from(
+        same_sizes && is_plain(own)
+            || is_alone && !is_token && !matches!(own.arity, Arity::VariadicOfVariadic { .. }),
+    )
+}
