@@ -3,18 +3,18 @@
 use opbook_exec::Semantics;
 use opbook_ir::Context;
 use opbook_judge::{Embedded, Tool};
-use opbook_syntax::Demand;
+use opbook_syntax::FenceMode;
 use rayon::prelude::*;
 
 use crate::Outcome;
 use crate::complete::{Completion, Fragment, Reading};
-use crate::demands::{self, Case, Trial};
+use crate::modes::{self, Case, Trial};
 
 /// The contents of a fence, and what it is documentation of.
 #[derive(Clone)]
 pub struct Example<'e> {
     pub text: &'e str,
-    pub demand: Demand,
+    pub mode: FenceMode,
     /// The dialects that the example can use.
     pub context: &'e Context,
     /// The dialect whose documentation holds it.
@@ -76,29 +76,29 @@ pub fn check(examples: &[Example], judges: Judges) -> Vec<Outcome> {
     };
     let cases: Vec<_> = (0..examples.len()).map(case).collect();
     let chains = cases.par_chunk_by(|_, next| continues(next.example));
-    chains.flat_map_iter(demands::settle).collect()
+    chains.flat_map_iter(modes::settle).collect()
 }
 
 /// An example that no judge need see reads as if it were empty.
 fn fragment<'e>(example: &Example<'e>) -> Fragment<'e> {
-    let text = if example.demand == Demand::Ignore { "" } else { example.text };
+    let text = if example.mode == FenceMode::Ignore { "" } else { example.text };
     Fragment::new(text, example.context, example.dialect)
 }
 
 fn continues(example: &Example) -> bool {
-    example.has_previous && matches!(example.demand, Demand::After { .. })
+    example.has_previous && matches!(example.mode, FenceMode::After { .. })
 }
 
 fn reading(examples: &[Example], index: usize, fragment: &Fragment) -> Reading {
     let is_lowered = examples.get(index + 1).is_some_and(continues);
-    match examples[index].demand {
-        Demand::Invalid { under: None } => {
+    match examples[index].mode {
+        FenceMode::Invalid { under: None } => {
             let expected = opbook_syntax::expectations(fragment.outline.text).into_iter();
             let expected = expected.map(|it| it.message.unwrap_or_default().to_owned());
             Reading { is_program: false, expected: Some(expected.collect()) }
         }
-        Demand::Run | Demand::Invalid { .. } => Reading { is_program: true, expected: None },
-        Demand::Valid => Reading { is_program: is_lowered, expected: None },
+        FenceMode::Run | FenceMode::Invalid { .. } => Reading { is_program: true, expected: None },
+        FenceMode::Valid => Reading { is_program: is_lowered, expected: None },
         _ => Reading::default(),
     }
 }

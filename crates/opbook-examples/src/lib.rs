@@ -8,8 +8,8 @@
 
 mod check;
 mod complete;
-mod demands;
 mod lowering;
+mod modes;
 mod outcome;
 
 pub use check::{Example, Judges, check};

@@ -4,16 +4,18 @@
 //! This crate is internal to opbook, and changes freely.
 
 mod contents;
-mod demand;
 mod detect;
 mod expectation;
+mod fence_mode;
 pub mod highlight;
+mod ids;
 mod lexer;
 mod outline;
 
 pub use contents::{Contents, contents_comments};
-pub use demand::{BadWord, Demand};
 pub use detect::{Known, holds_mlir};
 pub use expectation::{Expectation, Place, expectations};
+pub use fence_mode::{BadWord, FenceMode};
+pub use ids::{Id, Ids, List, StatementId, TokenId, Tokens};
 pub use lexer::{Kind, Token, lex};
-pub use outline::{Form, Outline, Region, Statement, StatementId};
+pub use outline::{Form, Outline, Region, Statement};

@@ -10,7 +10,7 @@ use opbook_ods::{Definition, Origin};
 use opbook_project::Project;
 use opbook_prose::Fence;
 use opbook_source::{Diagnostic, Span, Verdict};
-use opbook_syntax::{Demand, Known};
+use opbook_syntax::{FenceMode, Known};
 use opbook_synth::Synthesizer;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -38,7 +38,7 @@ struct Block<'b> {
     subject: &'b Subject<'b>,
     doc: &'b Doc,
     fence: &'b Fence,
-    demand: Result<Demand, opbook_syntax::BadWord>,
+    mode: Result<FenceMode, opbook_syntax::BadWord>,
     has_previous: bool,
 }
 
@@ -66,7 +66,7 @@ pub(crate) fn check(
     };
     let record = |(block, outcome): (&Block, opbook_examples::Outcome)| {
         let mut verdict = outcome.verdict;
-        if let Err(word) = &block.demand {
+        if let Err(word) = &block.mode {
             found.push(findings::bad_word(cx, block, word));
             verdict = Verdict::Unchecked { reason: word.message.clone() };
         }
@@ -110,7 +110,7 @@ fn blocks<'b>(subject: &'b Subject<'b>, context: &opbook_ir::Context) -> Vec<Blo
     let doc = subject.description();
     let block = |(position, fence): (usize, &'b Fence)| {
         let words = fence.words.iter().map(|word| (&*word.key, word.value.as_deref()));
-        Block { subject, doc, fence, demand: Demand::parse(words), has_previous: position > 0 }
+        Block { subject, doc, fence, mode: FenceMode::parse(words), has_previous: position > 0 }
     };
     doc.prose.fences().iter().filter(is_example).enumerate().map(block).collect()
 }
@@ -129,7 +129,7 @@ impl<'b> Block<'b> {
         };
         opbook_examples::Example {
             text: &self.fence.content,
-            demand: self.demand.clone().unwrap_or(Demand::Ignore),
+            mode: self.mode.clone().unwrap_or(FenceMode::Ignore),
             context,
             dialect,
             pass: if let Some(Definition::Pass(pass)) = definition {

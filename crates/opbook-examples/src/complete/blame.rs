@@ -4,7 +4,7 @@
 //! consulted only where the example does lack the thing that they speak of.
 
 use opbook_judge::{Fault, FaultKind, Judge};
-use opbook_syntax::{Form, Kind, Outline, Region, StatementId};
+use opbook_syntax::{Form, Kind, Outline, Region, StatementId, TokenId};
 
 use super::fragment::{Fragment, find_op};
 use super::part::{Binding, Part};
@@ -45,7 +45,7 @@ pub(super) struct Case<'c> {
     pub judge: &'c dyn Judge,
     pub fault: &'c Fault,
     /// Where the fault is.
-    pub token: usize,
+    pub token: TokenId,
     /// Whether the fault is rather at whatever follows `token`.
     pub is_after: bool,
 }
@@ -114,7 +114,8 @@ impl Case<'_> {
         if is_mid_statement {
             return self.excuse_syntax(id);
         }
-        let line = (self.token + 1..outline.tokens.len())
+        let line = (self.token + 1)
+            .to(outline.tokens.end())
             .take_while(|&it| !outline.tokens[it].starts_line);
         let has_names = line
             .into_iter()
@@ -159,8 +160,9 @@ impl Case<'_> {
         let is_expectation = self.fault.message.contains("expected");
         // A judge may point at the bracket before an elision, or at the end of the line before it.
         let is_bracket = "([<{".chars().any(|bracket| outline.is(next, bracket));
-        let slack = |elision: usize| usize::from(is_bracket || outline.tokens[elision].starts_line);
-        let is_elision = |&token: &usize| outline.tokens[token].kind == Kind::Ellipsis;
+        let slack =
+            |elision: TokenId| usize::from(is_bracket || outline.tokens[elision].starts_line);
+        let is_elision = |&token: &TokenId| outline.tokens[token].kind == Kind::Ellipsis;
         if let Some(elision) = outline.own_tokens(id).find(is_elision)
             && !(is_expectation && statement.head < next && next + slack(elision) < elision)
         {
@@ -192,7 +194,7 @@ impl Case<'_> {
     }
 
     /// Whether a wrong guess for `token` could have led to this message about a whole type or op.
-    fn fits_a_guess(&self, token: usize) -> bool {
+    fn fits_a_guess(&self, token: TokenId) -> bool {
         let is_spelt_out = self.says(OF_GRAMMAR);
         let is_conflict = matches!(self.fault.kind, FaultKind::TypeConflict { .. });
         !is_spelt_out && self.says(OF_TYPES) && (!is_conflict || self.fragment.is_alias(token))
@@ -213,7 +215,7 @@ impl Case<'_> {
         let lacks = |region| cut(region) || fragment.is_abridged(region);
         let is_among_gaps = siblings.is_some_and(lacks);
         let has_gaps = statement.regions.iter().any(lacks);
-        let holds_gaps = outline.family(id).any(|it| !self.part.shows(fragment, it));
+        let holds_gaps = outline.subtree(id).any(|it| !self.part.shows(fragment, it));
         let is_hollow = statement.regions.iter().any(|region| region.statements.is_empty());
         let may_be_attributes =
             statement.regions.iter().any(|it| it.statements.len() == 1 && cut(it));
@@ -266,7 +268,9 @@ impl Case<'_> {
                     && outline.word(outline.statements[other].head) == outline.word(*token)
             };
             let is_earlier_op = |&other: &StatementId| {
-                alias < other && outline.family(other).end <= id && fragment.form(other) == Form::Op
+                alias < other
+                    && outline.subtree(other).end <= id
+                    && fragment.form(other) == Form::Op
             };
             outline.top.iter().any(is_twin) && outline.top.iter().any(is_earlier_op)
         })?;
@@ -274,7 +278,7 @@ impl Case<'_> {
     }
 
     /// The aliases and the types and attributes of unknown dialects that bear on a statement.
-    fn guesses(&self, id: StatementId) -> impl Iterator<Item = usize> {
+    fn guesses(&self, id: StatementId) -> impl Iterator<Item = TokenId> {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let mut pending: Vec<_> = outline.statements[id].tokens.clone().rev().collect();
         let mut seen = rustc_hash::FxHashSet::default();
@@ -298,7 +302,7 @@ impl Case<'_> {
         })
     }
 
-    fn describe_guess(&self, token: usize) -> String {
+    fn describe_guess(&self, token: TokenId) -> String {
         match self.fragment.dialect_at(token) {
             Some(dialect) => format!("dialect `{dialect}` not found"),
             None => format!("`{}` is not defined", self.fragment.outline.word(token)),
@@ -306,7 +310,7 @@ impl Case<'_> {
     }
 
     /// Whether the message has the name at `token`.
-    fn names(&self, token: usize) -> bool {
+    fn names(&self, token: TokenId) -> bool {
         let name = self.fragment.outline.word(token).trim_start_matches(['#', '!', '@']);
         self.fault
             .message
@@ -314,9 +318,9 @@ impl Case<'_> {
             .any(|word| word == name || word.strip_prefix("opbook.") == Some(name))
     }
 
-    fn undefined_symbol(&self, id: StatementId) -> Option<usize> {
+    fn undefined_symbol(&self, id: StatementId) -> Option<TokenId> {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
-        let all = self.part.statements.iter().flat_map(|&top| outline.family(top));
+        let all = self.part.statements.iter().flat_map(|&top| outline.subtree(top));
         let shown =
             |&it: &StatementId| self.part.shows_token(fragment, outline.statements[it].head);
         let mut symbols = outline.statements[id].tokens.clone();
@@ -331,10 +335,10 @@ impl Case<'_> {
     /// Whether an operand, here or in the regions, was supplied by us rather than by a real op.
     fn uses_unknown_values(&self, id: StatementId) -> bool {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
-        let declares = |token: usize| fragment.form(outline.owners[token]) == Form::Declaration;
+        let declares = |token: TokenId| fragment.form(outline.owners[token]) == Form::Declaration;
         let top = self.part.top(fragment, id).unwrap_or(id);
-        let is_free = |token: usize| {
-            let same = |other: usize| outline.word(other) == outline.word(token);
+        let is_free = |token: TokenId| {
+            let same = |other: TokenId| outline.word(other) == outline.word(token);
             match self.written.bindings.get(&token) {
                 Some(&Binding::Result(result)) => declares(result),
                 Some(_) => {
@@ -350,8 +354,9 @@ impl Case<'_> {
 
 /// Whether a comment says that the statement, or one around it, is not meant to be valid.
 pub(super) fn is_disclaimed(outline: &Outline, id: StatementId) -> bool {
-    let around = outline.lineage(id).flat_map(|id| outline.remarks(id));
-    let mut remarks = around.chain(outline.remarks(0).filter(|it| it.contains("pseudo")));
+    let around = outline.enclosing(id).flat_map(|id| outline.comments_on(id));
+    let mut remarks =
+        around.chain(outline.comments_on(StatementId::FIRST).filter(|it| it.contains("pseudo")));
     remarks.any(|remark| mentions(remark, DISCLAIMERS))
 }
 

@@ -1,11 +1,10 @@
 //! An example as its author wrote it, beside the definitions of its ops.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use opbook_ir::Context;
 use opbook_ods::{Model, Op};
-use opbook_syntax::{Form, Kind, Outline, Region, StatementId};
+use opbook_syntax::{Form, Kind, List, Outline, Region, StatementId, TokenId, Tokens};
 use rustc_hash::FxHashMap;
 
 /// Names that authors give to a dialect or an op that they have made up.
@@ -19,10 +18,9 @@ pub(crate) struct Fragment<'e> {
     pub context: &'e Context,
     /// The dialect whose documentation holds the example.
     pub dialect: Option<&'e str>,
-    /// By statement.
-    definitions: Vec<Option<Arc<Op>>>,
+    definitions: List<StatementId, Option<Arc<Op>>>,
     /// For each use of an alias that the example defines, the statement that does.
-    pub aliases: FxHashMap<usize, StatementId>,
+    pub aliases: FxHashMap<TokenId, StatementId>,
     /// Whether any op of `sparse_tensor` is there to read a tensor's encoding.
     pub is_sparse: bool,
 }
@@ -36,7 +34,7 @@ impl<'e> Fragment<'e> {
         let (definitions, aliases) = Default::default();
         let is_sparse = text.contains("sparse_tensor.");
         let mut fragment = Fragment { outline, context, dialect, definitions, aliases, is_sparse };
-        for id in 0..fragment.outline.statements.len() {
+        for id in fragment.outline.statements.ids() {
             let definition = fragment.resolve(id);
             fragment.definitions.push(definition);
         }
@@ -97,15 +95,15 @@ impl<'e> Fragment<'e> {
     }
 
     /// The type in `%name = ... : type`.
-    pub(crate) fn declared_types(&self, id: StatementId) -> Option<Range<usize>> {
+    pub(crate) fn declared_types(&self, id: StatementId) -> Option<Tokens> {
         let statement = &self.outline.statements[id];
-        let types = statement.head + 2..statement.tokens.end;
+        let types = (statement.head + 2).to(statement.tokens.end);
         let plain = statement.form == Form::Declaration && self.outline.is(statement.head + 1, ':');
         (plain && !types.is_empty()).then_some(types)
     }
 
     /// Whether a token uses an alias: `#name` or `!name`, with no dialect and no parameters.
-    pub(crate) fn is_alias(&self, token: usize) -> bool {
+    pub(crate) fn is_alias(&self, token: TokenId) -> bool {
         let outline = &self.outline;
         let has_parameters = outline.is(token + 1, '<') && outline.is_joined(token + 1);
         matches!(outline.kind(token), Some(Kind::Hash | Kind::Bang))
@@ -115,16 +113,16 @@ impl<'e> Fragment<'e> {
     }
 
     /// The `#1` of `%pair#1`.
-    pub(crate) fn is_result_number(&self, token: usize) -> bool {
+    pub(crate) fn is_result_number(&self, token: TokenId) -> bool {
         let outline = &self.outline;
         outline.kind(token) == Some(Kind::Hash)
             && outline.word(token)[1..].starts_with(|c: char| c.is_ascii_digit())
-            && token > 0
+            && token > TokenId::FIRST
             && outline.kind(token - 1) == Some(Kind::Value)
     }
 
     /// The dialect that a token names, as an op, a type or an attribute.
-    pub(crate) fn dialect_at(&self, token: usize) -> Option<&'e str> {
+    pub(crate) fn dialect_at(&self, token: TokenId) -> Option<&'e str> {
         let outline = &self.outline;
         let owner = outline.owners[token];
         let name = match outline.tokens[token].kind {
@@ -200,10 +198,10 @@ impl<'e> Fragment<'e> {
     fn bind_aliases(&mut self) {
         let outline = &self.outline;
         let defined = |id: StatementId| outline.word(outline.statements[id].tokens.start);
-        let definitions = (0..outline.statements.len()).filter(|&id| self.form(id) == Form::Alias);
+        let definitions = outline.statements.ids().filter(|&id| self.form(id) == Form::Alias);
         let mut latest: FxHashMap<_, _> = definitions.rev().map(|id| (defined(id), id)).collect();
         let mut aliases = FxHashMap::default();
-        for token in (0..outline.tokens.len()).filter(|&token| self.is_alias(token)) {
+        for token in outline.tokens.ids().filter(|&token| self.is_alias(token)) {
             let owner = outline.owners[token];
             if self.form(owner) == Form::Alias && outline.statements[owner].tokens.start == token {
                 latest.insert(defined(owner), owner);

@@ -19,6 +19,7 @@ use std::ops::Range;
 pub(crate) use fragment::Fragment;
 pub(crate) use frame::FUNCTION;
 use opbook_judge::{Answer, Fault, FaultKind, Judge};
+use opbook_syntax::TokenId;
 use opbook_syntax::{Form, Kind, Region, StatementId};
 use part::{Free, Part};
 use rustc_hash::FxHashMap;
@@ -58,14 +59,14 @@ pub(crate) struct Findings {
     /// The first check that was left unrun.
     pub unverified: Option<String>,
     /// The types of the free values, by the token of a use.
-    pub free: FxHashMap<usize, Option<String>>,
+    pub free: FxHashMap<TokenId, Option<String>>,
 }
 
 pub(crate) struct Completion<'c> {
     fragment: &'c Fragment<'c>,
     reading: &'c Reading,
     has_func: bool,
-    hints: FxHashMap<usize, Option<String>>,
+    hints: FxHashMap<TokenId, Option<String>>,
     pending: Vec<(Part, Written)>,
     accepted: Vec<Part>,
     pub findings: Findings,
@@ -98,7 +99,7 @@ impl<'c> Completion<'c> {
             part.free = tokens.filter(|_| are_free).filter_map(free).collect();
             completion.submit(part);
         }
-        for id in 0..fragment.outline.statements.len() {
+        for id in fragment.outline.statements.ids() {
             if fragment.form(id) == Form::Declaration && fragment.declared_types(id).is_none() {
                 completion.open_up(id);
             }
@@ -178,8 +179,10 @@ impl<'c> Completion<'c> {
         let outline = &fragment.outline;
         // Braces without a value in them may be anything, such as the `{ arith.addf }` of Linalg.
         let has_values = |region: &&Region| {
-            let end = region.close.unwrap_or(outline.tokens.len());
-            (region.open..end)
+            let end = region.close.unwrap_or(outline.tokens.end());
+            region
+                .open
+                .to(end)
                 .any(|it| matches!(outline.tokens[it].kind, Kind::Value | Kind::Symbol))
         };
         for region in outline.statements[id].regions.iter().filter(has_values) {
@@ -205,7 +208,7 @@ impl Proof {
         let outline = &fragment.outline;
         fault.message = written.restore_names(fragment, &fault.message);
         let earlier = fault.earlier.and_then(|offset| written.token(offset));
-        let earlier = earlier.map(|token| outline.bytes(token..token + 1));
+        let earlier = earlier.map(|token| outline.span(token));
         let rest = outline.text[range.end..].trim_ascii_start();
         let near = [range.start, outline.text.len() - rest.len()].into_iter();
         let mut near = near.filter(|_| !fault.kind.follows_parsing());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use opbook_syntax::{Form, Kind, StatementId};
+use opbook_syntax::{Form, Kind, StatementId, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fragment::Fragment;
@@ -30,7 +30,7 @@ pub(super) struct Part {
 #[derive(Clone)]
 pub(super) struct Free {
     /// One of its uses.
-    pub token: usize,
+    pub token: TokenId,
     pub ty: Option<String>,
     /// Whether the type is this judge's own word, rather than a hint.
     pub is_settled: bool,
@@ -40,7 +40,7 @@ pub(super) struct Free {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Binding {
     /// A result of one of the part's own statements, by its token.
-    Result(usize),
+    Result(TokenId),
     /// Defined within this statement, or nowhere. Authors reuse names freely between statements.
     Local(StatementId),
     /// Defined nowhere, in an example whose statements form one program.
@@ -108,7 +108,7 @@ impl Part {
 
     /// The part's own statement that is, or holds, `id`.
     pub(super) fn top(&self, fragment: &Fragment, id: StatementId) -> Option<StatementId> {
-        fragment.outline.lineage(id).find(|id| self.statements.binary_search(id).is_ok())
+        fragment.outline.enclosing(id).find(|id| self.statements.binary_search(id).is_ok())
     }
 
     /// Whether a statement is written into the module, given that those around it are.
@@ -122,10 +122,10 @@ impl Part {
     }
 
     /// Whether a token is written into the module.
-    pub(super) fn shows_token(&self, fragment: &Fragment, token: usize) -> bool {
+    pub(super) fn shows_token(&self, fragment: &Fragment, token: TokenId) -> bool {
         let owner = fragment.outline.owners[token];
         self.top(fragment, owner).is_some_and(|top| {
-            let mut within = fragment.outline.lineage(owner).take_while(|&id| id >= top);
+            let mut within = fragment.outline.enclosing(owner).take_while(|&id| id >= top);
             within.all(|id| self.shows(fragment, id))
         })
     }
@@ -136,29 +136,32 @@ impl Part {
     }
 
     /// The innermost op around a token, within this part, whose regions see nothing outside them.
-    pub(super) fn barrier(&self, fragment: &Fragment, token: usize) -> Option<StatementId> {
+    pub(super) fn barrier(&self, fragment: &Fragment, token: TokenId) -> Option<StatementId> {
         let owner = fragment.outline.owners[token];
         let top = self.top(fragment, owner)?;
-        let mut around = fragment.outline.lineage(owner).skip(1).take_while(|&id| id >= top);
+        let mut around = fragment.outline.enclosing(owner).skip(1).take_while(|&id| id >= top);
         around.find(|&id| fragment.is_isolated(id) || id == top && self.is_global(fragment, id))
     }
 
     /// What each value's token means: the latest earlier result of that name, if there is one.
-    pub(super) fn bind(&self, fragment: &Fragment, is_program: bool) -> FxHashMap<usize, Binding> {
+    pub(super) fn bind(
+        &self,
+        fragment: &Fragment,
+        is_program: bool,
+    ) -> FxHashMap<TokenId, Binding> {
         let outline = &fragment.outline;
         let mut bindings = FxHashMap::default();
-        let mut results: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut results: FxHashMap<&str, TokenId> = FxHashMap::default();
         for &id in &self.statements {
             let statement = &outline.statements[id];
             let body = match statement.form {
                 Form::Label => statement.tokens.end,
                 _ => statement.head,
             };
-            let values = |tokens: Range<usize>| {
-                tokens.filter(|&token| outline.tokens[token].kind == Kind::Value)
-            };
+            let values =
+                |tokens: Tokens| tokens.filter(|&token| outline.tokens[token].kind == Kind::Value);
             let is_closed = self.is_global(fragment, id);
-            for token in values(body..statement.tokens.end) {
+            for token in values(body.to(statement.tokens.end)) {
                 let name = outline.word(token);
                 let is_detached =
                     !self.detached.is_empty() && self.detached.contains(&(id, name.to_owned()));
@@ -172,7 +175,7 @@ impl Part {
                 };
                 bindings.insert(token, binding);
             }
-            for token in values(statement.tokens.start..body) {
+            for token in values(statement.tokens.start.to(body)) {
                 let name = outline.word(token);
                 // A name given twice in one list stays an error.
                 let twin = results.get(name).filter(|&&twin| twin >= statement.tokens.start);

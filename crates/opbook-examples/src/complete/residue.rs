@@ -5,7 +5,7 @@
 
 use opbook_ir::ErrorKind;
 use opbook_judge::{Fault, FaultKind};
-use opbook_syntax::{Kind, StatementId};
+use opbook_syntax::{Kind, StatementId, TokenId};
 
 use super::blame::is_disclaimed;
 use super::{Completion, Fragment, Proof};
@@ -24,13 +24,13 @@ impl Completion<'_> {
         let is_plain_op = |&id: &StatementId| {
             fragment.definition(id).is_some() && !fragment.has(id, Kind::Ellipsis)
         };
-        let faults = (0..outline.statements.len()).filter(is_plain_op).filter_map(|id| {
+        let faults = outline.statements.ids().filter(is_plain_op).filter_map(|id| {
             let fault = stray_character(fragment, id).or_else(|| unknown_name(fragment, id));
             fault.filter(|_| self.reading.expected.is_some() || !is_disclaimed(outline, id))
         });
-        let proof = |(token, fault): (usize, Fault)| Proof {
+        let proof = |(token, fault): (TokenId, Fault)| Proof {
             fault,
-            range: outline.bytes(token..token + 1),
+            range: outline.span(token),
             earlier: None,
         };
         findings.proofs.extend(faults.map(proof).next());
@@ -38,7 +38,7 @@ impl Completion<'_> {
 }
 
 /// Between angle brackets a dialect may read anything.
-fn stray_character(fragment: &Fragment, id: StatementId) -> Option<(usize, Fault)> {
+fn stray_character(fragment: &Fragment, id: StatementId) -> Option<(TokenId, Fault)> {
     let outline = &fragment.outline;
     let (mut angles, mut open) = (0usize, Vec::new());
     let fault =
@@ -72,7 +72,7 @@ fn is_balanced(fragment: &Fragment) -> bool {
     count("([{") >= count(")]}")
 }
 
-fn unknown_name(fragment: &Fragment, id: StatementId) -> Option<(usize, Fault)> {
+fn unknown_name(fragment: &Fragment, id: StatementId) -> Option<(TokenId, Fault)> {
     let outline = &fragment.outline;
     outline.own_tokens(id).filter(|&token| outline.word(token).contains('.')).find_map(|token| {
         let (context, name) = (fragment.context, outline.word(token));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use opbook_judge::{Answer, Fault, FaultKind, Judge};
-use opbook_syntax::{Form, Kind, StatementId};
+use opbook_syntax::{Form, Kind, StatementId, TokenId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blame::{Blame, Case, is_disclaimed};
@@ -66,7 +66,7 @@ impl Completion<'_> {
 
     fn retry(&mut self, part: Part) {
         let (count, first) = (part.statements.len(), part.statements[0]);
-        let is_big = self.fragment.outline.family(first).len() > ROUNDS_PER_PART;
+        let is_big = self.fragment.outline.subtree(first).len() > ROUNDS_PER_PART;
         if part.rounds < ROUNDS_PER_PART || self.reading.is_program && part.skipped.is_empty() {
             if part.rounds < ROUNDS_PER_STATEMENT {
                 return self.submit(part);
@@ -102,7 +102,7 @@ impl Completion<'_> {
         for (offset, ty) in &answer.free_values {
             let Some(token) = trial.written.token(*offset) else { continue };
             let is_whole = |id: StatementId| {
-                outline.family(id).all(|it| {
+                outline.subtree(id).all(|it| {
                     let regions = &outline.statements[it].regions;
                     trial.part.shows(fragment, it)
                         && !regions.iter().any(|it| fragment.is_abridged(it))
@@ -146,8 +146,11 @@ impl Completion<'_> {
         let outline = &self.fragment.outline;
         self.findings.has_failed |= fault.kind == FaultKind::Failure;
         if fault.kind == FaultKind::Limit {
-            let token = fault.offset.and_then(|offset| trial.written.token(offset)).unwrap_or(0);
-            let range = outline.bytes(token..token + 1);
+            let token = fault
+                .offset
+                .and_then(|offset| trial.written.token(offset))
+                .unwrap_or(TokenId::FIRST);
+            let range = outline.span(token);
             self.findings.excess = Some(Proof::new(self.fragment, trial.written, fault, range));
             return Step::Drop;
         }
@@ -209,7 +212,13 @@ impl Completion<'_> {
         Step::Drop
     }
 
-    fn fault_at(&mut self, trial: &mut Trial, fault: Fault, token: usize, is_after: bool) -> Step {
+    fn fault_at(
+        &mut self,
+        trial: &mut Trial,
+        fault: Fault,
+        token: TokenId,
+        is_after: bool,
+    ) -> Step {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let id = outline.owners[token];
         let top = trial.part.top(fragment, id);
@@ -271,7 +280,7 @@ impl Completion<'_> {
     }
 
     /// Two mentions of one name disagree. `None` if the example is to answer for it.
-    fn clash(&mut self, trial: &mut Trial, fault: &Fault, token: usize) -> Option<Step> {
+    fn clash(&mut self, trial: &mut Trial, fault: &Fault, token: TokenId) -> Option<Step> {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let unread = || Blame::Unread("a value could not be supplied".into());
         if let (Origin::Free(index), _) = trial.written.origin(fault.earlier?) {
@@ -310,7 +319,7 @@ impl Completion<'_> {
         let mut between = part.statements.iter().filter(|&&id| definer < id && id <= user);
         let is_apart = between.any(|&id| {
             let first = outline.statements[id].tokens.start;
-            outline.tokens[first].starts_paragraph && outline.remarks(id).next().is_some()
+            outline.tokens[first].starts_paragraph && outline.comments_on(id).next().is_some()
         });
         let is_variation = outline.op_name(definer) == outline.op_name(user);
         self.reading.is_program || !(reuses_names || is_apart || is_variation)
@@ -320,7 +329,7 @@ impl Completion<'_> {
         &mut self,
         trial: &mut Trial,
         mut fault: Fault,
-        token: usize,
+        token: TokenId,
         is_after: bool,
     ) -> Step {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
@@ -369,19 +378,19 @@ impl Completion<'_> {
     }
 
     /// The bytes to underline. MLIR points just past the last token that it could use.
-    fn culprit(&self, token: usize, is_after: bool) -> Range<usize> {
+    fn culprit(&self, token: TokenId, is_after: bool) -> Range<usize> {
         let outline = &self.fragment.outline;
-        let continues = |next: &usize| {
+        let continues = |next: &TokenId| {
             outline.owners.get(*next).is_some_and(|&owner| {
                 !outline.tokens[*next].starts_line || owner == outline.owners[token]
             })
         };
         let token = Some(token + 1).filter(|next| is_after && continues(next)).unwrap_or(token);
-        outline.bytes(token..token + 1)
+        outline.span(token)
     }
 
     /// Goes on without the statement at `token`, so that the others are still checked.
-    fn leave_out(&mut self, trial: &mut Trial, token: usize, excuse: Blame) -> Step {
+    fn leave_out(&mut self, trial: &mut Trial, token: TokenId, excuse: Blame) -> Step {
         let fragment = self.fragment;
         let owner = fragment.outline.owners[token];
         let top = trial.part.top(fragment, owner).unwrap_or(owner);

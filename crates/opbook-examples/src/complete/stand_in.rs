@@ -2,11 +2,11 @@
 //!
 //! These are guesses, so no fault that one could have caused is held against the example.
 
-use opbook_syntax::{Kind, Outline};
+use opbook_syntax::{Kind, Outline, TokenId};
 
 use super::fragment::Fragment;
 
-pub(super) fn stand_in(fragment: &Fragment, token: usize) -> String {
+pub(super) fn stand_in(fragment: &Fragment, token: TokenId) -> String {
     let outline = &fragment.outline;
     let (sigil, name) = outline.word(token).split_at(1);
     let opaque = format!("{sigil}opbook.{}", name.replace('-', "_"));
@@ -33,10 +33,10 @@ struct Parameter<'t> {
 }
 
 /// The `tensor<…>` or the like of which `token` is a parameter.
-fn enclosing_type<'t>(outline: &Outline<'t>, token: usize) -> Option<Parameter<'t>> {
+fn enclosing_type<'t>(outline: &Outline<'t>, token: TokenId) -> Option<Parameter<'t>> {
     const FARTHEST: usize = 200;
     let mut depth = 0;
-    let open = (token.saturating_sub(FARTHEST).max(1)..token).rev().find(|&at| {
+    let open = (TokenId::FIRST + 1).to(token).rev().take(FARTHEST).find(|&at| {
         match outline.tokens[at].kind {
             Kind::Punctuation('>' | ')' | ']' | '}') => depth += 1,
             Kind::Punctuation('<' | '(' | '[' | '{') => depth -= 1,
@@ -44,7 +44,7 @@ fn enclosing_type<'t>(outline: &Outline<'t>, token: usize) -> Option<Parameter<'
         }
         depth < 0
     })?;
-    let parameters = outline.items(open + 1..token + 1);
+    let parameters = outline.items((open + 1).to(token + 1));
     let shape = &outline.text[outline.bytes(parameters.first()?.clone())];
     let is_extent = |it: &&str| it.trim() == "?" || it.trim().parse::<u64>().is_ok();
     let rank = shape.split('x').take_while(is_extent).count();
@@ -52,12 +52,14 @@ fn enclosing_type<'t>(outline: &Outline<'t>, token: usize) -> Option<Parameter<'
 }
 
 /// A map or a set that takes the operands in `#name(%a, %b)[%c]`.
-fn applied(outline: &Outline, token: usize) -> String {
-    let count = |open| outline.closing(open).map_or(0, |end| outline.items(open + 1..end).len());
+fn applied(outline: &Outline, token: TokenId) -> String {
+    let count = |open: TokenId| {
+        outline.closing(open).map_or(0, |end| outline.items((open + 1).to(end)).len())
+    };
     let symbols = outline.closing(token + 1).filter(|&close| outline.is(close + 1, '['));
     let symbols = list(symbols.map_or(0, |close| count(close + 1)), |n| format!("s{n}"));
     let inputs = format!("({})[{symbols}]", dimensions(count(token + 1)));
-    match outline.word(token.saturating_sub(1)).ends_with("if") {
+    match token.previous().is_some_and(|before| outline.word(before).ends_with("if")) {
         true => format!("affine_set<{inputs} : (0 == 0)>"),
         false => format!("affine_map<{inputs} -> (0)>"),
     }

@@ -105,7 +105,7 @@ pub(crate) fn compare<'t>(
         false => matcher.gave_up().then_some(Comparison::TooManyElisions),
     };
     let statement = matcher.furthest.and_then(|id| block.outline.statements.get(id));
-    let place = statement.map(|it| block.outline.bytes(it.head..it.head + 1));
+    let place = statement.map(|it| block.outline.span(it.head));
     outcome.unwrap_or(Comparison::Different(place))
 }
 
@@ -118,7 +118,7 @@ pub(crate) fn as_block(actual: &Fragment, inputs: &[&str]) -> String {
     if contents.body.len() > 1 && contents.body.last().is_some_and(is_ours) {
         contents.body.pop();
     }
-    let is_unused = |name: &&&str| (0..outline.tokens.len()).all(|it| outline.word(it) != **name);
+    let is_unused = |name: &&&str| outline.tokens.ids().all(|it| outline.word(it) != **name);
     let is_same_list = contents.arguments.len() == inputs.len();
     let names =
         contents.arguments.iter().zip(inputs).filter(|(_, name)| is_same_list && is_unused(name));

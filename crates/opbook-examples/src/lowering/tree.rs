@@ -1,6 +1,6 @@
 //! Printed ops as trees of words, without what is only a matter of spelling.
 
-use opbook_syntax::{Form, Kind, StatementId};
+use opbook_syntax::{Form, Kind, StatementId, Tokens};
 
 use crate::complete::Fragment;
 
@@ -52,11 +52,11 @@ impl<'t> Node<'t> {
         }
         let mut at = statement.head + usize::from(!name.is_empty());
         for region in &statement.regions {
-            push_items(fragment, at..region.open, &mut node.items, 0);
+            push_items(fragment, at.to(region.open), &mut node.items, 0);
             node.items.push(Item::Region(Node::list(fragment, &region.statements)));
             at = region.close.map_or(statement.tokens.end, |close| close + 1);
         }
-        push_items(fragment, at..statement.tokens.end, &mut node.items, 0);
+        push_items(fragment, at.to(statement.tokens.end), &mut node.items, 0);
         if statement.form == Form::Label {
             node.defines = node.operands().collect();
             node.items.retain(|item| !matches!(item, Item::Value(_)));
@@ -94,7 +94,7 @@ impl<'t> Node<'t> {
 
 fn push_items<'t>(
     fragment: &Fragment<'t>,
-    tokens: std::ops::Range<usize>,
+    tokens: Tokens,
     items: &mut Vec<Item<'t>>,
     depth: usize,
 ) {
@@ -108,7 +108,7 @@ fn push_items<'t>(
         match outline.tokens[at].kind {
             _ if let Some(&alias) = fragment.aliases.get(&at).filter(|_| depth < 16) => {
                 let definition = &outline.statements[alias].tokens;
-                push_items(fragment, definition.start + 2..definition.end, items, depth + 1);
+                push_items(fragment, (definition.start + 2).to(definition.end), items, depth + 1);
             }
             Kind::Value => {
                 let index =
@@ -122,7 +122,7 @@ fn push_items<'t>(
                 if outline.word(end - 1).ends_with(['e', 'E']) && has_sign && is_number(end + 1) {
                     end += 2;
                 }
-                items.push(Item::Number(outline.text[outline.bytes(at..end)].to_owned()));
+                items.push(Item::Number(outline.text[outline.bytes(at.to(end))].to_owned()));
             }
             Kind::Block => items.push(Item::Block(word)),
             Kind::Ellipsis => items.push(Item::Anything),

@@ -83,7 +83,7 @@ fn leaves_folder(text: &str) -> bool {
 /// The values of a module's string literals.
 fn strings(module: &str) -> Vec<String> {
     let outline = opbook_syntax::Outline::new(module, &|_| false);
-    let literals = (0..outline.tokens.len()).map(|token| outline.word(token));
+    let literals = outline.tokens.ids().map(|token| outline.word(token));
     literals.filter(|word| word.ends_with('"')).map(unescape).collect()
 }
 

@@ -8,20 +8,19 @@ mod split;
 
 use std::ops::Range;
 
+use crate::ids::{Ids, List, StatementId, TokenId, Tokens};
 use crate::lexer::{self, Kind, Token};
 
-/// An index into [`Outline::statements`].
-pub type StatementId = usize;
-
+/// The tokens and statements of a text.
 pub struct Outline<'t> {
     pub text: &'t str,
-    pub tokens: Vec<Token>,
+    pub tokens: List<TokenId, Token>,
     pub comments: Vec<Range<usize>>,
     /// In the order of their first tokens, so those nested in a statement follow it directly.
-    pub statements: Vec<Statement>,
+    pub statements: List<StatementId, Statement>,
     pub top: Vec<StatementId>,
     /// The innermost statement of each token.
-    pub owners: Vec<StatementId>,
+    pub owners: List<TokenId, StatementId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +42,9 @@ pub enum Form {
 #[derive(Debug)]
 pub struct Statement {
     pub form: Form,
-    pub tokens: Range<usize>,
+    pub tokens: Tokens,
     /// The token after its results and their `=`; for an op, the name.
-    pub head: usize,
+    pub head: TokenId,
     pub regions: Vec<Region>,
     pub parent: Option<StatementId>,
 }
@@ -53,8 +52,8 @@ pub struct Statement {
 #[derive(Debug)]
 pub struct Region {
     /// The token `{`.
-    pub open: usize,
-    pub close: Option<usize>,
+    pub open: TokenId,
+    pub close: Option<TokenId>,
     pub statements: Vec<StatementId>,
 }
 
@@ -62,40 +61,51 @@ impl<'t> Outline<'t> {
     /// `is_op` tells whether a name, perhaps without its dialect, is that of a known op.
     pub fn new(text: &'t str, is_op: &dyn Fn(&str) -> bool) -> Outline<'t> {
         let (tokens, comments) = lexer::lex(text);
-        let owners = vec![0; tokens.len()];
-        let mut outline =
-            Outline { text, tokens, comments, statements: Vec::new(), top: Vec::new(), owners };
+        let owners = vec![StatementId::FIRST; tokens.len()].into();
+        let mut outline = Outline {
+            text,
+            tokens: tokens.into(),
+            comments,
+            statements: List::default(),
+            top: Vec::new(),
+            owners,
+        };
         split::split(&mut outline, is_op);
         outline
     }
 
-    pub fn kind(&self, token: usize) -> Option<Kind> {
+    pub fn kind(&self, token: TokenId) -> Option<Kind> {
         self.tokens.get(token).map(|token| token.kind)
     }
 
-    pub fn is(&self, token: usize, punctuation: char) -> bool {
+    pub fn is(&self, token: TokenId, punctuation: char) -> bool {
         self.kind(token) == Some(Kind::Punctuation(punctuation))
     }
 
     /// Empty past the last token.
-    pub fn word(&self, token: usize) -> &'t str {
+    pub fn word(&self, token: TokenId) -> &'t str {
         self.tokens.get(token).map_or("", |token| &self.text[token.start..token.end])
     }
 
     /// Whether no space parts `token` from the one before.
-    pub fn is_joined(&self, token: usize) -> bool {
+    pub fn is_joined(&self, token: TokenId) -> bool {
         let joined = |next: &Token| self.tokens[token - 1].end == next.start;
-        token > 0 && self.tokens.get(token).is_some_and(joined)
+        token > TokenId::FIRST && self.tokens.get(token).is_some_and(joined)
+    }
+
+    /// The bytes of a token.
+    pub fn span(&self, token: TokenId) -> Range<usize> {
+        self.tokens[token].start..self.tokens[token].end
     }
 
     /// The bytes of some tokens, of which there must be one.
-    pub fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
+    pub fn bytes(&self, tokens: Tokens) -> Range<usize> {
         self.tokens[tokens.start].start..self.tokens[tokens.end - 1].end
     }
 
     /// The last token that starts at or before `offset`.
-    pub fn token_at(&self, offset: usize) -> usize {
-        self.tokens.partition_point(|token| token.start <= offset).saturating_sub(1)
+    pub fn token_at(&self, offset: usize) -> TokenId {
+        self.tokens.first_not(|token| token.start <= offset).previous().unwrap_or(TokenId::FIRST)
     }
 
     /// The op's name as written, without quotes.
@@ -106,38 +116,38 @@ impl<'t> Outline<'t> {
     }
 
     /// The tokens that name a statement's results.
-    pub fn results(&self, id: StatementId) -> impl Iterator<Item = usize> {
+    pub fn results(&self, id: StatementId) -> impl Iterator<Item = TokenId> {
         let statement = &self.statements[id];
-        (statement.tokens.start..statement.head).filter(|&it| self.kind(it) == Some(Kind::Value))
+        statement.tokens.start.to(statement.head).filter(|&it| self.kind(it) == Some(Kind::Value))
     }
 
     /// How many results the name at `token` stands for: the 2 of `%pair:2`.
-    pub fn result_count(&self, token: usize) -> usize {
+    pub fn result_count(&self, token: TokenId) -> usize {
         let count = self.is(token + 1, ':').then(|| self.word(token + 2).parse::<u16>().ok());
         count.flatten().map_or(1, usize::from)
     }
 
     /// A statement's tokens, without those in its regions.
-    pub fn own_tokens(&self, id: StatementId) -> impl Iterator<Item = usize> {
+    pub fn own_tokens(&self, id: StatementId) -> impl Iterator<Item = TokenId> {
         self.statements[id].tokens.clone().filter(move |&token| self.owners[token] == id)
     }
 
     /// A statement, then those around it.
-    pub fn lineage(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
+    pub fn enclosing(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
         std::iter::successors(Some(id), |&id| self.statements[id].parent)
     }
 
     /// A statement and those within it.
-    pub fn family(&self, id: StatementId) -> Range<StatementId> {
+    pub fn subtree(&self, id: StatementId) -> Ids<StatementId> {
         let end = self.statements[id].tokens.end;
-        id..self.statements.partition_point(|statement| statement.tokens.start < end)
+        id.to(self.statements.first_not(|statement| statement.tokens.start < end))
     }
 
     /// The bracket that closes the one at `open`. `<` counts only if `open` is one.
-    pub fn closing(&self, open: usize) -> Option<usize> {
+    pub fn closing(&self, open: TokenId) -> Option<TokenId> {
         let angles = self.is(open, '<');
         let mut depth = 0;
-        (open..self.tokens.len()).find(|&token| {
+        open.to(self.tokens.end()).find(|&token| {
             match self.tokens[token].kind {
                 Kind::Punctuation('(' | '[' | '{') => depth += 1,
                 Kind::Punctuation(')' | ']' | '}') => depth -= 1,
@@ -150,7 +160,7 @@ impl<'t> Outline<'t> {
     }
 
     /// The tokens that are in no bracket of any kind within `tokens`.
-    pub fn unbracketed(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
+    pub fn unbracketed(&self, tokens: Tokens) -> impl Iterator<Item = TokenId> {
         let mut depth = 0;
         tokens.filter(move |&token| {
             match self.tokens[token].kind {
@@ -163,18 +173,18 @@ impl<'t> Outline<'t> {
     }
 
     /// The parts of a list that commas divide.
-    pub fn items(&self, tokens: Range<usize>) -> Vec<Range<usize>> {
+    pub fn items(&self, tokens: Tokens) -> Vec<Tokens> {
         let commas = self.unbracketed(tokens.clone()).filter(|&token| self.is(token, ','));
         let mut start = tokens.start;
         let items =
-            commas.chain([tokens.end]).map(|end| std::mem::replace(&mut start, end + 1)..end);
+            commas.chain([tokens.end]).map(|end| std::mem::replace(&mut start, end + 1).to(end));
         items.filter(|item| !item.is_empty()).collect()
     }
 
     /// What follows the first `:` outside brackets, if anything does.
-    pub fn after_colon(&self, tokens: Range<usize>) -> Option<Range<usize>> {
+    pub fn after_colon(&self, tokens: Tokens) -> Option<Tokens> {
         let colon = self.unbracketed(tokens.clone()).find(|&token| self.is(token, ':'))?;
-        Some(colon + 1..tokens.end).filter(|types| !types.is_empty())
+        Some((colon + 1).to(tokens.end)).filter(|types| !types.is_empty())
     }
 
     /// The comments that start within `bytes`.
@@ -185,12 +195,12 @@ impl<'t> Outline<'t> {
     }
 
     /// The comments on the lines before a statement, and those on its own first line.
-    pub fn remarks(&self, id: StatementId) -> impl Iterator<Item = &'t str> {
+    pub fn comments_on(&self, id: StatementId) -> impl Iterator<Item = &'t str> {
         let line_end =
             |from: usize| self.text[from..].find('\n').map_or(self.text.len(), |n| from + n);
         let statement = &self.statements[id];
         let own = self.bytes(statement.tokens.clone());
-        let before = statement.tokens.start.checked_sub(1);
+        let before = statement.tokens.start.previous();
         let start = before.map_or(0, |token| line_end(self.tokens[token].end).min(own.start));
         let end = line_end(if statement.regions.is_empty() { own.end } else { own.start });
         self.comments_in(start..end)
@@ -198,8 +208,7 @@ impl<'t> Outline<'t> {
 
     /// Whether the text is a grammar, as many fences beside an op's examples are.
     pub fn is_grammar(&self) -> bool {
-        (0..self.tokens.len())
-            .any(|at| self.is(at, ':') && self.is(at + 1, ':') && self.is(at + 2, '='))
+        self.tokens.ids().any(|at| self.is(at, ':') && self.is(at + 1, ':') && self.is(at + 2, '='))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds where statements begin and end.
 
-use super::{Form, Kind, Outline, Region, Statement, StatementId};
+use crate::{Form, Kind, Outline, Region, Statement, StatementId, TokenId};
 
 /// Deeper regions stay part of their statement, and the judge applies its own limit to them.
 const DEEPEST: usize = 100;
@@ -30,20 +30,20 @@ const LITERAL_WORDS: [&str; 20] = [
 ];
 
 pub(super) fn split(outline: &mut Outline, is_op: &dyn Fn(&str) -> bool) {
-    let mut splitter = Splitter { outline, is_op, at: 0 };
+    let mut splitter = Splitter { outline, is_op, at: TokenId::FIRST };
     splitter.outline.top = splitter.statements(None, 0);
 }
 
 struct Splitter<'o, 't> {
     outline: &'o mut Outline<'t>,
     is_op: &'o dyn Fn(&str) -> bool,
-    at: usize,
+    at: TokenId,
 }
 
 impl Splitter<'_, '_> {
     fn statements(&mut self, parent: Option<StatementId>, depth: usize) -> Vec<StatementId> {
         let mut statements = Vec::new();
-        while self.at < self.outline.tokens.len()
+        while self.at < self.outline.tokens.end()
             && !(parent.is_some() && self.outline.is(self.at, '}'))
         {
             statements.push(self.statement(parent, depth));
@@ -52,20 +52,21 @@ impl Splitter<'_, '_> {
     }
 
     fn statement(&mut self, parent: Option<StatementId>, depth: usize) -> StatementId {
-        let (id, start) = (self.outline.statements.len(), self.at);
+        let (id, start) = (self.outline.statements.end(), self.at);
         let head = self.results_end(start).unwrap_or(start);
         let form = self.form(start, head, parent.is_none());
-        let statement = Statement { form, tokens: start..start, head, regions: Vec::new(), parent };
+        let statement =
+            Statement { form, tokens: start.to(start), head, regions: Vec::new(), parent };
         self.outline.statements.push(statement);
         match form {
             Form::Label => self.take_until(self.label_end(start).unwrap_or(start + 1), id),
             Form::Metadata => self.take_until(start + 1, id),
             Form::Gap => {
-                let ends = |&token: &usize| {
+                let ends = |&token: &TokenId| {
                     self.outline.tokens[token].starts_line || self.outline.is(token, '}')
                 };
-                let count = self.outline.tokens.len();
-                self.take_until((start + 1..count).find(ends).unwrap_or(count), id);
+                let count = self.outline.tokens.end();
+                self.take_until((start + 1).to(count).find(ends).unwrap_or(count), id);
             }
             _ => {
                 self.take_until(head, id);
@@ -76,8 +77,8 @@ impl Splitter<'_, '_> {
         id
     }
 
-    fn take_until(&mut self, end: usize, owner: StatementId) {
-        self.outline.owners[self.at..end].fill(owner);
+    fn take_until(&mut self, end: TokenId, owner: StatementId) {
+        self.at.to(end).for_each(|token| self.outline.owners[token] = owner);
         self.at = end;
     }
 
@@ -125,7 +126,7 @@ impl Splitter<'_, '_> {
         }
     }
 
-    fn form(&self, start: usize, head: usize, is_top: bool) -> Form {
+    fn form(&self, start: TokenId, head: TokenId, is_top: bool) -> Form {
         let outline = &*self.outline;
         match outline.tokens[start].kind {
             Kind::Value if outline.kind(head) == Some(Kind::Ellipsis) => Form::Declaration,
@@ -139,7 +140,7 @@ impl Splitter<'_, '_> {
     }
 
     /// Whether the line that starts at `at` leaves a statement of this form behind.
-    fn begins_statement(&self, at: usize, current: Form, aligned: bool) -> bool {
+    fn begins_statement(&self, at: TokenId, current: Form, aligned: bool) -> bool {
         let outline = &*self.outline;
         let unfinished = matches!(
             outline.tokens[at - 1].kind,
@@ -169,7 +170,7 @@ impl Splitter<'_, '_> {
     }
 
     /// `%name = dialect.op`, which continues no statement, even after an open bracket.
-    fn begins_named_op(&self, at: usize) -> bool {
+    fn begins_named_op(&self, at: TokenId) -> bool {
         self.results_end(at).is_some_and(|head| {
             self.outline.kind(head) == Some(Kind::Word)
                 && self.outline.word(head).contains('.')
@@ -177,7 +178,7 @@ impl Splitter<'_, '_> {
         })
     }
 
-    fn begins_literal(&self, at: usize) -> bool {
+    fn begins_literal(&self, at: TokenId) -> bool {
         let outline = &*self.outline;
         match outline.tokens[at].kind {
             Kind::Hash | Kind::Bang | Kind::Number | Kind::Symbol => true,
@@ -193,7 +194,7 @@ impl Splitter<'_, '_> {
     }
 
     /// Whether what follows a `{` is statements, rather than attributes.
-    fn begins_region(&self, at: usize) -> bool {
+    fn begins_region(&self, at: TokenId) -> bool {
         let outline = &*self.outline;
         let is_followed_by = |marks: &str| marks.chars().any(|mark| outline.is(at + 1, mark));
         match outline.kind(at) {
@@ -209,7 +210,7 @@ impl Splitter<'_, '_> {
     }
 
     /// The token after `%a, %b:2 =`.
-    fn results_end(&self, mut at: usize) -> Option<usize> {
+    fn results_end(&self, mut at: TokenId) -> Option<TokenId> {
         let outline = &*self.outline;
         while outline.kind(at) == Some(Kind::Value) {
             let counted = outline.is(at + 1, ':') && outline.kind(at + 2) == Some(Kind::Number);
@@ -223,7 +224,7 @@ impl Splitter<'_, '_> {
     }
 
     /// The token after `^name(…):`.
-    fn label_end(&self, at: usize) -> Option<usize> {
+    fn label_end(&self, at: TokenId) -> Option<TokenId> {
         let outline = &*self.outline;
         let colon = if outline.is(at + 1, '(') { outline.closing(at + 1)? + 1 } else { at + 1 };
         outline.is(colon, ':').then_some(colon + 1)

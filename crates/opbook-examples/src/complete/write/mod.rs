@@ -5,9 +5,8 @@ mod supply;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-use opbook_syntax::{Form, Kind, StatementId};
+use opbook_syntax::{Form, Kind, StatementId, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fragment::Fragment;
@@ -23,16 +22,16 @@ pub(crate) struct Written {
     pub text: String,
     /// Where each stretch of the text starts, in order.
     marks: Vec<(usize, Origin)>,
-    pub(super) bindings: FxHashMap<usize, Binding>,
+    pub(super) bindings: FxHashMap<TokenId, Binding>,
     /// The names that were changed to keep values apart, and what the author wrote.
-    renamed: Vec<(String, usize)>,
+    renamed: Vec<(String, TokenId)>,
     /// For each argument of the function, a token that uses it.
-    pub arguments: Vec<usize>,
+    pub arguments: Vec<TokenId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
-    Token(usize),
+    Token(TokenId),
     /// The declaration of this one of [`Part::free`].
     Free(usize),
     /// Something supplied for the sake of this statement.
@@ -71,12 +70,12 @@ impl Written {
     }
 
     /// The example's token at `offset`.
-    pub(crate) fn token(&self, offset: usize) -> Option<usize> {
+    pub(crate) fn token(&self, offset: usize) -> Option<TokenId> {
         if let (Origin::Token(token), _) = self.origin(offset) { Some(token) } else { None }
     }
 
     /// The last of the example's tokens that stands before `offset`.
-    pub(super) fn token_before(&self, offset: usize) -> Option<usize> {
+    pub(super) fn token_before(&self, offset: usize) -> Option<TokenId> {
         let before = self.marks.iter().rev().filter(|&&(start, _)| start < offset);
         before.map(|&(start, _)| self.token(start)).find_map(|token| token)
     }
@@ -97,7 +96,7 @@ struct Writer<'w> {
     spellings: FxHashMap<(&'w str, Binding), Cow<'w, str>>,
     taken: FxHashSet<&'w str>,
     /// The free values, each once, by the `{` after which they are declared; `None` is the frame.
-    declared: FxHashMap<Option<usize>, Vec<usize>>,
+    declared: FxHashMap<Option<TokenId>, Vec<usize>>,
 }
 
 impl<'w> Writer<'w> {
@@ -154,7 +153,7 @@ impl<'w> Writer<'w> {
         let (fragment, part) = (self.fragment, self.part);
         let outline = &fragment.outline;
         let own = part.statements.iter().flat_map(|&id| outline.statements[id].tokens.clone());
-        let mut pending: Vec<usize> = own.collect();
+        let mut pending: Vec<TokenId> = own.collect();
         let mut needed = BTreeSet::new();
         while let Some(token) = pending.pop().filter(|_| !fragment.aliases.is_empty()) {
             if let Some(&id) = fragment.aliases.get(&token)
@@ -241,12 +240,12 @@ impl<'w> Writer<'w> {
             return self.returned().into_iter().map(|(_, ty)| ty).collect::<Vec<_>>().join(", ");
         };
         let statement = &outline.statements[id];
-        let types = outline.after_colon(statement.head..statement.tokens.end);
+        let types = outline.after_colon(statement.head.to(statement.tokens.end));
         match types.filter(|_| fragment.has_trait(id, "HasParent") && statement.regions.is_empty())
         {
             Some(types) if outline.kind(statement.head) == Some(Kind::String) => {
                 let close = outline.closing(types.start).unwrap_or(types.start);
-                self.spelt(types.start + 1..close)
+                self.spelt((types.start + 1).to(close))
             }
             Some(types) => self.spelt(types),
             _ => String::new(),
@@ -263,13 +262,13 @@ impl<'w> Writer<'w> {
             _ => fragment.declared_types(id).map(|_| (format!("{CAST} to"), 2)),
         };
         if let Some((head, length)) = head {
-            self.tokens(at..statement.head);
+            self.tokens(at.to(statement.head));
             self.written.text.push(' ');
             self.push(Origin::Token(statement.head), &head);
             at = statement.head + length;
         }
         for region in &statement.regions {
-            self.tokens(at..region.open + 1);
+            self.tokens(at.to(region.open + 1));
             let shown = |&&child: &&StatementId| {
                 self.part.shows(fragment, child) && fragment.form(child) != Form::Alias
             };
@@ -280,11 +279,11 @@ impl<'w> Writer<'w> {
             }
             at = region.close.unwrap_or(statement.tokens.end);
         }
-        self.tokens(at..statement.tokens.end);
+        self.tokens(at.to(statement.tokens.end));
         self.written.text.push('\n');
     }
 
-    fn tokens(&mut self, tokens: Range<usize>) {
+    fn tokens(&mut self, tokens: Tokens) {
         let outline = &self.fragment.outline;
         for token in tokens {
             if outline.tokens[token].starts_line {

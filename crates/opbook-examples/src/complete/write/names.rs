@@ -1,22 +1,21 @@
 //! Spells values and aliases so that no two share a name.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
-use opbook_syntax::{Kind, StatementId};
+use opbook_syntax::{Kind, StatementId, TokenId, Tokens};
 
 use super::Writer;
 use crate::complete::part::Binding;
 
 impl<'w> Writer<'w> {
     /// Some tokens as text, for a place where they have no business with the map.
-    pub(super) fn spelt(&mut self, tokens: Range<usize>) -> String {
+    pub(super) fn spelt(&mut self, tokens: Tokens) -> String {
         let outline = &self.fragment.outline;
         let space = |token| if outline.is_joined(token) { "" } else { " " };
         tokens.map(|token| format!("{}{}", space(token), self.spelling(token))).collect()
     }
 
-    pub(super) fn spelling(&mut self, token: usize) -> Cow<'w, str> {
+    pub(super) fn spelling(&mut self, token: TokenId) -> Cow<'w, str> {
         let (fragment, word) = (self.fragment, self.fragment.outline.word(token));
         match fragment.outline.tokens[token].kind {
             Kind::Value => self.value(token).into(),
@@ -31,12 +30,12 @@ impl<'w> Writer<'w> {
         }
     }
 
-    pub(super) fn alias_definition(&self, token: usize) -> Option<StatementId> {
+    pub(super) fn alias_definition(&self, token: TokenId) -> Option<StatementId> {
         self.fragment.aliases.get(&token).copied().filter(|id| !self.part.skipped.contains(id))
     }
 
     /// Each result of a free `%pair#1` becomes a value of its own, since arguments come singly.
-    pub(super) fn value(&mut self, token: usize) -> String {
+    pub(super) fn value(&mut self, token: TokenId) -> String {
         let binding = self.written.bindings.get(&token).copied().unwrap_or(Binding::Shared);
         let name = self.distinct(token, binding);
         match self.number(token).filter(|_| self.is_free(token)) {
@@ -45,13 +44,13 @@ impl<'w> Writer<'w> {
         }
     }
 
-    fn is_free(&self, token: usize) -> bool {
+    fn is_free(&self, token: TokenId) -> bool {
         let key = |token| (self.fragment.outline.word(token), self.written.bindings.get(&token));
         self.part.free.iter().any(|free| key(free.token) == key(token))
     }
 
     /// The token's name, made to differ from that of any other binding.
-    fn distinct(&mut self, token: usize, binding: Binding) -> Cow<'w, str> {
+    fn distinct(&mut self, token: TokenId, binding: Binding) -> Cow<'w, str> {
         let word = self.fragment.outline.word(token);
         let serial = self.spellings.len();
         let spell = || {

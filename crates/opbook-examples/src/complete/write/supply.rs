@@ -1,8 +1,6 @@
 //! Declares what the statements use but do not define: values, blocks and functions.
 
-use std::ops::Range;
-
-use opbook_syntax::{Form, Kind, StatementId};
+use opbook_syntax::{Form, Kind, StatementId, TokenId, Tokens};
 use rustc_hash::FxHashSet;
 
 use super::{CAST, Origin, Writer};
@@ -16,7 +14,7 @@ impl<'w> Writer<'w> {
     /// Declares the functions that are called but not defined, as their calls describe them.
     pub(super) fn callees(&mut self, globals: &[StatementId], body: &[StatementId]) {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
-        let all = globals.iter().chain(body).flat_map(|&id| outline.family(id));
+        let all = globals.iter().chain(body).flat_map(|&id| outline.subtree(id));
         let mut known: FxHashSet<_> =
             all.clone().filter_map(|id| fragment.defined_symbol(id)).collect();
         for id in all {
@@ -28,7 +26,8 @@ impl<'w> Writer<'w> {
             if fragment.definition(id).is_some_and(names)
                 && callee.starts_with('@')
                 && self.part.shows_token(fragment, statement.head)
-                && let Some(signature) = outline.after_colon(statement.head..statement.tokens.end)
+                && let Some(signature) =
+                    outline.after_colon(statement.head.to(statement.tokens.end))
                 && outline.is(signature.start, '(')
                 && known.insert(callee)
             {
@@ -52,10 +51,10 @@ impl<'w> Writer<'w> {
                 }
                 let close =
                     outline.is(token + 1, '(').then(|| outline.closing(token + 1)).flatten();
-                let types = close.and_then(|close| outline.after_colon(token + 2..close));
+                let types = close.and_then(|close| outline.after_colon((token + 2).to(close)));
                 let types = types.map(|types| outline.items(types)).unwrap_or_default();
                 let argument =
-                    |ty: Range<usize>| format!("%opbook_{}: {}", ty.start, self.spelt(ty.clone()));
+                    |ty: Tokens| format!("%opbook_{}: {}", ty.start, self.spelt(ty.clone()));
                 let arguments = types.into_iter().map(argument).collect::<Vec<_>>().join(", ");
                 let block = format!("{}({arguments}):\n{ANY_TERMINATOR}\n", outline.word(token));
                 self.push(Origin::Supplied(id), &block);
@@ -88,7 +87,7 @@ impl<'w> Writer<'w> {
     }
 
     /// The `#1` after a value's token.
-    pub(super) fn number(&self, token: usize) -> Option<&'w str> {
+    pub(super) fn number(&self, token: TokenId) -> Option<&'w str> {
         self.fragment.is_result_number(token + 1).then(|| self.fragment.outline.word(token + 1))
     }
 
@@ -101,7 +100,7 @@ impl<'w> Writer<'w> {
         }
     }
 
-    pub(super) fn declarations(&mut self, place: Option<usize>) {
+    pub(super) fn declarations(&mut self, place: Option<TokenId>) {
         for index in self.declared.remove(&place).into_iter().flatten() {
             let (name, ty) = self.free(index);
             self.push(Origin::Free(index), &format!("\n{name} = {CAST} to {ty}\n"));

@@ -2,7 +2,7 @@
 
 use opbook_judge::{Embedded, Refusal};
 use opbook_source::Verdict;
-use opbook_syntax::{Expectation, Outline, Place, expectations};
+use opbook_syntax::{Expectation, Outline, Place, TokenId, expectations};
 
 use super::{Case, pipeline_trouble};
 use crate::complete::Proof;
@@ -23,7 +23,8 @@ fn target(expectation: &Expectation, lines: &[&str]) -> Option<usize> {
 
 /// Judges differ on which token of a statement they point at, so any line of it will do.
 fn is_on_line(outline: &Outline, offset: usize, line: usize) -> bool {
-    let line_of = |token: usize| outline.text[..outline.tokens[token].start].matches('\n').count();
+    let line_of =
+        |token: TokenId| outline.text[..outline.tokens[token].start].matches('\n').count();
     outline.own_tokens(outline.owners[outline.token_at(offset)]).any(|it| line_of(it) == line)
 }
 
@@ -78,8 +79,8 @@ pub(super) fn check_under(case: &Case, validity: Outcome, pipeline: &str) -> Out
         (None, Refusal::Module(fault)) => {
             let outline = &case.fragment.outline;
             let token = fault.offset.and_then(|offset| written.token(offset));
-            let at = token.unwrap_or(0);
-            let proof = Proof::new(case.fragment, &written, *fault, outline.bytes(at..at + 1));
+            let at = token.unwrap_or(TokenId::FIRST);
+            let proof = Proof::new(case.fragment, &written, *fault, outline.span(at));
             as_expected(case, judge, &[proof], token.is_some())
         }
         (trouble, _) => trouble.unwrap_or(validity),

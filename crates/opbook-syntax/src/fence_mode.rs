@@ -4,7 +4,7 @@ use opbook_source::nearest;
 
 /// What the words after `mlir` ask of an example.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Demand {
+pub enum FenceMode {
     /// It parses and verifies.
     #[default]
     Valid,
@@ -33,14 +33,14 @@ const WORDS: [&str; 5] = ["ignore", "invalid", "under", "run", "after"];
 /// What site generators let an author put after the language.
 const SITE_WORDS: &str = "caption copy filename highlight hl_lines id linenos linenostart linenums showlinenumbers title";
 
-impl Demand {
+impl FenceMode {
     /// Reads the words after a fence's language, each a key in lower case and what follows its `=`.
     ///
     /// Options for site generators, such as `{linenos=true}` and `title="…"`, are passed over.
     pub fn parse<'w>(
         words: impl IntoIterator<Item = (&'w str, Option<&'w str>)>,
-    ) -> Result<Demand, BadWord> {
-        let mut chosen: Option<(Demand, &str)> = None;
+    ) -> Result<FenceMode, BadWord> {
+        let mut chosen: Option<(FenceMode, &str)> = None;
         let (mut under, mut in_braces) = (None, false);
         for (index, (key, value)) in words.into_iter().enumerate() {
             if in_braces || key.starts_with('{') {
@@ -49,14 +49,14 @@ impl Demand {
             }
             let bad = |message: String| BadWord { message, index, suggestion: None };
             let pipeline = value.map(|value| value.trim().to_owned());
-            let demand = match (key, value.map(str::trim)) {
+            let mode = match (key, value.map(str::trim)) {
                 ("after" | "under", Some("")) | ("under", None) => {
                     return Err(bad(format!("`{key}` needs a pipeline: `{key}=PIPELINE`")));
                 }
-                ("ignore", None) => Demand::Ignore,
-                ("invalid", None) => Demand::Invalid { under: None },
-                ("run", None) => Demand::Run,
-                ("after", _) => Demand::After { pipeline },
+                ("ignore", None) => FenceMode::Ignore,
+                ("invalid", None) => FenceMode::Invalid { under: None },
+                ("run", None) => FenceMode::Run,
+                ("after", _) => FenceMode::After { pipeline },
                 ("under", _) => {
                     under = Some((pipeline, bad("`under=` goes only with `invalid`".into())));
                     continue;
@@ -70,18 +70,18 @@ impl Demand {
             };
             match &chosen {
                 // `ignore` switches an example off for a while, whatever else it says.
-                Some((Demand::Ignore, _)) => {}
-                Some((_, other)) if demand != Demand::Ignore => {
+                Some((FenceMode::Ignore, _)) => {}
+                Some((_, other)) if mode != FenceMode::Ignore => {
                     return Err(bad(format!("`{key}` cannot go with `{other}`")));
                 }
-                _ => chosen = Some((demand, key)),
+                _ => chosen = Some((mode, key)),
             }
         }
-        match (chosen.map(|(demand, _)| demand).unwrap_or_default(), under) {
-            (Demand::Invalid { .. }, Some((under, _))) => Ok(Demand::Invalid { under }),
-            (Demand::Ignore, _) => Ok(Demand::Ignore),
+        match (chosen.map(|(mode, _)| mode).unwrap_or_default(), under) {
+            (FenceMode::Invalid { .. }, Some((under, _))) => Ok(FenceMode::Invalid { under }),
+            (FenceMode::Ignore, _) => Ok(FenceMode::Ignore),
             (_, Some((_, misplaced))) => Err(misplaced),
-            (demand, None) => Ok(demand),
+            (mode, None) => Ok(mode),
         }
     }
 }
@@ -90,21 +90,23 @@ impl Demand {
 mod tests {
     use super::*;
 
-    fn parse(words: &str) -> Result<Demand, BadWord> {
+    fn parse(words: &str) -> Result<FenceMode, BadWord> {
         let words = words.split_whitespace();
-        Demand::parse(words.map(|it| it.split_once('=').map_or((it, None), |(k, v)| (k, Some(v)))))
+        FenceMode::parse(
+            words.map(|it| it.split_once('=').map_or((it, None), |(k, v)| (k, Some(v)))),
+        )
     }
 
     #[test]
     fn words_are_read() {
-        for (words, demand) in [
-            ("", Demand::Valid),
-            ("{linenos=true, style=x} title=a run", Demand::Run),
-            ("run ignore", Demand::Ignore),
-            ("under=a,b invalid", Demand::Invalid { under: Some("a,b".into()) }),
-            ("after", Demand::After { pipeline: None }),
+        for (words, mode) in [
+            ("", FenceMode::Valid),
+            ("{linenos=true, style=x} title=a run", FenceMode::Run),
+            ("run ignore", FenceMode::Ignore),
+            ("under=a,b invalid", FenceMode::Invalid { under: Some("a,b".into()) }),
+            ("after", FenceMode::After { pipeline: None }),
         ] {
-            assert_eq!(parse(words), Ok(demand), "{words}");
+            assert_eq!(parse(words), Ok(mode), "{words}");
         }
     }
 

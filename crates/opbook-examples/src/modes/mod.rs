@@ -7,7 +7,7 @@ mod valid;
 
 use opbook_ir::{Context, Module, OpId};
 use opbook_judge::{Embedded, FaultKind, Judge, Refusal};
-use opbook_syntax::Demand;
+use opbook_syntax::FenceMode;
 
 use crate::complete::{Completion, FUNCTION, Fragment, Returned, Written};
 use crate::{Example, Judges, Outcome, Problem, ProblemKind};
@@ -33,15 +33,15 @@ pub(crate) fn settle(chain: &[Case]) -> Vec<Outcome> {
     for case in chain {
         let validity = case.validity(case.decisive());
         let is_refused = case.ours.completion.findings.excess.is_some();
-        let outcome = match &case.example.demand {
+        let outcome = match &case.example.mode {
             _ if is_refused => validity,
-            Demand::Valid | Demand::Ignore => validity,
-            Demand::Invalid { under: None } => invalid::check(case, validity),
-            Demand::Invalid { under: Some(pipeline) } => {
+            FenceMode::Valid | FenceMode::Ignore => validity,
+            FenceMode::Invalid { under: None } => invalid::check(case, validity),
+            FenceMode::Invalid { under: Some(pipeline) } => {
                 invalid::check_under(case, validity, pipeline)
             }
-            Demand::Run => run::check(case, validity),
-            Demand::After { pipeline } => {
+            FenceMode::Run => run::check(case, validity),
+            FenceMode::After { pipeline } => {
                 after::check(case, validity, pipeline.as_deref(), &mut stage)
             }
         };

@@ -2,7 +2,7 @@
 
 use opbook_judge::{Judge, Refusal};
 use opbook_source::Verdict;
-use opbook_syntax::{Demand, Form};
+use opbook_syntax::{FenceMode, Form};
 
 use super::{Case, pipeline_trouble};
 use crate::complete::{Fragment, Returned};
@@ -19,8 +19,8 @@ pub(super) struct Stage {
 impl Stage {
     pub(super) fn first(case: &Case) -> Stage {
         let trial = case.decisive();
-        let written = match (&case.example.demand, case.validity(trial).verdict) {
-            (Demand::Invalid { .. }, _) => Err("is marked `invalid`".to_owned()),
+        let written = match (&case.example.mode, case.validity(trial).verdict) {
+            (FenceMode::Invalid { .. }, _) => Err("is marked `invalid`".to_owned()),
             (_, Verdict::Ok { .. }) => {
                 case.program(trial).map_err(|_| "is not one complete program".into())
             }

@@ -7,7 +7,7 @@ use opbook_exec::{Machine, Value};
 use opbook_ir::{AttrKind, Attribute, Context, Error, ErrorKind, Module, OpId, OpRef, Type};
 use opbook_judge::{Embedded, FaultKind};
 use opbook_source::Verdict;
-use opbook_syntax::{Contents, Kind, contents_comments};
+use opbook_syntax::{Contents, Kind, TokenId, contents_comments};
 use rustc_hash::FxHashMap;
 
 use super::{Case, our_function};
@@ -32,7 +32,7 @@ struct Program<'p> {
     module: Module,
     function: OpId,
     /// The tokens that name the function's arguments.
-    arguments: Vec<usize>,
+    arguments: Vec<TokenId>,
 }
 
 pub(super) fn check(case: &Case, validity: Outcome) -> Outcome {
@@ -139,7 +139,7 @@ impl<'p> Program<'p> {
         let given = || lines.iter().filter(|line| !line.is_assertion);
         let is_input =
             |line: &&Contents| self.arguments.iter().any(|&it| outline.word(it) == line.name);
-        let input = |(&token, ty): (&usize, &Type)| {
+        let input = |(&token, ty): (&TokenId, &Type)| {
             let name = outline.word(token);
             let Some(line) = given().rfind(|line| line.name == name) else {
                 let stray = given().filter(|line| !is_input(line)).map(|line| line.name);
@@ -150,8 +150,7 @@ impl<'p> Program<'p> {
                 let message = format!("`{name}` needs contents for the example to run");
                 return Err(Outcome::broken(
                     JUDGE,
-                    Problem::new(ProblemKind::Broken, outline.bytes(token..token + 1), message)
-                        .with_help(help),
+                    Problem::new(ProblemKind::Broken, outline.span(token), message).with_help(help),
                 ));
             };
             let unfit = |message: String| {
@@ -211,9 +210,9 @@ impl<'p> Program<'p> {
             return Outcome::unchecked(JUDGE, error.message);
         }
         let (fragment, token) = (self.case.fragment, self.written.token(error.range.start));
-        let at = token.unwrap_or(0);
+        let at = token.unwrap_or(TokenId::FIRST);
         let fault = opbook_judge::fault(error, true);
-        let proof = Proof::new(fragment, &self.written, fault, fragment.outline.bytes(at..at + 1));
+        let proof = Proof::new(fragment, &self.written, fault, fragment.outline.span(at));
         match proof.fault.kind {
             FaultKind::Limit => Outcome::past_limit(JUDGE, &proof),
             _ => Outcome::broken(JUDGE, Problem::proven(ProblemKind::Broken, &proof)),

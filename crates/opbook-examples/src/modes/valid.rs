@@ -1,7 +1,7 @@
 //! What is asked of every example: that it parses and verifies.
 
 use opbook_source::Verdict;
-use opbook_syntax::{Demand, Form, Statement};
+use opbook_syntax::{FenceMode, Form, Statement, TokenId};
 
 use super::{Case, Trial};
 use crate::complete::Findings;
@@ -32,7 +32,7 @@ impl Case<'_> {
         let (fragment, outline, judge) =
             (self.fragment, &self.fragment.outline, trial.judge.name());
         let Findings { proofs, doubt, unread, unverified, excess, .. } = &trial.completion.findings;
-        if self.example.demand == Demand::Ignore {
+        if self.example.mode == FenceMode::Ignore {
             return Outcome::new(judge, Verdict::Ignored);
         }
         if outline.is_grammar() {
@@ -53,7 +53,7 @@ impl Case<'_> {
             return Outcome::unchecked(judge, "it holds no MLIR");
         }
         let is_foreign = |token| fragment.dialect_at(token).filter(|it| !trial.judge.knows(it));
-        let foreign = (0..outline.tokens.len()).find_map(is_foreign);
+        let foreign = outline.tokens.ids().find_map(is_foreign);
         let foreign = foreign.map(|dialect| format!("dialect `{dialect}` not found"));
         // A judge takes the generic form of an unknown op on trust, which is no check at all.
         let is_checked = |statement: &Statement| match statement.form {
@@ -65,8 +65,8 @@ impl Case<'_> {
             return Outcome::unchecked(judge, foreign.unwrap_or_else(|| "elided".into()));
         }
         let is_guessed =
-            |&token: &usize| fragment.is_alias(token) && !fragment.aliases.contains_key(&token);
-        let guess = (0..outline.tokens.len()).find(is_guessed);
+            |&token: &TokenId| fragment.is_alias(token) && !fragment.aliases.contains_key(&token);
+        let guess = outline.tokens.ids().find(is_guessed);
         let guess = guess.map(|token| format!("`{}` is not defined", outline.word(token)));
         Outcome::ok(judge, unverified.clone().or(foreign).or(guess))
     }
