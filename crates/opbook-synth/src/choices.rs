@@ -24,7 +24,7 @@ pub(crate) enum Aspect {
     MemorySpace,
     Type,
     /// A type that the documentation or a message shows.
-    ShownType,
+    DocumentedType,
     /// What defines an operand.
     Source,
     Attribute,
@@ -57,14 +57,14 @@ pub(crate) enum Part {
 
 /// One op of the module that is being built.
 #[derive(Clone, Copy)]
-pub(crate) struct Site<'c> {
+pub(crate) struct OpSite<'c> {
     pub op: &'c Op,
     id: u64,
 }
 
 /// Names a decision, alike in all instances that have it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Knob {
+pub(crate) struct Decision {
     site: u64,
     pub part: Part,
     pub aspect: Aspect,
@@ -77,13 +77,13 @@ pub(crate) enum Pick {
     Text(Arc<str>),
 }
 
-/// Sorted by knob.
+/// Sorted by decision.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Choices(Vec<(Knob, Pick)>);
+pub(crate) struct Choices(Vec<(Decision, Pick)>);
 
 /// A decision that was met in building, with what else could have been chosen.
-pub(crate) struct Question<'c> {
-    pub knob: Knob,
+pub(crate) struct OpenDecision<'c> {
+    pub decision: Decision,
     pub op: &'c Op,
     /// The number by which a verifier would call the operand or result.
     pub position: Option<usize>,
@@ -93,93 +93,93 @@ pub(crate) struct Question<'c> {
 pub(crate) struct Chooser<'a, 'c> {
     choices: &'a Choices,
     /// Listing the options costs far more than taking one, so it is done only on request.
-    pub questions: Option<Vec<Question<'c>>>,
+    pub decisions: Option<Vec<OpenDecision<'c>>>,
 }
 
-impl<'c> Site<'c> {
+impl<'c> OpSite<'c> {
     /// The op that the example is about.
     pub(crate) fn subject(op: &'c Op) -> Self {
-        Site { op, id: 0 }
+        OpSite { op, id: 0 }
     }
 
     /// Another op, which is there for the sake of `part` of this one.
     pub(crate) fn helper(self, part: Part, op: &'c Op) -> Self {
-        Site { op, id: FxBuildHasher.hash_one((self.id, part, &op.name)) | 1 }
+        OpSite { op, id: FxBuildHasher.hash_one((self.id, part, &op.name)) | 1 }
     }
 
-    pub(crate) fn knob(self, part: Part, aspect: Aspect) -> Knob {
-        Knob { site: self.id, part, aspect }
+    pub(crate) fn decision(self, part: Part, aspect: Aspect) -> Decision {
+        Decision { site: self.id, part, aspect }
     }
 }
 
-impl Knob {
+impl Decision {
     pub(crate) fn is_of_subject(self) -> bool {
         self.site == 0
     }
 }
 
 impl Choices {
-    pub(crate) fn get(&self, knob: Knob) -> Option<&Pick> {
-        self.0.iter().find(|(own, _)| *own == knob).map(|(_, pick)| pick)
+    pub(crate) fn get(&self, decision: Decision) -> Option<&Pick> {
+        self.0.iter().find(|(own, _)| *own == decision).map(|(_, pick)| pick)
     }
 
-    pub(crate) fn with(&self, knob: Knob, pick: Pick) -> Choices {
+    pub(crate) fn with(&self, decision: Decision, pick: Pick) -> Choices {
         let mut all = self.0.clone();
-        all.retain(|(own, _)| *own != knob);
-        all.insert(all.partition_point(|(own, _)| *own < knob), (knob, pick));
+        all.retain(|(own, _)| *own != decision);
+        all.insert(all.partition_point(|(own, _)| *own < decision), (decision, pick));
         Choices(all)
     }
 }
 
 impl<'a, 'c> Chooser<'a, 'c> {
     pub(crate) fn new(choices: &'a Choices, lists_options: bool) -> Self {
-        Chooser { choices, questions: lists_options.then(Vec::new) }
+        Chooser { choices, decisions: lists_options.then(Vec::new) }
     }
 
     /// One of `options`, which are computed only as far as needed. `None` if there is none.
     pub(crate) fn choose<T>(
         &mut self,
-        site: Site<'c>,
+        site: OpSite<'c>,
         (part, aspect): (Part, Aspect),
         options: impl IntoIterator<Item = T>,
         label: impl Fn(&T) -> String,
     ) -> Option<T> {
-        let knob = site.knob(part, aspect);
-        let wanted = if let Some(&Pick::Nth(nth)) = self.choices.get(knob) { nth } else { 0 };
-        let Some(questions) = &mut self.questions else {
+        let decision = site.decision(part, aspect);
+        let wanted = if let Some(&Pick::Nth(nth)) = self.choices.get(decision) { nth } else { 0 };
+        let Some(decisions) = &mut self.decisions else {
             return options.into_iter().take(wanted + 1).last();
         };
         let options: Vec<T> = options.into_iter().take(MOST_OPTIONS).collect();
         let labels = options.iter().map(label).collect();
-        questions.push(Question { knob, op: site.op, position: None, options: labels });
+        decisions.push(OpenDecision { decision, op: site.op, position: None, options: labels });
         options.into_iter().take(wanted + 1).last()
     }
 
     /// Nothing at first, and otherwise one of the options that `rest` makes.
     pub(crate) fn maybe<T: Display, I: IntoIterator<Item = T>>(
         &mut self,
-        site: Site<'c>,
-        decision: (Part, Aspect),
+        site: OpSite<'c>,
+        about: (Part, Aspect),
         rest: impl FnOnce() -> I,
     ) -> Option<T> {
         let options = std::iter::once(None).chain(std::iter::once_with(rest).flatten().map(Some));
         let label = |it: &Option<T>| it.as_ref().map(T::to_string).unwrap_or_default();
-        self.choose(site, decision, options, label).flatten()
+        self.choose(site, about, options, label).flatten()
     }
 
     /// The text that was put in place of the options, if any.
-    pub(crate) fn text(&self, site: Site<'c>, (part, aspect): (Part, Aspect)) -> Option<&'a str> {
-        match self.choices.get(site.knob(part, aspect))? {
+    pub(crate) fn text(&self, site: OpSite<'c>, (part, aspect): (Part, Aspect)) -> Option<&'a str> {
+        match self.choices.get(site.decision(part, aspect))? {
             Pick::Text(text) => Some(text),
             Pick::Nth(_) => None,
         }
     }
 
-    /// Tells the questions about `part` what verifiers call it.
-    pub(crate) fn number(&mut self, site: Site<'c>, part: Part, position: usize) {
-        let questions = self.questions.iter_mut().flatten();
-        for question in questions.filter(|it| it.knob.site == site.id && it.knob.part == part) {
-            question.position = Some(position);
+    /// Tells the decisions about `part` what verifiers call it.
+    pub(crate) fn number(&mut self, site: OpSite<'c>, part: Part, position: usize) {
+        let decisions = self.decisions.iter_mut().flatten();
+        for open in decisions.filter(|it| it.decision.site == site.id && it.decision.part == part) {
+            open.position = Some(position);
         }
     }
 }

@@ -5,20 +5,20 @@
 //!
 //! This crate is internal to opbook, and changes freely.
 
+mod attributes;
 mod build;
+mod candidates;
+mod changes;
 mod choices;
-mod clues;
-mod kin;
-mod moves;
-mod refusal;
+mod documented;
+mod enum_cases;
+mod guess;
+mod preference;
+mod related_ops;
 mod search;
-mod shown;
 mod spell;
-mod stock;
 mod text;
 mod typing;
-mod values;
-mod wish;
 mod words;
 
 use opbook_ir::{Context, ParseOptions};
@@ -26,24 +26,24 @@ use opbook_ods::Op;
 use rayon::prelude::*;
 
 use self::build::Builder;
-use self::choices::{Choices, Chooser, Question};
-pub use self::refusal::{Claim, RefusedCase};
+use self::candidates::Candidates;
+use self::choices::{Choices, Chooser, OpenDecision};
+pub use self::enum_cases::{Claim, RefusedCase};
 use self::search::{Attempt, Search};
-use self::stock::Stock;
 use opbook_judge::{Embedded, Fault, Judge, fault};
 
 /// The most instances of one op that the embedded verifier is shown when it is the only judge.
 const EMBEDDED_BUDGET: usize = 48;
 
-/// What a judge is shown of an op whose example nobody asked for.
+/// The most instances of one op that are judged for a page or a help, where nobody waits for them.
 const SHORT_BUDGET: usize = 16;
 
-/// The embedded verifier may stop this many for each that the tool is to see.
-const FILTERED: usize = 3;
+/// How many instances the embedded verifier may reject for each one sent to the tool.
+const REJECTED_PER_SENT: usize = 3;
 
 /// Makes examples of ops. The same definitions and judges give the same examples.
 pub struct Synthesizer<'c> {
-    stock: Stock<'c>,
+    candidates: Candidates<'c>,
     tool: Option<&'c dyn Judge>,
     budget: usize,
 }
@@ -63,7 +63,7 @@ pub struct Generated {
 /// Why an op got no example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Unmet {
+pub struct NotFound {
     /// The complaint that stood in the way most often, in the judge's words.
     pub obstacle: String,
     /// How many instances were refused.
@@ -76,8 +76,8 @@ struct Instance {
     guess: Option<String>,
 }
 
-/// A search, and what has come of it.
-struct Quest<'c> {
+/// A search, and the example that it has found so far.
+struct SearchState<'c> {
     search: Search<'c>,
     found: Option<(Choices, Generated)>,
 }
@@ -88,7 +88,7 @@ impl<'c> Synthesizer<'c> {
 
     /// With a `tool`, only what it accepts counts, for the dialects that it knows.
     pub fn new(context: &'c Context, tool: Option<&'c dyn Judge>) -> Self {
-        Synthesizer { stock: Stock::new(context), tool, budget: Self::BUDGET }
+        Synthesizer { candidates: Candidates::new(context), tool, budget: Self::BUDGET }
     }
 
     /// Sets how many instances of each op the tool may be shown.
@@ -98,16 +98,17 @@ impl<'c> Synthesizer<'c> {
     }
 
     /// An example for each op, in order. Ask for many at once, so that a tool gets large batches.
-    pub fn examples(&self, ops: &[&'c Op]) -> Vec<Result<Generated, Unmet>> {
-        let searches = ops.iter().map(|op| Search::new(op, Choices::default(), None)).collect();
-        let conclude = |Quest { search, found }| match found {
+    pub fn examples(&self, ops: &[&'c Op]) -> Vec<Result<Generated, NotFound>> {
+        let searches =
+            ops.iter().map(|op| Search::new(op, Choices::default(), Vec::new())).collect();
+        let conclude = |SearchState { search, found }| match found {
             Some((_, generated)) => Ok(generated),
-            None => Err(Unmet {
+            None => Err(NotFound {
                 obstacle: search.obstacle().unwrap_or_default().to_owned(),
                 tries: search.tries,
             }),
         };
-        self.pursue(searches, self.budget).into_iter().map(conclude).collect()
+        self.run_searches(searches, self.budget).into_iter().map(conclude).collect()
     }
 
     /// For each op, an example that rests on no guess, if a short search finds one.
@@ -116,19 +117,20 @@ impl<'c> Synthesizer<'c> {
             let has_cpp = op.has_cpp_verifier || op.has_cpp_region_verifier;
             self.tool_for(op).is_some()
                 || !has_cpp
-                || self.stock.context.has_native_verifier(&op.name)
+                || self.candidates.context.has_native_verifier(&op.name)
         };
         let searches = ops
             .iter()
             .filter(|op| is_provable(op))
-            .map(|op| Search::new(op, Choices::default(), None));
-        let mut quests = self.pursue(searches.collect(), self.budget.min(SHORT_BUDGET)).into_iter();
-        let mut next = || Some(quests.next()?.found?.1).filter(|it| it.guess.is_none());
+            .map(|op| Search::new(op, Choices::default(), Vec::new()));
+        let mut states =
+            self.run_searches(searches.collect(), self.budget.min(SHORT_BUDGET)).into_iter();
+        let mut next = || Some(states.next()?.found?.1).filter(|it| it.guess.is_none());
         ops.iter().map(|op| is_provable(op).then(&mut next).flatten()).collect()
     }
 
     /// `example` as the tool prints it, where only C++ knows the custom syntax. It costs two runs.
-    pub fn polished(&self, op: &Op, example: Generated) -> Generated {
+    pub fn reprinted(&self, op: &Op, example: Generated) -> Generated {
         let tool = self.tool_for(op).filter(|_| text::has_generic_op(&example.text));
         let reprinted = tool.and_then(|tool| {
             let text = text::with_arguments_of(
@@ -145,67 +147,67 @@ impl<'c> Synthesizer<'c> {
         self.tool.filter(|tool| tool.knows(&op.dialect.name))
     }
 
-    /// Runs all searches in step. What each one tries depends on its own answers alone.
-    fn pursue(&self, searches: Vec<Search<'c>>, budget: usize) -> Vec<Quest<'c>> {
+    /// Runs all searches in rounds, so that a tool gets batches. No search affects another.
+    fn run_searches(&self, searches: Vec<Search<'c>>, budget: usize) -> Vec<SearchState<'c>> {
         // Loading a dialect is parallel itself, and must not start within a worker.
         for search in &searches {
             self.function(search.op);
         }
-        let mut quests: Vec<Quest<'c>> =
-            searches.into_iter().map(|search| Quest { search, found: None }).collect();
-        quests.par_iter_mut().filter(|it| self.tool_for(it.search.op).is_none()).for_each(
-            |quest| {
-                quest.found = self
-                    .without_tool(&mut quest.search, budget.min(EMBEDDED_BUDGET))
+        let mut states: Vec<SearchState<'c>> =
+            searches.into_iter().map(|search| SearchState { search, found: None }).collect();
+        states.par_iter_mut().filter(|it| self.tool_for(it.search.op).is_none()).for_each(
+            |state| {
+                state.found = self
+                    .without_tool(&mut state.search, budget.min(EMBEDDED_BUDGET))
                     .map(|(attempt, Instance { text, guess })| {
                         (attempt.choices, Generated { text, judge: Embedded::NAME.into(), guess })
                     });
             },
         );
-        let Some(tool) = self.tool else { return quests };
-        let mut open: Vec<&mut Quest<'c>> =
-            quests.iter_mut().filter(|it| self.tool_for(it.search.op).is_some()).collect();
+        let Some(tool) = self.tool else { return states };
+        let mut open: Vec<&mut SearchState<'c>> =
+            states.iter_mut().filter(|it| self.tool_for(it.search.op).is_some()).collect();
         let mut shown = 0;
         while !open.is_empty() && shown < budget {
             // Small rounds follow the complaints closely; large ones start the tool less often.
             let width = (if shown == 0 { 1 } else { 5 + shown / 12 }).min(budget - shown);
             shown += width;
-            let propose = |quest: &mut &mut Quest<'c>| -> Vec<(Attempt, Instance)> {
-                let tries = EMBEDDED_BUDGET + FILTERED * budget;
-                std::iter::from_fn(|| quest.search.next(self, tries)).take(width).collect()
+            let propose = |state: &mut &mut SearchState<'c>| -> Vec<(Attempt, Instance)> {
+                let tries = EMBEDDED_BUDGET + REJECTED_PER_SENT * budget;
+                std::iter::from_fn(|| state.search.next(self, tries)).take(width).collect()
             };
             let batches: Vec<_> = open.par_iter_mut().map(propose).collect();
             let texts: Vec<&str> =
                 batches.iter().flatten().map(|(_, it)| it.text.as_str()).collect();
             let mut answers = tool.judge(&texts).into_iter();
             let mut batches = batches.into_iter();
-            open.retain_mut(|quest| {
+            open.retain_mut(|state| {
                 let batch = batches.next().unwrap_or_default();
                 let is_spent = batch.is_empty();
                 for ((attempt, instance), answer) in batch.into_iter().zip(&mut answers) {
                     if let Some(fault) = answer.faults.first() {
-                        quest.search.refused(attempt, fault);
-                    } else if answer.is_accepted() && quest.found.is_none() {
+                        state.search.refused(attempt, fault);
+                    } else if answer.is_accepted() && state.found.is_none() {
                         let generated = Generated {
                             text: instance.text,
                             judge: tool.name().into(),
                             guess: None,
                         };
-                        quest.found = Some((attempt.choices, generated));
+                        state.found = Some((attempt.choices, generated));
                     }
                 }
-                !is_spent && quest.found.is_none()
+                !is_spent && state.found.is_none()
             });
         }
-        quests
+        states
     }
 
     fn without_tool(&self, search: &mut Search<'c>, budget: usize) -> Option<(Attempt, Instance)> {
         let first = search.next(self, budget)?;
-        // A change may only have hidden the fault from native code, behind a type that it cannot read.
+        // A change to a type that native code cannot read may have hidden the fault, not mended it.
         let is_suspect = first.1.guess.is_some()
             && search.tries > 1
-            && self.stock.context.has_native_verifier(&search.op.name);
+            && self.candidates.context.has_native_verifier(&search.op.name);
         let mut later =
             std::iter::from_fn(|| search.next(self, budget)).take(if is_suspect { 8 } else { 0 });
         Some(later.find(|(_, it)| it.guess.is_none()).unwrap_or(first))
@@ -214,11 +216,15 @@ impl<'c> Synthesizer<'c> {
     /// The op that holds most examples. Before LLVM 15 it had another name.
     fn function(&self, op: &Op) -> Option<&'c Op> {
         let is_there = self.tool_for(op).map_or(self.release(op) >= 15, |tool| tool.knows("func"));
-        is_there.then(|| self.stock.context.definition(kin::FUNCTION)).flatten()
+        is_there.then(|| self.candidates.context.definition(related_ops::FUNCTION)).flatten()
     }
 
     fn release(&self, op: &Op) -> u32 {
-        self.stock.context.dialect(&op.dialect.name).and_then(|it| it.release).unwrap_or(u32::MAX)
+        self.candidates
+            .context
+            .dialect(&op.dialect.name)
+            .and_then(|it| it.release)
+            .unwrap_or(u32::MAX)
     }
 
     /// The instance in generic syntax and, if asked, the decisions that went into it.
@@ -227,26 +233,27 @@ impl<'c> Synthesizer<'c> {
         op: &'c Op,
         choices: &Choices,
         lists_options: bool,
-    ) -> (String, Vec<Question<'c>>) {
+    ) -> (String, Vec<OpenDecision<'c>>) {
         let has_arith = self.tool_for(op).is_none_or(|tool| tool.knows("arith"));
         let mut builder = Builder::new(
-            &self.stock,
+            &self.candidates,
             Chooser::new(choices, lists_options),
             self.function(op),
             has_arith,
         );
         let text = builder.module(op);
-        (text, builder.chooser.questions.unwrap_or_default())
+        (text, builder.chooser.decisions.unwrap_or_default())
     }
 
     /// Has the embedded verifier look at a module in generic syntax, and makes it presentable.
-    fn examine(
+    fn verify_and_print(
         &self,
         op: &Op,
         generic: String,
         stays_generic: bool,
     ) -> Result<Instance, Box<Fault>> {
-        let (context, has_tool) = (self.stock.context, self.tool_for(op).is_some());
+        let context = self.candidates.context;
+        let has_tool = self.tool_for(op).is_some();
         let options = ParseOptions { allow_unregistered: true, ..ParseOptions::default() };
         let finish =
             |text, guess| Ok(Instance { text: text::for_release(text, self.release(op)), guess });
@@ -262,9 +269,12 @@ impl<'c> Synthesizer<'c> {
         if let Some(error) = report.errors.into_iter().find(|it| it.certain || !has_tool) {
             return Err(fault(error, true).into());
         }
-        let custom =
-            (!stays_generic && !is_doubted).then(|| text::custom(context, &module, &generic));
-        let custom = custom.filter(|text| opbook_ir::parse(context, text, options).is_ok());
-        finish(custom.unwrap_or(generic), report.unknowns.into_iter().next().map(|it| it.message))
+        let guess = report.unknowns.into_iter().next().map(|it| it.message);
+        if stays_generic || is_doubted {
+            return finish(generic, guess);
+        }
+        let custom = text::custom(context, &module, &generic);
+        let reads_back = opbook_ir::parse(context, &custom, options).is_ok();
+        finish(if reads_back { custom } else { generic }, guess)
     }
 }

@@ -10,20 +10,20 @@ use opbook_judge::{Fault, FaultKind};
 use opbook_ods::Op;
 use rustc_hash::FxHashSet;
 
-use super::choices::{Aspect, Choices, Knob, Part, Pick, Site};
-use super::moves::{gist, moves, split};
+use super::changes::{changes, identity, split};
+use super::choices::{Aspect, Choices, Decision, OpSite, Part, Pick};
 use super::{Instance, Synthesizer};
 
-/// The changes of one instance that are worth queueing.
-const MOST_MOVES: usize = 120;
+/// How many changes of one refused instance are queued.
+const MOST_CHANGES: usize = 120;
 
-/// A tool that dies of an op this often is too costly to ask again.
+/// After so many crashes of the tool on one op, the search gives the op up.
 const MOST_CRASHES: usize = 4;
 
 pub(crate) struct Search<'c> {
     pub op: &'c Op,
-    /// A decision that the search must leave alone.
-    fixed: Option<Knob>,
+    /// The decisions that the search must leave alone.
+    fixed: Vec<Decision>,
     /// The cost, and an index into `steps`, which breaks ties in a fixed way.
     queue: BinaryHeap<Reverse<(i32, usize)>>,
     steps: Vec<Option<Step>>,
@@ -36,9 +36,9 @@ pub(crate) struct Search<'c> {
     pub tries: usize,
 }
 
-/// The messages that differ only in their types and numbers.
+/// Messages that differ only in their types and numbers, and how often one of them came.
 struct Complaint {
-    gist: String,
+    identity: String,
     first: String,
     count: usize,
     is_by_tool: bool,
@@ -61,7 +61,7 @@ pub(crate) struct Attempt {
 }
 
 impl<'c> Search<'c> {
-    pub(crate) fn new(op: &'c Op, start: Choices, fixed: Option<Knob>) -> Self {
+    pub(crate) fn new(op: &'c Op, start: Choices, fixed: Vec<Decision>) -> Self {
         let (queue, steps, queued, built, complaints) = Default::default();
         let mut search = Search {
             op,
@@ -97,7 +97,7 @@ impl<'c> Search<'c> {
                         continue;
                     }
                     self.tries += 1;
-                    match synthesizer.examine(self.op, text, is_generic) {
+                    match synthesizer.verify_and_print(self.op, text, is_generic) {
                         Ok(instance) => return Some((attempt, instance)),
                         Err(fault) => self.note(attempt, &fault.message, false),
                     }
@@ -107,14 +107,14 @@ impl<'c> Search<'c> {
         None
     }
 
-    /// Takes in that the tool refused an instance.
+    /// Records that the tool refused an instance, and queues what could mend it.
     pub(crate) fn refused(&mut self, mut attempt: Attempt, fault: &Fault) {
         self.crashes += usize::from(fault.kind == FaultKind::Failure);
         let is_misread = !fault.kind.follows_parsing() && fault.kind != FaultKind::Failure;
         if is_misread && attempt.choices.get(self.syntax()).is_none() {
             // Custom syntax cannot always say what was built.
             let choices = attempt.choices.with(self.syntax(), Pick::Nth(1));
-            let is_new = self.complaints.iter().all(|it| it.gist != gist(&fault.message));
+            let is_new = self.complaints.iter().all(|it| it.identity != identity(&fault.message));
             self.push(
                 attempt.costs.0 + if is_new { 4 } else { 14 },
                 Step::Try(Attempt { choices, ..attempt.clone() }),
@@ -124,8 +124,8 @@ impl<'c> Search<'c> {
         self.note(attempt, &fault.message, true);
     }
 
-    /// The complaint that stood in the way most often. One by the tool, or about the op itself,
-    /// says more than what a stray change drew.
+    /// The most frequent complaint. The tool's come before the embedded verifier's, and those about
+    /// the op itself before those about a parent or another helper op.
     pub(crate) fn obstacle(&self) -> Option<&str> {
         let is_own = |it: &Complaint| split(&it.first).0.is_none_or(|op| op == self.op.name);
         let worst =
@@ -133,13 +133,13 @@ impl<'c> Search<'c> {
         worst.map(|it| it.first.as_str())
     }
 
-    fn syntax(&self) -> Knob {
-        Site::subject(self.op).knob(Part::Whole, Aspect::Syntax)
+    fn syntax(&self) -> Decision {
+        OpSite::subject(self.op).decision(Part::Whole, Aspect::Syntax)
     }
 
     fn note(&mut self, attempt: Attempt, message: &str, is_by_tool: bool) {
-        let (gist, (base, change)) = (gist(message), attempt.costs);
-        let known = self.complaints.iter_mut().find(|it| it.gist == gist);
+        let (identity, (base, change)) = (identity(message), attempt.costs);
+        let known = self.complaints.iter_mut().find(|it| it.identity == identity);
         let cost = match known {
             Some(Complaint { first, count, .. }) => {
                 *count += 1;
@@ -147,7 +147,7 @@ impl<'c> Search<'c> {
             }
             None => {
                 self.complaints.push(Complaint {
-                    gist,
+                    identity,
                     first: message.to_owned(),
                     count: 1,
                     is_by_tool,
@@ -160,14 +160,14 @@ impl<'c> Search<'c> {
     }
 
     fn vary(&mut self, synthesizer: &Synthesizer<'c>, base: i32, from: &Attempt, message: &str) {
-        let (_, questions) = synthesizer.build(self.op, &from.choices, true);
-        let mut all = moves(&synthesizer.stock, self.op, &questions, message);
+        let (_, decisions) = synthesizer.build(self.op, &from.choices, true);
+        let mut all = changes(&synthesizer.candidates, self.op, &decisions, message);
         all.retain(|it| {
-            Some(it.knob) != self.fixed
-                && *from.choices.get(it.knob).unwrap_or(&Pick::Nth(0)) != it.pick
+            !self.fixed.contains(&it.decision)
+                && *from.choices.get(it.decision).unwrap_or(&Pick::Nth(0)) != it.pick
         });
-        for change in all.into_iter().take(MOST_MOVES) {
-            let choices = from.choices.with(change.knob, change.pick);
+        for change in all.into_iter().take(MOST_CHANGES) {
+            let choices = from.choices.with(change.decision, change.pick);
             if self.queued.insert(choices.clone()) {
                 let cost = change.cost.max(0);
                 self.push(

@@ -10,7 +10,7 @@ const DEEPEST: usize = 3;
 
 /// Values for the parameters.
 #[derive(Clone, Copy)]
-pub(crate) struct Filling<'a> {
+pub(crate) struct ParameterValues<'a> {
     pub number: i64,
     pub ty: &'a str,
     /// If it is empty, a string holds its parameter's name.
@@ -21,16 +21,16 @@ pub(crate) struct Filling<'a> {
     pub is_full: bool,
 }
 
-impl Filling<'_> {
-    pub(crate) const PLAIN: Filling<'static> =
-        Filling { number: 4, ty: "f32", text: "", case: 0, is_full: false };
+impl ParameterValues<'_> {
+    pub(crate) const PLAIN: ParameterValues<'static> =
+        ParameterValues { number: 4, ty: "f32", text: "", case: 0, is_full: false };
 }
 
 /// The definition as it is written on its own. If C++ parses it, this is a guess.
 pub(crate) fn spell(
     model: &Model,
     definition: &TypeOrAttr,
-    filling: Filling<'_>,
+    filling: ParameterValues<'_>,
 ) -> Option<String> {
     Speller { model, filling, depth: 0 }.qualified(definition)
 }
@@ -44,12 +44,13 @@ pub(crate) fn variants(
     cpp: &str,
     types: &[&str],
 ) -> Vec<String> {
-    let plain = Filling::PLAIN;
-    let by_type = types.iter().map(|&ty| Filling { ty, ..plain });
+    let plain = ParameterValues::PLAIN;
+    let by_type = types.iter().map(|&ty| ParameterValues { ty, ..plain });
     let numbers = numbers(cpp).into_iter().chain([1, 2, 8, 16, 32, 0, 3]);
-    let by_number = numbers.map(|number| Filling { number, is_full: true, ..plain });
-    let by_text = cpp.split('"').skip(1).step_by(2).take(4).map(|text| Filling { text, ..plain });
-    let by_case = (1..4).map(|case| Filling { case, ..plain });
+    let by_number = numbers.map(|number| ParameterValues { number, is_full: true, ..plain });
+    let by_text =
+        cpp.split('"').skip(1).step_by(2).take(4).map(|text| ParameterValues { text, ..plain });
+    let by_case = (1..4).map(|case| ParameterValues { case, ..plain });
     let fillings =
         [plain].into_iter().chain(by_type).chain(by_number).chain(by_case).chain(by_text);
     let fillings = fillings.take(if definition.parameters.is_empty() { 1 } else { usize::MAX });
@@ -77,7 +78,7 @@ pub(crate) fn bare_case(enumeration: &Enum, case: &EnumCase) -> String {
 #[derive(Clone, Copy)]
 struct Speller<'a> {
     model: &'a Model,
-    filling: Filling<'a>,
+    filling: ParameterValues<'a>,
     depth: usize,
 }
 
@@ -178,7 +179,7 @@ impl Speller<'_> {
         parameter: &Parameter,
         is_qualified: bool,
     ) -> Option<String> {
-        let Filling { number, ty, text, case, .. } = self.filling;
+        let ParameterValues { number, ty, text, case, .. } = self.filling;
         // An array gets one item, so only the innermost name matters.
         let cpp = parameter.cpp_type.trim_end_matches(['>', ' ', '&', '*']);
         let class = cpp.rsplit([':', '<', ' ']).next().unwrap_or(cpp);

@@ -2,7 +2,7 @@
 
 use opbook_ir::{Context, Ir, Module, OpId, Value};
 
-use super::shown::spans;
+use super::documented::spans;
 
 /// The module in custom syntax, with the names that `generic`, its source, gives the values.
 pub(crate) fn custom(context: &Context, module: &Module, generic: &str) -> String {

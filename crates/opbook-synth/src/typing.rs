@@ -4,9 +4,9 @@ use opbook_ir::{DYNAMIC, FloatKind, Type, TypeKind};
 use opbook_ods::{Arity, Constraint, Op, Slot, TypeRelation};
 
 use super::build::Builder;
-use super::choices::{Aspect, Part, Site};
-use super::stock::{SCALARS, Stock};
-use super::wish::{Container, Room, Size, Wish};
+use super::candidates::{Candidates, SCALARS};
+use super::choices::{Aspect, OpSite, Part};
+use super::preference::{Container, Size, TypePreference, Variation};
 use super::words::{distinct, has_stem, words};
 
 /// The types of each operand slot and of each result slot.
@@ -18,13 +18,13 @@ pub(crate) struct Typing {
 
 /// What the op's surroundings ask of its types. Its own constraints come first.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Demands<'a> {
+pub(crate) struct RequiredTypes<'a> {
     pub operands: Option<&'a [Type]>,
     pub results: Option<&'a [Type]>,
 }
 
 /// Operands and results in one list, with the traits that tie their types together.
-struct Ties<'c> {
+struct TypeRelations<'c> {
     op: &'c Op,
     slots: Vec<&'c Slot>,
     /// For each slot, the first that must have the same type.
@@ -33,7 +33,7 @@ struct Ties<'c> {
     derived: Vec<(usize, usize, &'c str)>,
 }
 
-impl<'c> Ties<'c> {
+impl<'c> TypeRelations<'c> {
     fn new(op: &'c Op) -> Self {
         let slots: Vec<&Slot> = op.operands.iter().chain(&op.results).collect();
         let find = |name: &String| slots.iter().position(|slot| slot.name == *name);
@@ -59,7 +59,7 @@ impl<'c> Ties<'c> {
                 .filter(|leader| merged.contains(leader))
                 .for_each(|leader| *leader = first);
         }
-        Ties { op, slots, leaders, derived }
+        TypeRelations { op, slots, leaders, derived }
     }
 
     fn part(&self, slot: usize, value: usize) -> Part {
@@ -73,15 +73,15 @@ impl<'c> Ties<'c> {
         (0..self.slots.len()).filter(move |&other| self.leaders[other] == self.leaders[slot])
     }
 
-    fn admits(&self, stock: &Stock<'_>, slot: usize, ty: &Type) -> bool {
+    fn admits(&self, candidates: &Candidates<'_>, slot: usize, ty: &Type) -> bool {
         let holds = |slot: usize, ty: &Type| {
-            stock.context.admits_type(self.op, &self.slots[slot].constraint, ty) != Some(false)
+            candidates.context.admits_type(self.op, &self.slots[slot].constraint, ty) != Some(false)
         };
         let mut followers =
             self.derived.iter().filter(|(from, ..)| self.leaders[*from] == self.leaders[slot]);
         self.group(slot).all(|member| holds(member, ty))
             && followers.all(|&(_, to, cpp)| {
-                stock
+                candidates
                     .context
                     .transform_type(self.op, cpp, ty)
                     .is_none_or(|all| all.iter().all(|ty| holds(to, ty)))
@@ -106,58 +106,62 @@ impl<'c> Ties<'c> {
 }
 
 impl<'c> Builder<'_, 'c> {
-    pub(crate) fn typing(&mut self, site: Site<'c>, demands: Demands<'_>) -> Typing {
-        let ties = Ties::new(site.op);
-        if ties.slots.is_empty() {
+    pub(crate) fn typing(&mut self, site: OpSite<'c>, required: RequiredTypes<'_>) -> Typing {
+        let relations = TypeRelations::new(site.op);
+        if relations.slots.is_empty() {
             return Typing::default();
         }
         let split = site.op.operands.len();
-        let mut demanded = share(&site.op.operands, demands.operands);
-        demanded.extend(share(&site.op.results, demands.results));
-        let theme = match ties.leaders.iter().all(|&leader| leader == 0) {
-            true => Wish::default(),
-            false => self.wish(site, Part::Whole, &ties.slots, Wish::default()),
+        let mut asked_for = share(&site.op.operands, required.operands);
+        asked_for.extend(share(&site.op.results, required.results));
+        let shared = match relations.leaders.iter().all(|&leader| leader == 0) {
+            true => TypePreference::default(),
+            false => {
+                self.preference(site, Part::Whole, &relations.slots, TypePreference::default())
+            }
         };
-        let has_groups = ties.slots.iter().filter(|slot| !slot.arity.is_single()).count() > 1;
+        let has_groups = relations.slots.iter().filter(|slot| !slot.arity.is_single()).count() > 1;
         let all_counts = has_groups
             .then(|| self.chooser.maybe(site, (Part::Whole, Aspect::Count), || [1, 0, 2]))
             .flatten();
-        let mut types: Vec<Vec<Type>> = vec![Vec::new(); ties.slots.len()];
+        let mut types: Vec<Vec<Type>> = vec![Vec::new(); relations.slots.len()];
         let mut earlier: Vec<Type> =
-            demanded.iter().flatten().flat_map(|it| it.iter().cloned()).take(1).collect();
-        for slot in ties.order() {
-            let follows = ties
+            asked_for.iter().flatten().flat_map(|it| it.iter().cloned()).take(1).collect();
+        for slot in relations.order() {
+            let follows = relations
                 .derived
                 .iter()
-                .filter(|(_, to, _)| ties.leaders[*to] == ties.leaders[slot])
+                .filter(|(_, to, _)| relations.leaders[*to] == relations.leaders[slot])
                 .find_map(|&(from, _, cpp)| {
-                    let source = ties.group(from).find_map(|it| types[it].first())?;
-                    self.stock.context.transform_type(site.op, cpp, source)
+                    let source = relations.group(from).find_map(|it| types[it].first())?;
+                    self.candidates.context.transform_type(site.op, cpp, source)
                 });
             let listed = follows.as_ref().map(Vec::len).filter(|&count| count != 1);
-            let usual = listed.or(demanded[slot].map(<[Type]>::len)).or(all_counts);
-            let usual = usual.unwrap_or_else(|| usual_count(&ties, slot, &types));
-            let counts = match ties.slots[slot].arity {
+            let usual = listed.or(asked_for[slot].map(<[Type]>::len)).or(all_counts);
+            let usual = usual.unwrap_or_else(|| usual_count(&relations, slot, &types));
+            let counts = match relations.slots[slot].arity {
                 Arity::Single => vec![1],
                 Arity::Optional => distinct([usual.min(1), 1, 0]),
                 _ => distinct([usual, 1, 0, 2, 3, 4]),
             };
-            let decision = (ties.part(slot, 0), Aspect::Count);
-            for value in
-                0..self.chooser.choose(site, decision, counts, usize::to_string).unwrap_or(1)
+            let about = (relations.part(slot, 0), Aspect::Count);
+            for value in 0..self.chooser.choose(site, about, counts, usize::to_string).unwrap_or(1)
             {
-                let is_tied = ties.group(slot).count() > 1;
-                let same =
-                    ties.group(slot).find_map(|other| types[other].first()).filter(|_| is_tied);
-                let asked = ties.group(slot).find_map(|it| demanded[it]?.get(value));
+                let is_tied = relations.group(slot).count() > 1;
+                let same = relations
+                    .group(slot)
+                    .find_map(|other| types[other].first())
+                    .filter(|_| is_tied);
+                let asked = relations.group(slot).find_map(|it| asked_for[it]?.get(value));
                 let ty = same.cloned().or_else(|| {
                     follows.as_ref().and_then(|it| it.get(value).or(it.first())).cloned()
                 });
-                let ty =
-                    ty.or_else(|| asked.filter(|ty| ties.admits(self.stock, slot, ty)).cloned());
-                let ty = ty.or_else(|| destination(&ties, slot, value, &types));
+                let ty = ty.or_else(|| {
+                    asked.filter(|ty| relations.admits(self.candidates, slot, ty)).cloned()
+                });
+                let ty = ty.or_else(|| destination(&relations, slot, value, &types));
                 let ty = ty.unwrap_or_else(|| {
-                    self.free_type(site, &ties, (slot, value), &theme, &earlier)
+                    self.free_type(site, &relations, (slot, value), &shared, &earlier)
                 });
                 earlier.push(ty.clone());
                 types[slot].push(ty);
@@ -167,93 +171,103 @@ impl<'c> Builder<'_, 'c> {
             let parts =
                 range.flat_map(|slot| (0..types[slot].len()).map(move |value| (slot, value)));
             for (position, (slot, value)) in parts.enumerate() {
-                self.chooser.number(site, ties.part(slot, value), position);
+                self.chooser.number(site, relations.part(slot, value), position);
             }
         }
         Typing { results: types.split_off(split), operands: types }
     }
 
-    /// Asks only about what could differ among the types that `slots` admit.
-    fn wish(&mut self, site: Site<'c>, part: Part, slots: &[&Slot], theme: Wish) -> Wish {
-        let room = slots.iter().map(|slot| self.stock.types(site.op, &slot.constraint).room);
-        let room = room.fold(Room::default(), Room::or);
+    /// The preference for the types of `slots`. It makes a decision only where their types can differ.
+    fn preference(
+        &mut self,
+        site: OpSite<'c>,
+        part: Part,
+        slots: &[&Slot],
+        shared: TypePreference,
+    ) -> TypePreference {
+        let variation =
+            slots.iter().map(|slot| self.candidates.types(site.op, &slot.constraint).variation);
+        let variation = variation.fold(Variation::default(), Variation::or);
         let chooser = &mut self.chooser;
-        let mut wish = theme;
-        if room.container {
-            wish.container = chooser
+        let mut preference = shared;
+        if variation.container {
+            preference.container = chooser
                 .maybe(site, (part, Aspect::Container), || Container::ALL)
-                .or(wish.container);
+                .or(preference.container);
         }
-        if room.element {
-            let stock = self.stock;
+        if variation.element {
+            let candidates = self.candidates;
             let fits =
                 |element: &Type| {
                     let holds = |slot: &Slot, ty: &Type| {
-                        stock.context.admits_type(
+                        candidates.context.admits_type(
                             site.op,
                             &slot.constraint,
                             &ty.with_element(element.clone()),
                         ) != Some(false)
                     };
                     slots.iter().any(|slot| {
-                        stock.types(site.op, &slot.constraint).admitted.first().is_some_and(|it| {
-                            it.item.as_dialect().is_some() || holds(slot, &it.item)
-                        })
+                        candidates.types(site.op, &slot.constraint).admitted.first().is_some_and(
+                            |it| it.item.as_dialect().is_some() || holds(slot, &it.item),
+                        )
                     })
                 };
-            wish.element = chooser
+            preference.element = chooser
                 .maybe(site, (part, Aspect::Element), || {
                     SCALARS.iter().take(24).filter(|it| fits(it)).cloned()
                 })
-                .or(wish.element);
+                .or(preference.element);
         }
-        if room.shape {
+        if variation.shape {
             let sizes = || [1, 2, 8, 16, DYNAMIC, 3, 32, 64, 4].map(Size);
-            wish.rank =
-                chooser.maybe(site, (part, Aspect::Rank), || [2, 1, 3, 0, 4, 5, 6]).or(wish.rank);
-            wish.size = chooser.maybe(site, (part, Aspect::Size), sizes).or(wish.size);
+            preference.rank = chooser
+                .maybe(site, (part, Aspect::Rank), || [2, 1, 3, 0, 4, 5, 6])
+                .or(preference.rank);
+            preference.size = chooser.maybe(site, (part, Aspect::Size), sizes).or(preference.size);
         }
-        if room.memory_space {
-            wish.memory_space = chooser
+        if variation.memory_space {
+            preference.memory_space = chooser
                 .maybe(site, (part, Aspect::MemorySpace), || [3, 1, 2])
-                .or(wish.memory_space);
+                .or(preference.memory_space);
         }
-        wish
+        preference
     }
 
-    /// A type that no other decides: as wished, and otherwise like the earlier ones.
+    /// A type that no trait ties to another: as preferred, and otherwise like the earlier ones.
     fn free_type(
         &mut self,
-        site: Site<'c>,
-        ties: &Ties<'c>,
+        site: OpSite<'c>,
+        relations: &TypeRelations<'c>,
         (slot, value): (usize, usize),
-        theme: &Wish,
+        shared: &TypePreference,
         earlier: &[Type],
     ) -> Type {
-        let (stock, op, part) = (self.stock, site.op, ties.part(slot, value));
-        let admits = |ty: &Type| ties.admits(stock, slot, ty);
-        let constraint: &Constraint = &ties.slots[slot].constraint;
-        let is_sure = |ty: &Type| stock.context.admits_type(op, constraint, ty) == Some(true);
-        if let [only] = &stock.types(op, constraint).admitted[..]
+        let (candidates, op, part) = (self.candidates, site.op, relations.part(slot, value));
+        let admits = |ty: &Type| relations.admits(candidates, slot, ty);
+        let constraint: &Constraint = &relations.slots[slot].constraint;
+        let is_sure = |ty: &Type| candidates.context.admits_type(op, constraint, ty) == Some(true);
+        if let [only] = &candidates.types(op, constraint).admitted[..]
             && only.doubt == 0
             && only.item.shape().is_none()
         {
             return only.item.clone();
         }
-        let mut usual = theme.clone();
+        let mut usual = shared.clone();
         if slot >= op.operands.len() {
             usual.element =
                 earlier.first().and_then(|operand| converted(op, operand)).or(usual.element);
         }
-        if op.has_trait("DestinationStyleOpInterface") && ties.slots[slot].arity.is_variadic() {
+        if op.has_trait("DestinationStyleOpInterface") && relations.slots[slot].arity.is_variadic()
+        {
             usual.container.get_or_insert(Container::Tensor);
         }
-        let wish = self.wish(site, part, &ties.slots[slot..=slot], usual);
+        let preference = self.preference(site, part, &relations.slots[slot..=slot], usual);
 
         let mut options = Vec::new();
-        for member in ties.group(slot) {
-            options
-                .extend(stock.types(op, &ties.slots[member].constraint).admitted.iter().cloned());
+        for member in relations.group(slot) {
+            options.extend(
+                candidates.types(op, &relations.slots[member].constraint).admitted.iter().cloned(),
+            );
             if options.iter().any(|it| admits(&it.item)) {
                 break;
             }
@@ -267,7 +281,7 @@ impl<'c> Builder<'_, 'c> {
             .is_some_and(|ty| matches!(ty.kind(), TypeKind::MemRef { .. } | TypeKind::Dialect(_)));
         let inner = lead
             .filter(|_| is_reference)
-            .map(|ty| stock.inner_type(ty).unwrap_or(SCALARS[0].clone()));
+            .map(|ty| candidates.inner_type(ty).unwrap_or(SCALARS[0].clone()));
         let least = options.first().map_or(0, |it| it.doubt);
         let is_likely = |ty: &&Type| {
             is_sure(ty) || options.iter().any(|it| it.item == **ty && it.doubt <= least + 3)
@@ -284,7 +298,7 @@ impl<'c> Builder<'_, 'c> {
             .collect();
         let like = preferred.first().or(lead);
         options.sort_by_cached_key(|it| {
-            (it.doubt, like.map_or(0, |like| super::wish::distance(&it.item, like)))
+            (it.doubt, like.map_or(0, |like| super::preference::distance(&it.item, like)))
         });
         let mut options: Vec<(usize, Type)> = preferred
             .iter()
@@ -292,25 +306,27 @@ impl<'c> Builder<'_, 'c> {
             .map(|it| (least, it))
             .chain(options.into_iter().map(|it| (it.doubt, it.item)))
             .collect();
-        options.sort_by_key(|(doubt, ty)| (*doubt > least + 8, wish.misses(ty)));
+        options.sort_by_key(|(doubt, ty)| (*doubt > least + 8, preference.misses(ty)));
         let mut seen = Vec::new();
         let options = options.into_iter().map(|(_, ty)| ty).filter(admits);
-        let options = options.map(|ty| wish.fit(stock, ty, like, &admits)).filter(|ty| {
-            !seen.contains(ty) && {
-                seen.push(ty.clone());
-                true
-            }
-        });
+        let options =
+            options.map(|ty| preference.fit(candidates, ty, like, &admits)).filter(|ty| {
+                !seen.contains(ty) && {
+                    seen.push(ty.clone());
+                    true
+                }
+            });
         let chosen = self.chooser.choose(site, (part, Aspect::Type), options, Type::to_string);
 
         let documented = || {
-            let shown = stock.shown(op);
-            let own = shown.types_in(stock.context, stock.model(op), op.description.as_str());
+            let shown = candidates.documented(op);
+            let own =
+                shown.types_in(candidates.context, candidates.model(op), op.description.as_str());
             distinct(own.into_iter().chain(shown.types.iter().cloned()).filter(admits).take(16))
         };
-        let decision = (part, Aspect::ShownType);
-        let shown = self.chooser.maybe(site, decision, documented);
-        let said = self.chooser.text(site, decision).and_then(|text| stock.parse_type(text));
+        let about = (part, Aspect::DocumentedType);
+        let shown = self.chooser.maybe(site, about, documented);
+        let said = self.chooser.text(site, about).and_then(|text| candidates.parse_type(text));
         // With nothing to offer, the verifier is left to name the constraint.
         said.or(shown).or(chosen).unwrap_or(SCALARS[0].clone())
     }
@@ -352,19 +368,27 @@ fn converted(op: &Op, operand: &Type) -> Option<Type> {
 }
 
 /// In destination-passing style, the results are the tensors of the last operand.
-fn destination(ties: &Ties<'_>, slot: usize, value: usize, types: &[Vec<Type>]) -> Option<Type> {
-    let outputs = ties
+fn destination(
+    relations: &TypeRelations<'_>,
+    slot: usize,
+    value: usize,
+    types: &[Vec<Type>],
+) -> Option<Type> {
+    let outputs = relations
         .op
         .operands
         .len()
         .checked_sub(1)
-        .filter(|&last| slot > last && ties.slots[last].arity.is_variadic())?;
-    types[outputs].get(value).filter(|_| ties.op.has_trait("DestinationStyleOpInterface")).cloned()
+        .filter(|&last| slot > last && relations.slots[last].arity.is_variadic())?;
+    types[outputs]
+        .get(value)
+        .filter(|_| relations.op.has_trait("DestinationStyleOpInterface"))
+        .cloned()
 }
 
 /// Few enough to keep the example small, and enough to show what the op does.
-fn usual_count(ties: &Ties<'_>, slot: usize, types: &[Vec<Type>]) -> usize {
-    let (op, own) = (ties.op, ties.slots[slot]);
+fn usual_count(relations: &TypeRelations<'_>, slot: usize, types: &[Vec<Type>]) -> usize {
+    let (op, own) = (relations.op, relations.slots[slot]);
     let is_result = slot >= op.operands.len();
     let peers = if is_result { &op.results } else { &op.operands };
     let is_plain = |it: &Slot| it.arity == Arity::Variadic;

@@ -7,17 +7,17 @@ use std::fmt::Write;
 use opbook_ir::{Attribute, Type};
 use opbook_ods::{Arity, Op, Slot};
 
-use super::choices::{Aspect, Chooser, Part, Site};
-use super::kin::{is_function, is_symbol};
-use super::stock::Stock;
-use super::typing::{Demands, Typing};
-use super::values::{Facts, constant};
+use super::attributes::{OpTypes, constant};
+use super::candidates::Candidates;
+use super::choices::{Aspect, Chooser, OpSite, Part};
+use super::related_ops::{is_function, is_symbol};
+use super::typing::{RequiredTypes, Typing};
 
 /// How far helpers may need helpers of their own, and how many parents an op may have.
 const DEEPEST: usize = 4;
 
 pub(super) struct Builder<'a, 'c> {
-    pub stock: &'a Stock<'c>,
+    pub candidates: &'a Candidates<'c>,
     pub chooser: Chooser<'a, 'c>,
     /// `func.func`, if the judge has it.
     function: Option<&'c Op>,
@@ -33,9 +33,9 @@ struct Value {
     ty: Type,
 }
 
-/// The text of some ops, and what it leaves to those around it.
+/// The text of some ops, and what the ops around them must supply.
 #[derive(Default)]
-struct Piece {
+struct OpsText {
     text: String,
     /// Values that it uses and does not define.
     needs: Vec<Value>,
@@ -49,27 +49,27 @@ struct Piece {
 
 /// What the surroundings ask of an op.
 #[derive(Clone, Copy, Default)]
-struct Role<'a, 'c> {
-    demands: Demands<'a>,
+struct Surroundings<'a, 'c> {
+    required: RequiredTypes<'a>,
     /// Values that it should use rather than ask for new ones.
-    at_hand: &'a [Value],
+    available: &'a [Value],
     /// The ops within it, outermost first, down to the subject.
-    within: &'a [Site<'c>],
+    within: &'a [OpSite<'c>],
     /// The symbol that it defines, and the type of its user as a function.
     symbol: Option<(&'a str, &'a Type)>,
 }
 
-impl Piece {
+impl OpsText {
     /// Takes over what `other` leaves open, and gives its text.
-    fn absorb(&mut self, other: &mut Piece) -> String {
+    fn absorb(&mut self, other: &mut OpsText) -> String {
         self.needs.append(&mut other.needs);
         self.labels.append(&mut other.labels);
         self.declarations += &other.declarations;
         std::mem::take(&mut other.text)
     }
 
-    /// Defines the values that are still needed, out of thin air.
-    fn conjure(&mut self) -> String {
+    /// Defines the values that are still undefined, each by a cast without operands.
+    fn define_needed_values(&mut self) -> String {
         let cast = |it: Value| {
             format!("{} = \"builtin.unrealized_conversion_cast\"() : () -> ({})\n", it.name, it.ty)
         };
@@ -79,53 +79,55 @@ impl Piece {
 
 impl<'a, 'c> Builder<'a, 'c> {
     pub(super) fn new(
-        stock: &'a Stock<'c>,
+        candidates: &'a Candidates<'c>,
         chooser: Chooser<'a, 'c>,
         function: Option<&'c Op>,
         has_arith: bool,
     ) -> Self {
-        Builder { stock, chooser, function, has_arith, names: Vec::new(), depth: 0 }
+        Builder { candidates, chooser, function, has_arith, names: Vec::new(), depth: 0 }
     }
 
     /// A whole module, without the `module` around it.
     pub(super) fn module(&mut self, op: &'c Op) -> String {
-        let mut chain = vec![Site::subject(op)];
+        let mut chain = vec![OpSite::subject(op)];
         while chain.len() <= DEEPEST {
-            let (site, decision) = (chain[0], (Part::Whole, Aspect::Parent));
-            let parent = self.choose_op(site, decision, self.stock.parents(site.op, self.function));
+            let (site, about) = (chain[0], (Part::Whole, Aspect::Parent));
+            let parent =
+                self.choose_op(site, about, self.candidates.parents(site.op, self.function));
             let Some(parent) = parent.filter(|it| !it.regions.is_empty()) else { break };
             chain.insert(0, site.helper(Part::Whole, parent));
         }
-        let mut piece = self.op(chain[0], Role { within: &chain[1..], ..Role::default() });
-        let values = piece.conjure();
+        let mut piece =
+            self.op(chain[0], Surroundings { within: &chain[1..], ..Surroundings::default() });
+        let values = piece.define_needed_values();
         piece.declarations + &values + &piece.text
     }
 
     fn choose_op(
         &mut self,
-        site: Site<'c>,
-        decision: (Part, Aspect),
+        site: OpSite<'c>,
+        about: (Part, Aspect),
         options: impl IntoIterator<Item = Option<&'c Op>>,
     ) -> Option<&'c Op> {
         let label = |it: &Option<&Op>| it.map(|it| it.name.clone()).unwrap_or_default();
-        let chosen = self.chooser.choose(site, decision, options, label).flatten();
+        let chosen = self.chooser.choose(site, about, options, label).flatten();
         self.chooser
-            .text(site, decision)
-            .and_then(|name| self.stock.context.definition(name))
+            .text(site, about)
+            .and_then(|name| self.candidates.context.definition(name))
             .or(chosen)
     }
 
-    fn op(&mut self, site: Site<'c>, role: Role<'_, 'c>) -> Piece {
+    fn op(&mut self, site: OpSite<'c>, around: Surroundings<'_, 'c>) -> OpsText {
         self.depth += 1;
-        let (op, mut piece) = (site.op, Piece::default());
-        let typing = self.typing(site, role.demands);
+        let (op, mut piece) = (site.op, OpsText::default());
+        let typing = self.typing(site, around.required);
         piece.operands = typing.operands.concat();
         let results = typing.results.concat();
-        let operands = self.operands(site, &typing, role.at_hand, &mut piece);
-        let (regions, signature) = self.regions(site, &typing, role, &mut piece);
+        let operands = self.operands(site, &typing, around.available, &mut piece);
+        let (regions, signature) = self.regions(site, &typing, around, &mut piece);
         let own = Type::function(piece.operands.clone(), results.clone());
         let attributes =
-            self.attributes(site, &typing, role, signature.as_ref().unwrap_or(&own), &mut piece);
+            self.attributes(site, &typing, around, signature.as_ref().unwrap_or(&own), &mut piece);
         let successors = self.successors(site, &mut piece);
 
         if !results.is_empty() {
@@ -181,19 +183,21 @@ impl<'a, 'c> Builder<'a, 'c> {
 
     fn operands(
         &mut self,
-        site: Site<'c>,
+        site: OpSite<'c>,
         typing: &Typing,
-        at_hand: &[Value],
-        piece: &mut Piece,
+        available: &[Value],
+        piece: &mut OpsText,
     ) -> Vec<String> {
-        let (mut names, mut at_hand) = (Vec::new(), at_hand.to_vec());
+        let (mut names, mut available) = (Vec::new(), available.to_vec());
         let all_defined = !piece.operands.is_empty()
             && self.chooser.maybe(site, (Part::Whole, Aspect::Source), || ["constant"]).is_some();
         for (index, (slot, types)) in site.op.operands.iter().zip(&typing.operands).enumerate() {
             for (nth, ty) in types.iter().enumerate() {
                 let part = Part::Operand(index, nth);
-                let reused =
-                    at_hand.iter().position(|it| it.ty == *ty).map(|at| at_hand.remove(at).name);
+                let reused = available
+                    .iter()
+                    .position(|it| it.ty == *ty)
+                    .map(|at| available.remove(at).name);
                 let name = reused
                     .or_else(|| self.define(site, part, (slot, ty), all_defined, piece))
                     .unwrap_or_else(|| {
@@ -211,35 +215,36 @@ impl<'a, 'c> Builder<'a, 'c> {
     /// Has another op make the operand, if the choice is that.
     fn define(
         &mut self,
-        site: Site<'c>,
+        site: OpSite<'c>,
         part: Part,
         (slot, ty): (&Slot, &Type),
         is_wanted: bool,
-        piece: &mut Piece,
+        piece: &mut OpsText,
     ) -> Option<String> {
         if self.depth > DEEPEST {
             return None;
         }
-        let (stock, has_arith) = (self.stock, self.has_arith);
+        let (candidates, has_arith) = (self.candidates, self.has_arith);
         let producers = std::iter::once_with(|| {
             let arith = constant(ty)
                 .filter(|_| has_arith)
-                .and_then(|_| stock.context.definition("arith.constant"));
-            let mut own = stock.producers(site.op, ty);
+                .and_then(|_| candidates.context.definition("arith.constant"));
+            let mut own = candidates.producers(site.op, ty);
             own.splice(
                 0..0,
                 arith.filter(|_| own.first().is_none_or(|it| !it.has_trait("ConstantLike"))),
             );
             own.into_iter().chain(arith).map(Some)
         });
-        let usual = (!is_wanted).then(|| stock.constant_of(site.op, ty));
+        let usual = (!is_wanted).then(|| candidates.constant_of(site.op, ty));
         let producer = self.choose_op(
             site,
             (part, Aspect::Source),
             usual.into_iter().chain(producers.flatten()).chain([None]),
         )?;
-        let demands = Demands { results: Some(std::slice::from_ref(ty)), operands: None };
-        let mut made = self.op(site.helper(part, producer), Role { demands, ..Role::default() });
+        let required = RequiredTypes { results: Some(std::slice::from_ref(ty)), operands: None };
+        let mut made = self
+            .op(site.helper(part, producer), Surroundings { required, ..Surroundings::default() });
         let mut name = made.results.iter().find(|it| it.ty == *ty)?.name.clone();
         let mut text = piece.absorb(&mut made);
         if let Some(at) = text.rfind(&format!("{name} = ")) {
@@ -255,45 +260,46 @@ impl<'a, 'c> Builder<'a, 'c> {
     /// The entries for `<{…}>` and for `{…}`. Every release reads attributes from the latter.
     fn attributes(
         &mut self,
-        site: Site<'c>,
+        site: OpSite<'c>,
         typing: &Typing,
-        role: Role<'_, 'c>,
+        around: Surroundings<'_, 'c>,
         signature: &Type,
-        piece: &mut Piece,
+        piece: &mut OpsText,
     ) -> [Vec<String>; 2] {
-        let (op, stock) = (site.op, self.stock);
+        let (op, candidates) = (site.op, self.candidates);
         let mut types: Vec<Type> =
             typing.results.iter().chain(&typing.operands).flatten().cloned().collect();
         let rank = piece.operands.iter().chain(&types).find_map(Type::shape).map(<[i64]>::len);
         let rank = rank
             .or_else(|| types.first()?.as_dialect()?.body().trim_matches(['<', '>']).parse().ok())
             .unwrap_or(0);
-        if let Some((inputs, results)) = role.symbol.and_then(|(_, user)| user.as_function()) {
+        if let Some((inputs, results)) = around.symbol.and_then(|(_, user)| user.as_function()) {
             types.extend(results.iter().chain(inputs).cloned());
         }
-        let facts = Facts { types: &types, rank, signature };
+        let op_types = OpTypes { types: &types, rank, signature };
         let mut entries = [Vec::new(), Vec::new()];
         for (index, slot) in op.attributes.iter().chain(&op.properties).enumerate() {
-            let decision = (Part::Attribute(index), Aspect::Attribute);
+            let about = (Part::Attribute(index), Aspect::Attribute);
             let is_segments = |it: &Slot| matches!(&it.arity, Arity::VariadicOfVariadic { segment_attribute } if *segment_attribute == slot.name);
             let value = if let Some(at) = op.operands.iter().position(is_segments) {
                 Some(Attribute::dense_array(32, vec![1; typing.operands[at].len()]))
-            } else if let Some(text) = self.chooser.text(site, decision) {
-                stock.parse_attribute(text)
-            } else if slot.name == "sym_name" && (slot.arity.is_single() || role.symbol.is_some()) {
-                let name = role
+            } else if let Some(text) = self.chooser.text(site, about) {
+                candidates.parse_attribute(text)
+            } else if slot.name == "sym_name" && (slot.arity.is_single() || around.symbol.is_some())
+            {
+                let name = around
                     .symbol
                     .map_or_else(|| self.fresh('@', "example", ""), |(name, _)| name.to_owned());
                 Some(Attribute::string(&name[1..]))
             } else if slot.arity.is_single() {
                 self.chooser.choose(
                     site,
-                    decision,
-                    stock.attributes(op, slot, &facts),
+                    about,
+                    candidates.attributes(op, slot, &op_types),
                     Attribute::to_string,
                 )
             } else {
-                self.chooser.maybe(site, decision, || stock.attributes(op, slot, &facts))
+                self.chooser.maybe(site, about, || candidates.attributes(op, slot, &op_types))
             };
             let Some(value) = value else { continue };
             let symbol = value.as_array().and_then(<[_]>::first).unwrap_or(&value).as_symbol();
@@ -318,29 +324,29 @@ impl<'a, 'c> Builder<'a, 'c> {
 
     fn declare(
         &mut self,
-        site: Site<'c>,
+        site: OpSite<'c>,
         attribute: usize,
         name: &str,
         signature: &Type,
-        piece: &mut Piece,
+        piece: &mut OpsText,
     ) {
         let (part, symbol) = (Part::Attribute(attribute), format!("@{name}"));
         if self.depth > DEEPEST || self.names.contains(&symbol) {
             return;
         }
-        let options = self.stock.declarations(site.op, name, self.function);
+        let options = self.candidates.declarations(site.op, name, self.function);
         let chosen = self.choose_op(site, (part, Aspect::Declaration), options);
         let Some(op) = chosen.filter(|it| is_symbol(it) || is_function(it)) else { return };
         self.names.push(symbol.clone());
         let mut made = self.op(
             site.helper(part, op),
-            Role { symbol: Some((&symbol, signature)), ..Role::default() },
+            Surroundings { symbol: Some((&symbol, signature)), ..Surroundings::default() },
         );
-        let values = made.conjure();
+        let values = made.define_needed_values();
         piece.declarations.extend([made.declarations, values, made.text]);
     }
 
-    fn successors(&mut self, site: Site<'c>, piece: &mut Piece) -> Vec<String> {
+    fn successors(&mut self, site: OpSite<'c>, piece: &mut OpsText) -> Vec<String> {
         let mut labels = Vec::new();
         for (index, slot) in site.op.successors.iter().enumerate() {
             let counts: &[usize] = if slot.arity.is_single() { &[1] } else { &[0, 1, 2] };

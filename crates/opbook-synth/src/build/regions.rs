@@ -3,11 +3,11 @@
 use opbook_ir::Type;
 use opbook_ods::Op;
 
-use super::{Builder, DEEPEST, Piece, Role, Value};
-use crate::choices::{Aspect, Part, Site};
-use crate::kin::{is_function, is_terminator};
-use crate::stock::SCALARS;
-use crate::typing::{Demands, Typing};
+use super::{Builder, DEEPEST, OpsText, Surroundings, Value};
+use crate::candidates::SCALARS;
+use crate::choices::{Aspect, OpSite, Part};
+use crate::related_ops::{is_function, is_terminator};
+use crate::typing::{RequiredTypes, Typing};
 use crate::words::distinct;
 
 /// A region of more blocks than this is not worth showing.
@@ -17,19 +17,19 @@ impl<'c> Builder<'_, 'c> {
     /// The text of each region and, for a function, its type.
     pub(super) fn regions(
         &mut self,
-        site: Site<'c>,
+        site: OpSite<'c>,
         typing: &Typing,
-        role: Role<'_, 'c>,
-        piece: &mut Piece,
+        around: Surroundings<'_, 'c>,
+        piece: &mut OpsText,
     ) -> (Vec<String>, Option<Type>) {
         let (op, mut texts, mut signature) = (site.op, Vec::new(), None);
-        let place = (!role.within.is_empty()).then(|| {
+        let place = (!around.within.is_empty()).then(|| {
             let name = |&index: &usize| op.regions[index].name.clone();
             self.chooser.choose(site, (Part::Whole, Aspect::Place), 0..op.regions.len(), name)
         });
         for (index, slot) in op.regions.iter().enumerate() {
             let part = Part::Region(index);
-            let within = if place == Some(Some(index)) { role.within } else { &[] };
+            let within = if place == Some(Some(index)) { around.within } else { &[] };
             let is_needed = !within.is_empty() || slot.constraint.blocks.is_some_and(|it| it > 0);
             let mut options = if is_needed { vec!["block"] } else { vec!["block", "empty"] };
             if self.depth > DEEPEST + 2 && within.is_empty() || slot.constraint.blocks == Some(0) {
@@ -41,7 +41,7 @@ impl<'c> Builder<'_, 'c> {
             match self.chooser.choose(site, (part, Aspect::Body), options, |it| (*it).to_owned()) {
                 Some("block") => {
                     let (text, ty) =
-                        self.region(site, index, typing, Role { within, ..role }, piece);
+                        self.region(site, index, typing, Surroundings { within, ..around }, piece);
                     signature = signature.or(Some(ty));
                     texts.push(text);
                 }
@@ -49,22 +49,22 @@ impl<'c> Builder<'_, 'c> {
                 _ => {}
             }
         }
-        let declared = role.symbol.map(|(_, ty)| ty.clone());
+        let declared = around.symbol.map(|(_, ty)| ty.clone());
         (texts, signature.or(declared).filter(|_| is_function(op)))
     }
 
     /// A region's text, and the types that go in and out of it.
     fn region(
         &mut self,
-        site: Site<'c>,
+        site: OpSite<'c>,
         index: usize,
         typing: &Typing,
-        role: Role<'_, 'c>,
-        outer: &mut Piece,
+        around: Surroundings<'_, 'c>,
+        outer: &mut OpsText,
     ) -> (String, Type) {
-        let (op, part, stock) = (site.op, Part::Region(index), self.stock);
+        let (op, part, candidates) = (site.op, Part::Region(index), self.candidates);
         let called_as =
-            role.symbol.and_then(|(_, ty)| ty.as_function()).filter(|_| is_function(op));
+            around.symbol.and_then(|(_, ty)| ty.as_function()).filter(|_| is_function(op));
         let results = typing.results.concat();
         let options = called_as
             .map(|(inputs, _)| inputs.to_vec())
@@ -79,28 +79,31 @@ impl<'c> Builder<'_, 'c> {
             .map(|ty| Value { name: self.fresh('%', "", "item"), ty: ty.clone() })
             .collect();
 
-        let (mut body, mut text, mut made) = (Piece::default(), String::new(), Vec::new());
+        let (mut body, mut text, mut made) = (OpsText::default(), String::new(), Vec::new());
         let children = std::iter::once(None)
-            .chain(std::iter::once_with(|| stock.children(op)).flatten().map(Some));
+            .chain(std::iter::once_with(|| candidates.children(op)).flatten().map(Some));
         let child = if self.depth <= DEEPEST && Some(&op.name) != self.function.map(|it| &it.name) {
             self.choose_op(site, (part, Aspect::Child), children)
         } else {
             None
         };
         let child = child.map(|child| (site.helper(part, child), &[][..]));
-        let inner = role.within.split_first().map(|(inner, within)| (*inner, within));
+        let inner = around.within.split_first().map(|(inner, within)| (*inner, within));
         let (last, inner) = if inner.is_some_and(|(it, _)| is_terminator(it.op)) {
             (inner, None)
         } else {
             (None, inner)
         };
         for (site, within) in child.into_iter().chain(inner) {
-            let mut piece = self.op(site, Role { within, at_hand: &arguments, ..Role::default() });
+            let mut piece = self.op(
+                site,
+                Surroundings { within, available: &arguments, ..Surroundings::default() },
+            );
             text += &body.absorb(&mut piece);
             made = piece.results;
         }
 
-        let own = stock.terminators(op);
+        let own = candidates.terminators(op);
         let usual = self
             .choose_op(site, (part, Aspect::Terminator), own)
             .map(|it| (site.helper(part, it), &[][..]));
@@ -131,23 +134,24 @@ impl<'c> Builder<'_, 'c> {
         let yields = self.chooser.choose(site, (part, Aspect::Yield), options, label).flatten();
         made.extend(arguments.iter().rev().cloned());
         let mut yielded = None;
-        let mut end = |this: &mut Self, with: Option<(Site<'c>, &[Site<'c>])>, body: &mut Piece| {
-            let Some((site, within)) = with else { return String::new() };
-            let operands = yields.as_deref().filter(|_| site.op.successors.is_empty());
-            let mut piece = this.op(
-                site,
-                Role {
-                    demands: Demands { operands, results: None },
-                    at_hand: &made,
-                    within,
-                    symbol: None,
-                },
-            );
-            if site.op.successors.is_empty() {
-                yielded.get_or_insert(piece.operands.clone());
-            }
-            body.absorb(&mut piece)
-        };
+        let mut end =
+            |this: &mut Self, with: Option<(OpSite<'c>, &[OpSite<'c>])>, body: &mut OpsText| {
+                let Some((site, within)) = with else { return String::new() };
+                let operands = yields.as_deref().filter(|_| site.op.successors.is_empty());
+                let mut piece = this.op(
+                    site,
+                    Surroundings {
+                        required: RequiredTypes { operands, results: None },
+                        available: &made,
+                        within,
+                        symbol: None,
+                    },
+                );
+                if site.op.successors.is_empty() {
+                    yielded.get_or_insert(piece.operands.clone());
+                }
+                body.absorb(&mut piece)
+            };
         text += &end(self, last.or(usual), &mut body);
         let mut labels = std::mem::take(&mut body.labels);
         let blocks = op.regions[index].constraint.blocks.unwrap_or(0).min(MOST_BLOCKS);
@@ -163,7 +167,7 @@ impl<'c> Builder<'_, 'c> {
         if is_function(op) && called_as.is_none() {
             arguments.append(&mut body.needs);
         } else if op.has_trait("IsIsolatedFromAbove") {
-            head += &body.conjure();
+            head += &body.define_needed_values();
         }
         outer.absorb(&mut body);
         let declared: Vec<String> =
@@ -186,7 +190,7 @@ impl<'c> Builder<'_, 'c> {
             return vec![Vec::new()];
         }
         let (operands, results) = (typing.operands.concat(), typing.results.concat());
-        let inner = |ty: &Type| self.stock.inner_type(ty).unwrap_or_else(|| ty.clone());
+        let inner = |ty: &Type| self.candidates.inner_type(ty).unwrap_or_else(|| ty.clone());
         let elements: Vec<Type> = operands.iter().map(inner).collect();
         let groups =
             op.operands.iter().zip(&typing.operands).filter(|(slot, _)| !slot.arity.is_single());
@@ -210,12 +214,14 @@ impl<'c> Builder<'_, 'c> {
             vec![lead; 2],
         ];
         let plain = self
-            .stock
+            .candidates
             .model(op)
             .types
             .iter()
             .filter(|it| it.dialect.name == op.dialect.name && it.parameters.is_empty());
-        lists.extend(plain.take(3).filter_map(|it| Some(vec![self.stock.parse_type(&it.name)?])));
+        lists.extend(
+            plain.take(3).filter_map(|it| Some(vec![self.candidates.parse_type(&it.name)?])),
+        );
         if op.has_trait("DestinationStyleOpInterface") {
             lists.insert(0, elements);
         }

@@ -12,7 +12,7 @@ use opbook_judge::Judge;
 use opbook_ods::Op;
 use opbook_project::Project;
 use opbook_source::{Diagnostic, nearest};
-use opbook_synth::{Generated, Synthesizer, Unmet};
+use opbook_synth::{Generated, NotFound, Synthesizer};
 
 use super::check::judge;
 use crate::flags::{Definitions, Shared};
@@ -72,10 +72,10 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     for (&op, outcome) in ops.iter().zip(synthesizer.examples(&ops)) {
         match outcome {
             Ok(example) if is_single || args.write => {
-                made.push((op, synthesizer.polished(op, example)))
+                made.push((op, synthesizer.reprinted(op, example)))
             }
             Ok(example) => made.push((op, example)),
-            Err(unmet) => errors.push(failure(op, &unmet, tool.is_some())),
+            Err(not_found) => errors.push(failure(op, &not_found, tool.is_some())),
         }
     }
 
@@ -125,12 +125,12 @@ fn find<'c>(project: &Project, context: &'c Context, name: &str) -> Result<Vec<&
     Err(Failure::Input(format!("there is no op `{name}`{help}")))
 }
 
-fn failure(op: &Op, unmet: &Unmet, has_tool: bool) -> Diagnostic {
-    let message = format!("found no example of `{}`: {}", op.name, unmet.obstacle);
+fn failure(op: &Op, not_found: &NotFound, has_tool: bool) -> Diagnostic {
+    let message = format!("found no example of `{}`: {}", op.name, not_found.obstacle);
     let mut error = Diagnostic::error("no-example", op.origin.span, message);
     error.notes.push(format!(
         "this stopped the most of the {} that were tried",
-        count(unmet.tries, "instance")
+        count(not_found.tries, "instance")
     ));
     if has_tool { error.with_help("a larger `--budget` searches further") } else { error }
 }

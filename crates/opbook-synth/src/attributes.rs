@@ -1,13 +1,13 @@
 //! The attributes that a constraint admits, and the choice among them.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use opbook_ir::{AttrKind, Attribute, Context, Type, TypeKind};
 use opbook_ods::{Constraint, ConstraintKind, Op, Slot};
 
-use super::clues::Clues;
-use super::spell::{self, Filling};
-use super::stock::{Admitted, Stock, is_named};
+use super::candidates::{Admitted, Candidates, is_named};
+use super::guess::ConstraintWords;
+use super::spell::{self, ParameterValues};
 use super::words::{distinct, has_stem, numbers};
 
 /// An attribute, with what makes it suit one name better than another.
@@ -27,8 +27,8 @@ enum Fill {
     Other,
 }
 
-/// What has been settled about an op by the time its attributes are chosen.
-pub(crate) struct Facts<'a> {
+/// The types of an op, which are chosen before its attributes.
+pub(crate) struct OpTypes<'a> {
     /// Those of the results, then those of the operands.
     pub types: &'a [Type],
     pub rank: usize,
@@ -127,19 +127,26 @@ fn parse_all(texts: Vec<(String, Option<usize>, Fill)>) -> Vec<Value> {
     texts.into_iter().filter_map(parse).collect()
 }
 
-impl Stock<'_> {
+impl Candidates<'_> {
     /// What the attribute or property in `slot` could be, the likeliest first.
-    pub(crate) fn attributes(&self, op: &Op, slot: &Slot, facts: &Facts<'_>) -> Vec<Attribute> {
-        self.ranked(op, &slot.constraint, &slot.name, facts, 0)
+    pub(crate) fn attributes(
+        &self,
+        op: &Op,
+        slot: &Slot,
+        op_types: &OpTypes<'_>,
+    ) -> Vec<Attribute> {
+        self.ranked(op, &slot.constraint, &slot.name, op_types, 0)
     }
 
     /// The attribute that holds the case with this index of the constraint's enum.
     pub(crate) fn case(&self, op: &Op, constraint: &Constraint, case: usize) -> Option<String> {
         let enumeration = constraint.enumeration.as_ref()?;
         match &constraint.definition {
-            Some(definition) => {
-                spell::spell(self.model(op), definition, Filling { case, ..Filling::PLAIN })
-            }
+            Some(definition) => spell::spell(
+                self.model(op),
+                definition,
+                ParameterValues { case, ..ParameterValues::PLAIN },
+            ),
             None => Some(spell::bare_case(enumeration, enumeration.cases.get(case)?)),
         }
     }
@@ -153,7 +160,7 @@ impl Stock<'_> {
         op: &Op,
         constraint: &Constraint,
         name: &str,
-        facts: &Facts<'_>,
+        op_types: &OpTypes<'_>,
         depth: usize,
     ) -> Vec<Attribute> {
         let verdict =
@@ -209,10 +216,10 @@ impl Stock<'_> {
             (
                 *doubt,
                 usize::from(!is_apt)
-                    + 2 * usize::from(item.length.is_some_and(|it| it != facts.rank.max(1))),
+                    + 2 * usize::from(item.length.is_some_and(|it| it != op_types.rank.max(1))),
             )
         });
-        let mut fitted = self.fitted(op, constraint, name, facts, depth);
+        let mut fitted = self.fitted(op, constraint, name, op_types, depth);
         if fill != Fill::Ones {
             fitted.retain(|it| it.as_i64().is_none());
         }
@@ -234,7 +241,7 @@ impl Stock<'_> {
         op: &Op,
         constraint: &Constraint,
         name: &str,
-        facts: &Facts<'_>,
+        op_types: &OpTypes<'_>,
         depth: usize,
     ) -> Vec<Attribute> {
         let is_anything = constraint
@@ -245,7 +252,7 @@ impl Stock<'_> {
         let mut all = Vec::new();
         if holds("Typed") || holds("Elements") || holds("Integer") || holds("Float") {
             all.extend(
-                facts.types.iter().take(2).filter_map(|ty| self.parse_attribute(&constant(ty)?)),
+                op_types.types.iter().take(2).filter_map(|ty| self.parse_attribute(&constant(ty)?)),
             );
         }
         all.extend([Attribute::string(name), Attribute::symbol(name)]);
@@ -256,11 +263,11 @@ impl Stock<'_> {
         }
         if holds("TypeAttr") {
             let elements =
-                facts.types.iter().map(|ty| self.inner_type(ty).unwrap_or_else(|| ty.clone()));
+                op_types.types.iter().map(|ty| self.inner_type(ty).unwrap_or_else(|| ty.clone()));
             let is_signature = has_stem(name, &["func", "signature", "callee"]);
             let mut types: Vec<Type> =
-                is_signature.then(|| facts.signature.clone()).into_iter().collect();
-            types.extend(elements.chain(facts.types.iter().cloned()));
+                is_signature.then(|| op_types.signature.clone()).into_iter().collect();
+            types.extend(elements.chain(op_types.types.iter().cloned()));
             let of_constraint = constraint.layers().find_map(|it| it.value_type.as_ref());
             types.extend(
                 of_constraint
@@ -273,16 +280,16 @@ impl Stock<'_> {
                 self.types(op, &Constraint::default()).admitted.iter().map(|it| it.item.clone()),
             );
             if !is_anything {
-                types.extend(self.shown(op).types.iter().take(24).cloned());
+                types.extend(self.documented(op).types.iter().take(24).cloned());
             }
             all.extend(distinct(types).into_iter().map(Attribute::from));
         }
         if let Some(element) =
             constraint.layers().find_map(|it| it.element.as_ref()).filter(|_| depth < 2)
         {
-            let items = self.ranked(op, element, name, facts, depth + 1);
+            let items = self.ranked(op, element, name, op_types, depth + 1);
             if items.first().is_some_and(|it| it.as_i64().is_none()) {
-                let lengths = distinct([1, 0, 2, 3, facts.rank, facts.types.len()]);
+                let lengths = distinct([1, 0, 2, 3, op_types.rank, op_types.types.len()]);
                 let repeat =
                     |item: &Attribute, length| Attribute::array(vec![item.clone(); length]);
                 all.extend(
@@ -296,18 +303,18 @@ impl Stock<'_> {
         all
     }
 
-    fn values(&self, op: &Op, constraint: &Constraint) -> Arc<Vec<Admitted<Value>>> {
-        self.values.get(self.key(op, constraint), || {
+    fn values(&self, op: &Op, constraint: &Constraint) -> &[Admitted<Value>] {
+        self.values.get(&self.key(op, constraint), || {
             let cpp = constraint.predicate.as_ref().map(|it| it.to_cpp()).unwrap_or_default();
-            let (clues, numbers, model) =
-                (Clues::new(op, constraint, &cpp), numbers(&cpp), self.model(op));
+            let (hints, numbers, model) =
+                (ConstraintWords::new(op, constraint, &cpp), numbers(&cpp), self.model(op));
             let admit = |item: Value| match self.context.admits_attribute(
                 op,
                 constraint,
                 &item.attribute,
             ) {
                 Some(holds) => holds.then_some(Admitted { item, doubt: 0 }),
-                None => Some(Admitted { doubt: doubt(&clues, constraint, &item.attribute), item }),
+                None => Some(Admitted { doubt: doubt(&hints, constraint, &item.attribute), item }),
             };
             let plain = |attribute| Value { attribute, length: None, fill: Fill::Other };
             let is_settled = |found: &[Admitted<Value>]| found.iter().any(|it| it.doubt == 0);
@@ -345,7 +352,7 @@ impl Stock<'_> {
                         it.as_dialect().is_some_and(|it| it.name() == &definition.name[1..])
                     };
                     found.extend(
-                        self.shown(op)
+                        self.documented(op)
                             .attributes
                             .iter()
                             .filter(is_it)
@@ -365,17 +372,18 @@ impl Stock<'_> {
                 );
             }
             if !is_settled(&found) && !found.is_empty() || constraint.definition.is_some() {
-                found
-                    .extend(self.shown(op).attributes.iter().cloned().map(plain).filter_map(admit));
+                found.extend(
+                    self.documented(op).attributes.iter().cloned().map(plain).filter_map(admit),
+                );
             }
             found
         })
     }
 }
 
-fn doubt(clues: &Clues, constraint: &Constraint, attribute: &Attribute) -> usize {
+fn doubt(hints: &ConstraintWords, constraint: &Constraint, attribute: &Attribute) -> usize {
     let class = match attribute.kind() {
-        AttrKind::Dialect(value, _) => return clues.doubt_of_name(value.name(), value.body()),
+        AttrKind::Dialect(value, _) => return hints.doubt_of_name(value.name(), value.body()),
         AttrKind::Integer { .. } => "IntegerAttr",
         AttrKind::Float { .. } => "FloatAttr",
         AttrKind::Array(_) => "::ArrayAttr",

@@ -16,18 +16,18 @@ const CONTAINERS: [&str; 5] = ["tensor", "memref", "vector", "complex", "tuple"]
 
 /// What the descriptions of one dialect show, the commonest first.
 #[derive(Default)]
-pub(crate) struct Shown {
+pub(crate) struct Documented {
     pub types: Vec<Type>,
     pub attributes: Vec<Attribute>,
     aliases: FxHashMap<String, String>,
 }
 
-impl Shown {
-    pub(crate) fn read(context: &Context, model: &Model, dialect: &str) -> Shown {
+impl Documented {
+    pub(crate) fn read(context: &Context, model: &Model, dialect: &str) -> Documented {
         let is_own = |it: &Definition<'_>| it.dialect().is_some_and(|own| own.name == dialect);
         let texts: Vec<&str> =
             model.definitions().filter(is_own).map(|it| it.description().as_str()).collect();
-        let mut shown = Shown::default();
+        let mut shown = Documented::default();
         for text in &texts {
             for pair in spans(text).windows(2) {
                 let (name, value) = (&text[pair[0].clone()], &text[pair[1].clone()]);

@@ -2,16 +2,16 @@
 
 use opbook_ods::Op;
 
-use super::choices::{Aspect, Knob, Part, Pick, Question};
-use super::kin::FUNCTION;
-use super::shown::spans;
-use super::stock::Stock;
+use super::candidates::Candidates;
+use super::choices::{Aspect, Decision, OpenDecision, Part, Pick};
+use super::documented::spans;
+use super::related_ops::FUNCTION;
 use super::words::{distinct, mentions, words};
 
 /// A change of one decision. The less it costs, the likelier it is to help.
-pub(crate) struct Move {
+pub(crate) struct Change {
     pub cost: i32,
-    pub knob: Knob,
+    pub decision: Decision,
     pub pick: Pick,
 }
 
@@ -23,37 +23,37 @@ struct Complaint<'c> {
     ops: Vec<&'c Op>,
 }
 
-/// The moves that `questions` allow, the cheapest first.
-pub(crate) fn moves<'c>(
-    stock: &Stock<'c>,
+/// The changes that `decisions` allow, the cheapest first.
+pub(crate) fn changes<'c>(
+    candidates: &Candidates<'c>,
     subject: &'c Op,
-    questions: &[Question<'c>],
+    decisions: &[OpenDecision<'c>],
     message: &str,
-) -> Vec<Move> {
+) -> Vec<Change> {
     let (op, text) = split(message);
     let quoted =
-        text.split(['\'', '`']).skip(1).step_by(2).filter(|it| stock.parse_type(it).is_some());
+        text.split(['\'', '`']).skip(1).step_by(2).filter(|it| candidates.parse_type(it).is_some());
     let types =
         distinct(spans(text).into_iter().map(|span| &text[span]).chain(quoted).map(str::to_owned));
     let complaint = Complaint {
         op: op.map(str::to_owned),
         words: words(text),
         types,
-        ops: stock.named_in(subject, text),
+        ops: candidates.named_in(subject, text),
     };
-    let mut moves = Vec::new();
+    let mut changes = Vec::new();
     // The function around an example only passes values through.
-    for question in questions.iter().filter(|it| it.op.name != FUNCTION || it.knob.is_of_subject())
+    for open in decisions.iter().filter(|it| it.op.name != FUNCTION || it.decision.is_of_subject())
     {
-        let (knob, base) = (question.knob, complaint.cost(question));
-        let (_, step, _) = traits(knob.aspect);
-        for (nth, label) in question.options.iter().enumerate() {
+        let (decision, base) = (open.decision, complaint.cost(open));
+        let (_, step, _) = costs_and_words(decision.aspect);
+        for (nth, label) in open.options.iter().enumerate() {
             let cost = base + step * (nth.max(1) as i32 - 1).min(6) + nth as i32 / 8
-                - complaint.support(knob.aspect, label);
-            moves.push(Move { cost, knob, pick: Pick::Nth(nth) });
+                - complaint.support(decision.aspect, label);
+            changes.push(Change { cost, decision, pick: Pick::Nth(nth) });
         }
-        let (cost, said): (i32, Vec<&str>) = match knob.aspect {
-            Aspect::ShownType => {
+        let (cost, said): (i32, Vec<&str>) = match decision.aspect {
+            Aspect::DocumentedType => {
                 (base - 5, complaint.types.iter().map(String::as_str).take(4).collect())
             }
             Aspect::Parent
@@ -65,20 +65,20 @@ pub(crate) fn moves<'c>(
             }
             _ => continue,
         };
-        moves.extend(said.into_iter().map(|text| Move {
+        changes.extend(said.into_iter().map(|text| Change {
             cost,
-            knob,
+            decision,
             pick: Pick::Text(text.into()),
         }));
     }
-    moves.sort_by_key(|it| it.cost);
-    moves
+    changes.sort_by_key(|it| it.cost);
+    changes
 }
 
 /// What is left of a message when the types and numbers of one instance are taken out.
-pub(crate) fn gist(message: &str) -> String {
+pub(crate) fn identity(message: &str) -> String {
     let (op, text) = split(message);
-    let mut gist = op.unwrap_or_default().to_owned();
+    let mut identity = op.unwrap_or_default().to_owned();
     let is_detail = |(at, piece): &(usize, &str)| {
         at % 2 == 1
             && piece.contains(|c: char| c.is_ascii_digit() || "<!".contains(c) || *piece == "index")
@@ -91,9 +91,9 @@ pub(crate) fn gist(message: &str) -> String {
         .flat_map(|(_, piece)| piece.chars())
     {
         is_position = c == '#' || is_position && c.is_ascii_digit();
-        gist.extend((is_position || c.is_ascii_alphabetic()).then_some(c));
+        identity.extend((is_position || c.is_ascii_alphabetic()).then_some(c));
     }
-    gist
+    identity
 }
 
 /// The op that a message starts with, and the rest.
@@ -103,154 +103,47 @@ pub(crate) fn split(message: &str) -> (Option<&str>, &str) {
 }
 
 /// What a first change costs, what each further option adds, and the words that call for it.
-fn traits(aspect: Aspect) -> (i32, i32, &'static [&'static str]) {
+fn costs_and_words(aspect: Aspect) -> (i32, i32, &'static str) {
     match aspect {
         Aspect::Count => (
             9,
             1,
-            &[
-                "number",
-                "count",
-                "many",
-                "least",
-                "one",
-                "two",
-                "empty",
-                "operands",
-                "results",
-                "indices",
-                "missing",
-                "present",
-                "without",
-                "specified",
-                "required",
-                "provided",
-                "size",
-                "values",
-                "arguments",
-            ],
+            "number count many least one two empty operands results indices missing present \
+             without specified required provided size values arguments",
         ),
-        Aspect::Container => {
-            (11, 1, &["tensor", "vector", "memref", "scalar", "pointer", "shaped", "buffer"])
-        }
+        Aspect::Container => (11, 1, "tensor vector memref scalar pointer shaped buffer"),
         Aspect::Element => (
             9,
             1,
-            &[
-                "element",
-                "elemental",
-                "type",
-                "types",
-                "bit",
-                "bits",
-                "width",
-                "bitwidth",
-                "wider",
-                "shorter",
-                "integer",
-                "float",
-                "cast",
-            ],
+            "element elemental type types bit bits width bitwidth wider shorter integer \
+             float cast",
         ),
-        Aspect::Rank => (
-            10,
-            1,
-            &[
-                "rank",
-                "ranks",
-                "dimension",
-                "dimensions",
-                "dims",
-                "dimensional",
-                "1d",
-                "2d",
-                "3d",
-                "d",
-                "shape",
-            ],
-        ),
-        Aspect::Size => (
-            11,
-            1,
-            &[
-                "size",
-                "sizes",
-                "shape",
-                "length",
-                "elements",
-                "dimension",
-                "dim",
-                "dynamic",
-                "multiple",
-                "divisible",
-            ],
-        ),
-        Aspect::MemorySpace => (18, 1, &["space", "shared", "workgroup", "global", "lds"]),
-        Aspect::Type => (11, 1, &["type", "types", "must", "invalid"]),
-        Aspect::ShownType => (10, 1, &["type", "types", "inferred", "shape", "expected"]),
-        Aspect::Source => (
-            14,
-            1,
-            &[
-                "constant",
-                "defined",
-                "defining",
-                "produced",
-                "definition",
-                "from",
-                "compile",
-                "created",
-            ],
-        ),
-        Aspect::Attribute => {
-            (10, 1, &["attribute", "attr", "attributes", "value", "modifier", "specified", "set"])
+        Aspect::Rank => {
+            (10, 1, "rank ranks dimension dimensions dims dimensional 1d 2d 3d d shape")
         }
-        Aspect::Declaration => (
-            11,
-            1,
-            &[
-                "symbol",
-                "reference",
-                "references",
-                "refer",
-                "find",
-                "function",
-                "global",
-                "undefined",
-                "declaration",
-            ],
-        ),
-        Aspect::Body => (11, 1, &["region", "empty", "body", "regions", "block"]),
-        Aspect::BlockArguments => {
-            (10, 1, &["argument", "arguments", "args", "arg", "induction", "region", "block"])
+        Aspect::Size => {
+            (11, 1, "size sizes shape length elements dimension dim dynamic multiple divisible")
         }
-        Aspect::Terminator => (12, 1, &["terminator", "terminate", "terminated", "end", "yield"]),
-        Aspect::Yield => {
-            (11, 1, &["yield", "yielded", "yields", "return", "returned", "returns", "terminator"])
+        Aspect::MemorySpace => (18, 1, "space shared workgroup global lds"),
+        Aspect::Type => (11, 1, "type types must invalid"),
+        Aspect::DocumentedType => (10, 1, "type types inferred shape expected"),
+        Aspect::Source => {
+            (14, 1, "constant defined defining produced definition from compile created")
         }
-        Aspect::Child => (
-            14,
-            1,
-            &["contain", "nested", "wrapper", "body", "empty", "operations", "ops", "least"],
-        ),
-        Aspect::Parent => (
-            12,
-            1,
-            &[
-                "parent",
-                "inside",
-                "within",
-                "nested",
-                "enclosing",
-                "appear",
-                "ancestor",
-                "scope",
-                "child",
-                "level",
-            ],
-        ),
-        Aspect::Place => (11, 1, &["region", "parent", "terminator"]),
-        Aspect::Syntax => (40, 0, &[]),
+        Aspect::Attribute => (10, 1, "attribute attr attributes value modifier specified set"),
+        Aspect::Declaration => {
+            (11, 1, "symbol reference references refer find function global undefined declaration")
+        }
+        Aspect::Body => (11, 1, "region empty body regions block"),
+        Aspect::BlockArguments => (10, 1, "argument arguments args arg induction region block"),
+        Aspect::Terminator => (12, 1, "terminator terminate terminated end yield"),
+        Aspect::Yield => (11, 1, "yield yielded yields return returned returns terminator"),
+        Aspect::Child => (14, 1, "contain nested wrapper body empty operations ops least"),
+        Aspect::Parent => {
+            (12, 1, "parent inside within nested enclosing appear ancestor scope child level")
+        }
+        Aspect::Place => (11, 1, "region parent terminator"),
+        Aspect::Syntax => (40, 0, ""),
     }
 }
 
@@ -259,10 +152,10 @@ impl Complaint<'_> {
         self.words.iter().any(|it| it == word)
     }
 
-    fn cost(&self, question: &Question<'_>) -> i32 {
-        let (Knob { part, aspect, .. }, op) = (question.knob, question.op);
-        let (mut cost, _, calls) = traits(aspect);
-        cost -= match calls.iter().filter(|word| self.has(word)).count() {
+    fn cost(&self, open: &OpenDecision<'_>) -> i32 {
+        let (Decision { part, aspect, .. }, op) = (open.decision, open.op);
+        let (mut cost, _, calls) = costs_and_words(aspect);
+        cost -= match calls.split(' ').filter(|word| self.has(word)).count() {
             0 => 0,
             1 => 4,
             _ => 5,
@@ -279,7 +172,7 @@ impl Complaint<'_> {
         };
         if let Some(slot) = slot {
             let is_numbered =
-                question.position.is_some_and(|at| mentions(&self.words, &format!("{noun} {at}")));
+                open.position.is_some_and(|at| mentions(&self.words, &format!("{noun} {at}")));
             let is_hinted = || {
                 words(&slot.name).iter().any(|word| {
                     word.len() > 2
@@ -302,8 +195,8 @@ impl Complaint<'_> {
         }
         match &self.op {
             Some(blamed) if *blamed == op.name => cost,
-            None if question.knob.is_of_subject() => cost,
-            _ if question.knob.is_of_subject() => cost + 3,
+            None if open.decision.is_of_subject() => cost,
+            _ if open.decision.is_of_subject() => cost + 3,
             _ => cost + 5,
         }
     }

@@ -1,20 +1,19 @@
 //! The types that a constraint admits, the most ordinary first.
 
-use std::hash::Hash;
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock};
 
 use opbook_ir::{Context, Type, TypeKind};
 use opbook_ods::{Constraint, Model, Op, TypeOrAttr};
-use rustc_hash::FxHashMap;
+use opbook_source::Cache;
 
-use super::clues::Clues;
-use super::shown::Shown;
+use super::attributes::Value;
+use super::documented::Documented;
+use super::guess::ConstraintWords;
+use super::preference::Variation;
 use super::spell;
-use super::values::Value;
-use super::wish::Room;
 use super::words::{distinct, numbers, words};
 
-/// So many types of one constraint leave the search enough to vary.
+/// How many types of each sort are kept for one constraint.
 const ENOUGH: usize = 24;
 
 pub(crate) static SCALARS: LazyLock<Vec<Type>> = LazyLock::new(|| {
@@ -48,13 +47,13 @@ pub(crate) struct Admitted<T> {
 /// The types of one constraint.
 pub(crate) struct Types {
     pub admitted: Vec<Admitted<Type>>,
-    pub room: Room,
+    pub variation: Variation,
 }
 
-/// What all the searches of a run share.
-pub(crate) struct Stock<'c> {
+/// Finds the types, attributes and ops that an instance could use. All searches of a run share it.
+pub(crate) struct Candidates<'c> {
     pub context: &'c Context,
-    shown: Cache<String, Shown>,
+    shown: Cache<String, Documented>,
     /// The ops of each dialect.
     pub ops: Cache<usize, Vec<&'c Op>>,
     types: Cache<Key, Types>,
@@ -64,35 +63,14 @@ pub(crate) struct Stock<'c> {
 /// The addresses of a dialect and of a predicate, which the context keeps alive.
 type Key = (usize, usize);
 
-pub(crate) struct Cache<K, V>(RwLock<FxHashMap<K, Arc<V>>>);
-
-impl<K: Hash + Eq, V> Cache<K, V> {
-    fn new() -> Self {
-        Cache(RwLock::default())
-    }
-
-    pub(crate) fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
-        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let made = Arc::new(make());
-            self.0
-                .write()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(key)
-                .or_insert(made)
-                .clone()
-        })
-    }
-}
-
-impl<'c> Stock<'c> {
+impl<'c> Candidates<'c> {
     pub(crate) fn new(context: &'c Context) -> Self {
-        Stock {
+        Candidates {
             context,
-            shown: Cache::new(),
-            ops: Cache::new(),
-            types: Cache::new(),
-            values: Cache::new(),
+            shown: Cache::default(),
+            ops: Cache::default(),
+            types: Cache::default(),
+            values: Cache::default(),
         }
     }
 
@@ -102,9 +80,9 @@ impl<'c> Stock<'c> {
         self.context.dialect(&op.dialect.name).map_or(&EMPTY, |found| &found.model)
     }
 
-    pub(crate) fn shown(&self, op: &Op) -> Arc<Shown> {
+    pub(crate) fn documented(&self, op: &Op) -> &Documented {
         let dialect = &op.dialect.name;
-        self.shown.get(dialect.clone(), || Shown::read(self.context, self.model(op), dialect))
+        self.shown.get(dialect, || Documented::read(self.context, self.model(op), dialect))
     }
 
     pub(crate) fn dialect_key(&self, op: &Op) -> usize {
@@ -120,19 +98,19 @@ impl<'c> Stock<'c> {
         opbook_ir::parse_type(self.context, text).ok()
     }
 
-    pub(crate) fn types(&self, op: &Op, constraint: &Constraint) -> Arc<Types> {
-        self.types.get(self.key(op, constraint), || {
+    pub(crate) fn types(&self, op: &Op, constraint: &Constraint) -> &Types {
+        self.types.get(&self.key(op, constraint), || {
             let admitted = self.find_types(op, constraint);
-            Types { room: Room::of(admitted.iter().map(|it| &it.item)), admitted }
+            Types { variation: Variation::of(admitted.iter().map(|it| &it.item)), admitted }
         })
     }
 
     fn find_types(&self, op: &Op, constraint: &Constraint) -> Vec<Admitted<Type>> {
         let cpp = constraint.predicate.as_ref().map(|it| it.to_cpp()).unwrap_or_default();
-        let clues = Clues::new(op, constraint, &cpp);
+        let hints = ConstraintWords::new(op, constraint, &cpp);
         let admit = |ty: Type| match self.context.admits_type(op, constraint, &ty) {
             Some(holds) => holds.then_some(Admitted { item: ty, doubt: 0 }),
-            None => Some(Admitted { doubt: clues.doubt_of_type(&ty), item: ty }),
+            None => Some(Admitted { doubt: hints.doubt_of_type(&ty), item: ty }),
         };
         let is_settled = |found: &[Admitted<Type>]| found.iter().any(|it| it.doubt == 0);
         let mut found: Vec<_> = ORDINARY.iter().cloned().filter_map(admit).collect();
@@ -141,7 +119,7 @@ impl<'c> Stock<'c> {
         let (model, numbers) = (self.model(op), numbers(&cpp));
         let mut named: Vec<&TypeOrAttr> =
             model.types.iter().map(|it| &**it).filter(|it| is_named(op, it, &cpp)).collect();
-        // Reading another dialect's type loads that dialect, which is only worth it in need.
+        // Parsing another dialect's type loads that dialect, so it is done only if no builtin type fits.
         let is_own = |it: &TypeOrAttr| it.dialect.name == op.dialect.name;
         named.sort_by_key(|it| !is_own(it));
         named.truncate(8);
@@ -162,7 +140,7 @@ impl<'c> Stock<'c> {
             );
         }
         if !is_settled(&found) {
-            found.extend(self.shown(op).types.iter().cloned().filter_map(admit));
+            found.extend(self.documented(op).types.iter().cloned().filter_map(admit));
             let own = model.types.iter().map(|it| &**it).filter(|it| is_own(it));
             found.extend(self.defined_types(op, own, &cpp).into_iter().filter_map(admit));
             let guesses = guesses(op, constraint);
@@ -200,7 +178,9 @@ impl<'c> Stock<'c> {
                 let is_it = |ty: &&Type| {
                     ty.as_dialect().is_some_and(|it| it.name() == &definition.name[1..])
                 };
-                list.extend(self.shown(op).types.iter().filter(is_it).take(ENOUGH / 2).cloned());
+                list.extend(
+                    self.documented(op).types.iter().filter(is_it).take(ENOUGH / 2).cloned(),
+                );
             }
             let siblings =
                 model.types.iter().filter(|it| it.dialect.name == definition.dialect.name);

@@ -3,7 +3,7 @@
 use opbook_ir::Type;
 use opbook_ods::{Op, TraitKind};
 
-use super::stock::Stock;
+use super::candidates::Candidates;
 use super::words::{has_stem, mentions, words};
 
 pub(crate) const FUNCTION: &str = "func.func";
@@ -30,8 +30,8 @@ fn names(class: &str, op: &Op) -> bool {
     class.rsplit(':').next() == Some(&op.cpp_class)
 }
 
-impl<'c> Stock<'c> {
-    fn siblings(&self, op: &'c Op) -> impl Iterator<Item = &'c Op> + Clone + use<'c> {
+impl<'c> Candidates<'c> {
+    fn siblings(&self, op: &'c Op) -> impl Iterator<Item = &'c Op> + Clone {
         let model = self.model(op);
         let own = || {
             model
@@ -41,8 +41,7 @@ impl<'c> Stock<'c> {
                 .filter(|it| it.dialect.name == op.dialect.name)
                 .collect()
         };
-        let ops = self.ops.get(self.dialect_key(op), own);
-        (0..ops.len()).map(move |at| ops[at])
+        self.ops.get(&self.dialect_key(op), own).iter().copied()
     }
 
     /// Where the op could stand, the likeliest first; `None` is the module.
@@ -50,7 +49,7 @@ impl<'c> Stock<'c> {
         &self,
         op: &'c Op,
         function: Option<&'c Op>,
-    ) -> impl Iterator<Item = Option<&'c Op>> + use<'c> {
+    ) -> impl Iterator<Item = Option<&'c Op>> {
         let declared = parent_classes(op).filter_map(|class| {
             self.context
                 .op_of_class(op, class)
@@ -110,7 +109,7 @@ impl<'c> Stock<'c> {
     }
 
     /// The ops that belong in this one.
-    pub(crate) fn children(&self, op: &'c Op) -> impl Iterator<Item = &'c Op> + use<'c> {
+    pub(crate) fn children(&self, op: &'c Op) -> impl Iterator<Item = &'c Op> {
         let belongs = move |it: &&Op| parent_classes(it).any(|class| names(class, op));
         let rest = self.siblings(op).filter(|it| {
             !it.regions.is_empty() && parent_classes(it).next().is_none() && !is_symbol(it)
@@ -169,9 +168,9 @@ impl<'c> Stock<'c> {
         name: &str,
         function: Option<&'c Op>,
     ) -> Vec<Option<&'c Op>> {
-        let clues = words(&format!("{} {name}", op.mnemonic()));
+        let hints = words(&format!("{} {name}", op.mnemonic()));
         let calls = op.has_trait("CallOpInterface") || has_stem(name, &["callee", "func"]);
-        let is_named = |it: &Op| words(it.mnemonic()).iter().any(|word| mentions(&clues, word));
+        let is_named = |it: &Op| words(it.mnemonic()).iter().any(|word| mentions(&hints, word));
         let is_likely = |it: &Op| if calls { is_function(it) } else { is_named(it) };
         let mut all: Vec<&Op> = self
             .siblings(op)
@@ -191,7 +190,7 @@ impl<'c> Stock<'c> {
     /// The ops that a message names, in full or by their class.
     pub(crate) fn named_in(&self, op: &'c Op, message: &str) -> Vec<&'c Op> {
         let tokens = message.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.');
-        let (tokens, clues): (Vec<&str>, _) =
+        let (tokens, hints): (Vec<&str>, _) =
             (tokens.map(|it| it.trim_end_matches('.')).collect(), words(message));
         let model = self.model(op);
         let is_loaded = |name: &&&str| {
@@ -204,7 +203,7 @@ impl<'c> Stock<'c> {
             .collect();
         let is_meant = |it: &&Op| {
             tokens.contains(&it.cpp_class.as_str())
-                || it.mnemonic().len() > 3 && mentions(&clues, &format!("{} op", it.mnemonic()))
+                || it.mnemonic().len() > 3 && mentions(&hints, &format!("{} op", it.mnemonic()))
         };
         named.extend(self.siblings(op).filter(is_meant));
         named.retain(|it| it.name != op.name);

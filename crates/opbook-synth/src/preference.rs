@@ -1,15 +1,15 @@
-//! What the search wants a type to be like, and bending a type towards that.
+//! What the search prefers in a type, and changing a type to suit that.
 
 use std::fmt;
 use std::ops::Range;
 
 use opbook_ir::{Attribute, DYNAMIC, Type, TypeKind};
 
-use super::stock::{SCALARS, Stock};
+use super::candidates::{Candidates, SCALARS};
 
-/// Whatever is `None` is left as it comes.
+/// A part that is `None` may be anything.
 #[derive(Clone, Default)]
-pub(crate) struct Wish {
+pub(crate) struct TypePreference {
     pub container: Option<Container>,
     pub element: Option<Type>,
     pub rank: Option<usize>,
@@ -26,22 +26,22 @@ pub(crate) enum Container {
     Other,
 }
 
-/// In what the types of a constraint can differ.
+/// The respects in which the types that a constraint admits differ.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Room {
+pub(crate) struct Variation {
     pub container: bool,
     pub element: bool,
     pub shape: bool,
     pub memory_space: bool,
 }
 
-impl Room {
-    pub(crate) fn of<'t>(types: impl Iterator<Item = &'t Type> + Clone) -> Room {
-        let Some(first) = types.clone().next() else { return Room::default() };
+impl Variation {
+    pub(crate) fn of<'t>(types: impl Iterator<Item = &'t Type> + Clone) -> Variation {
+        let Some(first) = types.clone().next() else { return Variation::default() };
         let any = |test: &dyn Fn(&Type) -> bool| types.clone().any(test);
         let holds_scalar =
             |ty: &Type| ty.as_dialect().is_some_and(|it| scalar_in(it.body()).is_some());
-        Room {
+        Variation {
             container: any(&|ty| Container::of(ty) != Container::of(first)),
             element: any(&|ty| {
                 holds_scalar(ty)
@@ -52,8 +52,8 @@ impl Room {
         }
     }
 
-    pub(crate) fn or(self, other: Room) -> Room {
-        Room {
+    pub(crate) fn or(self, other: Variation) -> Variation {
+        Variation {
             container: self.container || other.container,
             element: self.element || other.element,
             shape: self.shape || other.shape,
@@ -101,8 +101,8 @@ impl fmt::Display for Size {
     }
 }
 
-impl Wish {
-    /// How much of the wish `ty` fails, counting only what [`Wish::fit`] may not mend.
+impl TypePreference {
+    /// How much of the preference `ty` fails, counting only what [`TypePreference::fit`] may not mend.
     pub(crate) fn misses(&self, ty: &Type) -> usize {
         let wants_shape = self.rank.is_some_and(|rank| rank > 0) || self.size.is_some();
         let is_scalar = Container::of(ty) == Container::Scalar;
@@ -111,10 +111,10 @@ impl Wish {
             + usize::from(is_scalar && self.element.as_ref().is_some_and(|it| it != ty))
     }
 
-    /// `ty` with as much of the wish, and then of `like`, as `admits` allows.
+    /// `ty` with as much of the preference, and then of `like`, as `admits` allows.
     pub(crate) fn fit(
         &self,
-        stock: &Stock<'_>,
+        candidates: &Candidates<'_>,
         mut ty: Type,
         like: Option<&Type>,
         admits: &dyn Fn(&Type) -> bool,
@@ -137,7 +137,7 @@ impl Wish {
             Some(_) => {
                 let (element, mut text) = (self.element.as_ref()?, ty.to_string());
                 text.replace_range(scalar_in(&text)?.0, &element.to_string());
-                stock.parse_type(&text)
+                candidates.parse_type(&text)
             }
             None => Some(ty.with_element(self.element.clone()?)).filter(|it| {
                 it.element().is_none_or(|it| !matches!(it.kind(), TypeKind::Complex(_)))
@@ -154,7 +154,7 @@ impl Wish {
     }
 }
 
-impl Stock<'_> {
+impl Candidates<'_> {
     /// What a container holds, or what a dialect's type seems to.
     pub(crate) fn inner_type(&self, ty: &Type) -> Option<Type> {
         let within = || Some(scalar_in(ty.as_dialect()?.body())?.1.clone());

@@ -3,44 +3,21 @@
 use opbook_judge::{Answer, Embedded, FaultKind, Judge};
 use opbook_ods::{Op, TraitKind};
 
-use super::choices::{Aspect, Choices, Knob, Part, Pick, Site};
-use super::moves::split;
+use super::changes::split;
+use super::choices::{Aspect, Choices, Decision, OpSite, Part, Pick};
 use super::search::Search;
 use super::words::{mentions, words};
-use super::{Quest, Synthesizer};
+use super::{SearchState, Synthesizer};
 
 /// How many instances a tool is shown in search of a valid one, and again of one that takes a case.
 const BUDGET: usize = 80;
 
-/// Beside the cases in question, so many are tried to see that some pass.
+/// How many cases beyond the claimed ones are tried, to show that the instance can pass at all.
 const CONTROLS: usize = 4;
 
 /// Words by which a complaint says that something else about the op is to blame too.
-const CONDITIONS: &[&str] = &[
-    "if",
-    "when",
-    "unless",
-    "with",
-    "without",
-    "together",
-    "combination",
-    "combined",
-    "both",
-    "requires",
-    "require",
-    "required",
-    "needs",
-    "match",
-    "type",
-    "types",
-    "operand",
-    "operands",
-    "result",
-    "element",
-    "inside",
-    "within",
-    "target",
-];
+const CONDITIONS: &str = "if when unless with without together combination combined both requires \
+    require required needs match type types operand operands result element inside within target";
 
 /// That an enum attribute of an op can have certain cases.
 #[derive(Clone, Debug)]
@@ -81,9 +58,12 @@ impl<'c> Synthesizer<'c> {
     pub fn refused_cases(&self, claims: &[Claim<'c>]) -> Vec<RefusedCase> {
         let open: Vec<usize> =
             (0..claims.len()).filter(|&at| self.could_refuse(&claims[at])).collect();
-        let searches = open.iter().map(|&at| Search::new(claims[at].op, Choices::default(), None));
+        let searches =
+            open.iter().map(|&at| Search::new(claims[at].op, Choices::default(), Vec::new()));
         let (mut probes, mut guesses) = (Vec::new(), vec![None; claims.len()]);
-        for (&at, Quest { found, .. }) in open.iter().zip(self.pursue(searches.collect(), BUDGET)) {
+        for (&at, SearchState { found, .. }) in
+            open.iter().zip(self.run_searches(searches.collect(), BUDGET))
+        {
             let Some((valid, example)) = found else { continue };
             probes.extend(self.probes(at, &claims[at], &valid));
             guesses[at] = example.guess;
@@ -109,17 +89,17 @@ impl<'c> Synthesizer<'c> {
                     message: fault.message.clone(),
                     accepted,
                 });
-                searches.push(Search::new(claim.op, probe.choices.clone(), Some(claim.knob())));
+                searches.push(Search::new(claim.op, probe.choices.clone(), vec![claim.decision()]));
             }
         }
-        // An instance that escapes the verifier by a guess of its own shows nothing.
-        let stands = |(suspect, quest): &(RefusedCase, Quest<'c>)| {
-            let guess = quest.found.as_ref().map(|(_, example)| &example.guess);
+        // An instance that passes only because of a new guess about C++ does not clear the case.
+        let stands = |(suspect, state): &(RefusedCase, SearchState<'c>)| {
+            let guess = state.found.as_ref().map(|(_, example)| &example.guess);
             guess.is_none_or(|guess| guess.is_some() && *guess != guesses[suspect.claim])
         };
         suspects
             .into_iter()
-            .zip(self.pursue(searches, BUDGET))
+            .zip(self.run_searches(searches, BUDGET))
             .filter(stands)
             .map(|(it, _)| it)
             .collect()
@@ -136,7 +116,7 @@ impl<'c> Synthesizer<'c> {
                     || op.has_cpp_region_verifier
                     || op.traits.iter().any(|it| it.has_cpp_verifier)
             }
-            None => self.stock.context.has_native_verifier(&op.name),
+            None => self.candidates.context.has_native_verifier(&op.name),
         };
         has_code || has_predicate || is_confined
     }
@@ -146,10 +126,10 @@ impl<'c> Synthesizer<'c> {
         let count = constraint.enumeration.as_ref().map_or(0, |it| it.cases.len());
         let controls = (0..count).filter(|case| !claim.cases.contains(case)).take(CONTROLS);
         let probe = |case| {
-            let value = self.stock.case(claim.op, constraint, case)?;
-            // What cannot be read would be left out, and the instance would pass without it.
-            self.stock.parse_attribute(&value)?;
-            let choices = valid.with(claim.knob(), Pick::Text(value.into()));
+            let value = self.candidates.case(claim.op, constraint, case)?;
+            // The builder drops an attribute that does not parse, and the instance would then pass.
+            self.candidates.parse_attribute(&value)?;
+            let choices = valid.with(claim.decision(), Pick::Text(value.into()));
             let text = super::text::for_release(
                 self.build(claim.op, &choices, false).0,
                 self.release(claim.op),
@@ -169,7 +149,7 @@ impl<'c> Synthesizer<'c> {
                 .map(|it| it.text.as_str())
                 .collect::<Vec<_>>()
         };
-        let mut own = Embedded(self.stock.context).judge(&texts(false)).into_iter();
+        let mut own = Embedded(self.candidates.context).judge(&texts(false)).into_iter();
         let mut tools =
             self.tool.map(|tool| tool.judge(&texts(true))).unwrap_or_default().into_iter();
         probes
@@ -180,8 +160,8 @@ impl<'c> Synthesizer<'c> {
 }
 
 impl Claim<'_> {
-    fn knob(&self) -> Knob {
-        Site::subject(self.op).knob(Part::Attribute(self.attribute), Aspect::Attribute)
+    fn decision(&self) -> Decision {
+        OpSite::subject(self.op).decision(Part::Attribute(self.attribute), Aspect::Attribute)
     }
 }
 
@@ -196,5 +176,5 @@ fn is_outright(claim: &Claim<'_>, message: &str) -> bool {
     let names_other =
         claim.op.slots().any(|other| other.name.len() > 1 && mentions(&said, &other.name));
     message.contains(&format!("attribute '{}' failed to satisfy", slot.name))
-        || !names_other && !said.iter().any(|word| CONDITIONS.contains(&word.as_str()))
+        || !names_other && !said.iter().any(|word| CONDITIONS.split(' ').any(|it| it == word))
 }

@@ -1,6 +1,6 @@
 //! Guesses what a predicate admits where only C++ could say.
 //!
-//! A doubt under 20 is a fair guess, and one over 30 a last resort.
+//! A guess is scored by its `doubt`: under 20 it is likely to be right, and over 30 it is tried last.
 
 use opbook_ir::{Type, TypeKind};
 use opbook_ods::{Constraint, Op};
@@ -8,7 +8,7 @@ use opbook_ods::{Constraint, Op};
 use super::words::{distinct, words};
 
 /// The words of a constraint, by which to guess what C++ in it admits.
-pub(crate) struct Clues {
+pub(crate) struct ConstraintWords {
     summary: Vec<String>,
     code: Vec<String>,
     dialect: String,
@@ -16,10 +16,10 @@ pub(crate) struct Clues {
     is_of_dialect: bool,
 }
 
-impl Clues {
-    pub(crate) fn new(op: &Op, constraint: &Constraint, cpp: &str) -> Clues {
+impl ConstraintWords {
+    pub(crate) fn new(op: &Op, constraint: &Constraint, cpp: &str) -> ConstraintWords {
         let summary = &constraint.innermost().summary;
-        Clues {
+        ConstraintWords {
             dialect: op.dialect.name.clone(),
             is_of_dialect: constraint.is("DialectType")
                 && !["mlir::Type", "mlir::Integer", "mlir::Float"]
