@@ -10,7 +10,9 @@ mod fence_mode;
 pub mod highlight;
 mod ids;
 mod lexer;
+pub mod lit;
 mod outline;
+mod printed;
 
 pub use contents::{Contents, contents_comments};
 pub use detect::{Known, holds_mlir};
@@ -19,3 +21,4 @@ pub use fence_mode::{BadWord, FenceMode};
 pub use ids::{Id, Ids, List, StatementId, TokenId, Tokens};
 pub use lexer::{Kind, Token, lex};
 pub use outline::{Form, Outline, Region, Statement};
+pub use printed::without_module;
