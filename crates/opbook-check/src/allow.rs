@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use opbook_project::Statements;
 use opbook_source::{Diagnostic, FileId, SourceFile, Span};
+use pulldown_cmark::{Event, Parser};
 use rustc_hash::FxHashMap;
 
 use crate::Rule;
@@ -61,9 +62,13 @@ impl<'s> AllowComments<'s> {
                 .is_some_and(|region| region.start <= at)
         };
         let had_items = !finding.items.is_empty();
-        finding.items.retain(|item| {
-            !self.places.get(item.as_str()).is_some_and(|spans| spans.iter().any(covers))
-        });
+        let file = finding.span.map(|span| span.file);
+        // Of several definitions with one name, the finding is about the one in its file.
+        let allows = |places: &Vec<Span>| match places.iter().find(|it| Some(it.file) == file) {
+            Some(place) => covers(place),
+            None => !places.is_empty() && places.iter().all(covers),
+        };
+        finding.items.retain(|item| !self.places.get(item.as_str()).is_some_and(allows));
         had_items && finding.items.is_empty() || finding.span.as_ref().is_some_and(covers)
     }
 }
@@ -88,11 +93,14 @@ fn comments(file: &SourceFile) -> Vec<(Range<usize>, Range<usize>)> {
     let text = file.text();
     if file.path().extension().is_some_and(|extension| extension == "md" || extension == "markdown")
     {
-        let lines = (1..=file.line(text.len() as u32)).map(|line| file.line_range(line));
-        return lines
-            .filter(|line| text[line.clone()].starts_with("<!--"))
-            .map(|line| (line, 0..text.len()))
-            .collect();
+        // A comment that is only shown, in a fence or a code span, is no HTML to the parser.
+        let comment = |(event, range): (Event<'_>, Range<usize>)| match event {
+            Event::Html(line) if line.trim_start().starts_with("<!--") => {
+                Some((range, 0..text.len()))
+            }
+            _ => None,
+        };
+        return Parser::new(text).into_offset_iter().filter_map(comment).collect();
     }
     let Statements { definitions, comments, .. } = Statements::of(text);
     let about = |comment: &Range<usize>| {

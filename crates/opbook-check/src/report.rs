@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use opbook_project::Project;
 use opbook_prose::OpCoverage;
-use opbook_source::{Diagnostic, Limit, Severity, Sources, Verdict};
+use opbook_source::{Diagnostic, Edit, Limit, Severity, Sources, displayable};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::allow::AllowComments;
 use crate::examples::{self, Example};
+use crate::items::{self, Item};
+use crate::rewrite::is_generated;
 use crate::scope::{Context, Scope, Subject};
 use crate::{Level, Rule, Settings};
 
@@ -24,8 +26,8 @@ pub struct Report {
     pub examples: Vec<Example>,
     /// For each op that was checked.
     pub coverage: Vec<OpCoverage>,
-    /// The names of the definitions and pages that were checked, as findings give them.
-    pub items: Vec<String>,
+    /// The definitions and pages that were checked.
+    pub items: Vec<Item>,
 }
 
 /// Loads `project`, and holds what is defined under its paths to the rules. What went wrong in
@@ -39,24 +41,30 @@ pub fn check(project: &Arc<Project>, settings: &Settings) -> Report {
     found
         .par_extend(scope.subjects.par_iter().flat_map_iter(|subject| check_subject(&cx, subject)));
     let examples = examples::check(project, &cx, &mut found);
+    let items = items::of(&scope.subjects, &examples);
     Report {
-        diagnostics: settle(&scope, settings, found),
-        coverage: coverage(&scope, &examples),
+        diagnostics: finish(&scope, settings, found),
+        coverage: coverage(&scope, &items),
         examples,
-        items: scope.subjects.iter().map(|subject| subject.name.clone()).collect(),
+        items,
     }
 }
 
-fn coverage(scope: &Scope<'_>, examples: &[Example]) -> Vec<OpCoverage> {
-    let mut verdicts: FxHashMap<&str, Vec<&Verdict>> = FxHashMap::default();
-    for example in examples {
-        verdicts.entry(&example.item).or_default().push(&example.verdict);
-    }
-    let of = |subject: &Subject<'_>| {
-        let own = verdicts.get(subject.name.as_str()).into_iter().flatten().copied();
-        Some(OpCoverage::new(subject.op()?, &subject.description().prose, own))
+/// The message of `finding`, and on further lines whatever else it says.
+pub fn full_message(finding: &Diagnostic) -> String {
+    let mut text = finding.message.clone();
+    text.extend(finding.label.iter().map(|label| format!(": {label}")));
+    text.extend(finding.notes.iter().map(|note| format!("\nnote: {note}")));
+    text.extend(finding.help.iter().map(|help| format!("\nhelp: {help}")));
+    displayable(&text).into_owned()
+}
+
+fn coverage(scope: &Scope<'_>, items: &[Item]) -> Vec<OpCoverage> {
+    let of = |(subject, item): (&Subject<'_>, &Item)| {
+        let verdicts = item.examples.iter().map(|example| &example.judged.verdict);
+        Some(OpCoverage::new(subject.op()?, &subject.description().prose, verdicts))
     };
-    scope.subjects.par_iter().filter_map(of).collect()
+    scope.subjects.par_iter().zip(items).filter_map(of).collect()
 }
 
 fn check_subject(cx: &Context<'_>, subject: &Subject<'_>) -> Vec<Diagnostic> {
@@ -85,7 +93,7 @@ fn check_subject(cx: &Context<'_>, subject: &Subject<'_>) -> Vec<Diagnostic> {
 }
 
 /// Applies levels and allow comments, merges findings in shared text, and sorts.
-fn settle(scope: &Scope<'_>, settings: &Settings, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+fn finish(scope: &Scope<'_>, settings: &Settings, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let comments = AllowComments::new(scope, &mut found);
     let mut merged: Vec<Diagnostic> = Vec::with_capacity(found.len());
     let mut places = FxHashMap::default();
@@ -110,9 +118,18 @@ fn settle(scope: &Scope<'_>, settings: &Settings, mut found: Vec<Diagnostic>) ->
             }
         }
     }
+    let mut generated = FxHashMap::default();
     for finding in &mut merged {
         finding.items.sort();
         finding.items.dedup();
+        let is_lost = |edit: &Edit| {
+            let file = scope.sources.file(edit.span.file);
+            *generated.entry(file.id()).or_insert_with(|| is_generated(file.text()))
+        };
+        if finding.fix.iter().flat_map(|fix| &fix.edits).any(is_lost) {
+            finding.fix = None;
+            finding.notes.push("the file is marked as generated; change what generates it".into());
+        }
     }
     sort(scope.sources, &mut merged);
     merged

@@ -17,7 +17,7 @@ mod misspelling;
 mod phrase;
 mod ragged_table;
 pub(crate) mod rejected_value;
-mod stale_baseline;
+pub(crate) mod stale_baseline;
 pub(crate) mod stale_lowering;
 mod stale_name;
 mod stray_backtick;
@@ -29,6 +29,7 @@ mod unknown_enum_case;
 pub(crate) mod unknown_fence_word;
 pub(crate) mod unknown_pass;
 pub(crate) mod unknown_rule;
+pub(crate) mod unread_definitions;
 pub(crate) mod unsafe_pipeline;
 pub(crate) mod wrong_result;
 
@@ -61,6 +62,7 @@ pub(crate) static RULES: &[&Rule] = &[
     &encoding::RULE,
     &unknown_rule::RULE,
     &stale_baseline::RULE,
+    &unread_definitions::RULE,
     &undocumented_argument::RULE,
     &missing_summary::RULE,
     &missing_description::RULE,

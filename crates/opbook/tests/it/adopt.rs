@@ -139,9 +139,10 @@ fn a_vendored_copy_gives_the_same_answers_as_llvm_and_sheds_what_is_not_needed()
 fn a_baseline_does_not_hide_that_files_go_unread() {
     let sandbox = Sandbox::new();
     sandbox.write("opbook.toml", "paths = [\".\"]").write("Farm.td", "include \"Missing.td\"");
-    let warning = "the baseline accepts 1 error in reading the files";
-    assert!(!sandbox.run(&["check"]).stderr.contains(warning));
+    let warning = "warning[unread-definitions]";
+    assert!(!sandbox.run(&["check"]).stdout.contains(warning));
     sandbox.run(&["check", "--write-baseline"]);
     let run = sandbox.run(&["check"]);
-    assert!(run.status == 0 && run.stderr.contains(warning), "{run:?}");
+    assert!(run.status == 0 && run.stdout.contains(warning), "{run:?}");
+    assert_eq!(sandbox.run(&["check", "--deny-warnings"]).status, 1);
 }

@@ -7,7 +7,7 @@ use opbook_check::Report;
 use opbook_prose::{Coverage, OpCoverage};
 use opbook_source::Severity;
 
-use crate::terminal::escape;
+use crate::terminal::{count, escape};
 
 /// The ops of each dialect, both sorted by name.
 pub(super) fn by_dialect(report: &Report) -> BTreeMap<&str, Vec<&OpCoverage>> {
@@ -51,7 +51,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
             )?;
         }
         let total = Coverage::of(ops);
-        let share = |count| format!("{count}/{}", total.ops);
+        let share = |number| format!("{number}/{}", total.ops);
         let examples =
             format!("{}, {} complete", share(total.passing_examples), total.complete_examples);
         let cells = [
@@ -65,7 +65,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         writeln!(out)?;
     }
     let total = Coverage::of(&report.coverage);
-    writeln!(out, "coverage: {} over {}", shown(total.percent()), super::count(total.ops, "op"))
+    writeln!(out, "coverage: {} over {}", shown(total.percent()), count(total.ops, "op"))
 }
 
 /// Rounded down, so that what is shown passes as `--min-coverage`.

@@ -1,170 +1,122 @@
-//! `--fix`: mends in memory until nothing is left to mend, and only then touches a file.
+//! `--fix`, `--bless` and `--diff`: which fixes are made, and what becomes of the result.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Write};
 
-use opbook_project::Project;
-use opbook_source::{Diagnostic, Edit, FileId, Fix, Overlay, SourceFile, apply_edits, rewrite};
+use opbook_check::{Rewrite, RewriteError};
+use opbook_source::{Diagnostic, Fix, Safety, SourceFile, original_bytes};
 
-use super::{Checked, count};
+use super::format::from_here;
 use crate::outcome::Failure;
-use crate::terminal::{self, Stream};
+use crate::terminal::{self, Stream, count};
 
-/// Each fix can uncover another finding, but never many times over.
-const MOST_ROUNDS: usize = 10;
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(group = clap::ArgGroup::new("rewrite").multiple(true))]
+pub(super) struct Fixes {
+    /// Mend what can safely be mended, and report the rest
+    #[arg(long, group = "rewrite")]
+    fix: bool,
 
-/// The files that would change, as they were read, and with their new text.
-pub(super) struct Changes<'p> {
-    files: BTreeMap<PathBuf, (&'p SourceFile, String)>,
-    fixes: usize,
+    /// With --fix: also make the fixes that supply something or choose among readings
+    #[arg(long, requires = "fix")]
+    unsafe_fixes: bool,
+
+    /// Rewrite stale `after` blocks and `==` comments to say what really happens
+    #[arg(long, group = "rewrite")]
+    pub(super) bless: bool,
+
+    /// With --fix or --bless: print the changes as a diff, and write nothing
+    #[arg(long, requires = "rewrite", conflicts_with_all = ["format", "write_baseline"])]
+    pub(super) diff: bool,
 }
 
-/// Applies the fixes of the findings that `wanted` picks, and checks again with `reopen`. Also
-/// gives the outcome of the last check, if there was any change.
-pub(super) fn settle<'p>(
-    first: &'p Checked,
-    wanted: impl Fn(&Diagnostic) -> bool,
-    reopen: impl Fn(Overlay) -> Result<Checked, Failure>,
-) -> Result<(Changes<'p>, Option<Checked>), Failure> {
-    let mut changes = Changes { files: BTreeMap::new(), fixes: 0 };
-    let mut latest: Option<Checked> = None;
-    for _ in 0..MOST_ROUNDS {
-        let Checked { project, report } = latest.as_ref().unwrap_or(first);
-        let findings = report.diagnostics.iter().filter(|finding| wanted(finding));
-        let fixes: Vec<&Fix> = findings.filter_map(|finding| finding.fix.as_ref()).collect();
-        let files: BTreeSet<FileId> =
-            fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span.file).collect();
-        let files: Vec<FileId> =
-            files.into_iter().filter(|&file| is_within_paths(project, file)).collect();
-        let substance = project.substance(&files);
-        let is_allowed = |edit: &Edit| {
-            files.binary_search(&edit.span.file).is_ok() && !substance.is_touched_by(edit.span)
-        };
-        let (fixes, edits) =
-            choose(fixes.into_iter().filter(|fix| fix.edits.iter().all(is_allowed)));
-        if fixes == 0 {
-            break;
-        }
-        for (id, edits) in edits {
-            let file = project.sources().file(id);
-            let original = first.project.sources().load(file.path())?;
-            let text = apply_edits(file.text(), edits).expect("the chosen edits do not overlap");
-            changes
-                .files
-                .insert(file.path().to_owned(), (first.project.sources().file(original), text));
-        }
-        changes.fixes += fixes;
-        let next = reopen(overlay(changes.files.iter().map(|(path, (_, text))| (path, text))))?;
-        let same_files =
-            files.iter().map(|&id| next.project.sources().load(project.sources().file(id).path()));
-        let after = next.project.substance(&same_files.collect::<Result<Vec<_>, _>>()?);
-        if errors(&next.project) > errors(project) || !after.equals(&substance) {
-            let message = "the fixes would change more than documentation, so none was made; mend the findings by hand";
-            return Err(Failure::Input(message.into()));
-        }
-        latest = Some(next);
+impl Fixes {
+    pub(super) fn are_wanted(&self) -> bool {
+        self.fix || self.bless
     }
-    Ok((changes, latest))
+
+    pub(super) fn include(&self, finding: &Diagnostic, fix: &Fix) -> bool {
+        if self.bless && ["stale-lowering", "wrong-result"].contains(&finding.rule) {
+            return true;
+        }
+        self.fix && (fix.safety == Safety::Safe || self.unsafe_fixes)
+    }
 }
 
-fn errors(project: &Project) -> usize {
-    project.load().diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
-}
-
-fn overlay<'a>(files: impl Iterator<Item = (&'a PathBuf, &'a String)>) -> Overlay {
-    let mut overlay = Overlay::default();
-    files.for_each(|(path, text)| overlay.insert(path, text.clone()));
-    overlay
-}
-
-/// As many of `fixes` as do not touch each other: their number, and their edits.
-fn choose<'f>(
-    fixes: impl Iterator<Item = &'f Fix>,
-) -> (usize, BTreeMap<FileId, BTreeSet<&'f Edit>>) {
-    let mut chosen: BTreeMap<FileId, BTreeSet<&Edit>> = BTreeMap::new();
-    let mut number = 0;
-    for fix in fixes {
-        let is_free = |edit: &Edit| {
-            let Some(taken) = chosen.get(&edit.span.file) else { return true };
-            taken
-                .range::<&Edit, _>(..edit)
-                .next_back()
-                .is_none_or(|before| before.span.end < edit.span.start)
-                && taken
-                    .range::<&Edit, _>(edit..)
-                    .next()
-                    .is_none_or(|after| edit.span.end < after.span.start)
-        };
-        if fix.edits.iter().all(is_free) {
-            for edit in &fix.edits {
-                chosen.entry(edit.span.file).or_default().insert(edit);
-            }
-            number += 1;
+impl From<RewriteError> for Failure {
+    fn from(error: RewriteError) -> Failure {
+        match error {
+            RewriteError::Project(error) => Failure::Project(error),
+            RewriteError::Refused(message) => Failure::Input(message),
         }
     }
-    (number, chosen)
 }
 
-/// Whether the file really lies under a path given, and is not merely included or linked there.
-fn is_within_paths(project: &Project, file: FileId) -> bool {
-    let loaded = project.load();
-    let Ok(real) = project.sources().file(file).path().canonicalize() else { return false };
-    let holds = |path: &PathBuf| path.canonicalize().is_ok_and(|path| real.starts_with(path));
-    (loaded.files.contains(&file) || loaded.markdown.contains(&file))
-        && project.paths().iter().any(holds)
+/// Writes the files, and prints what went wrong. Gives whether all were written.
+pub(super) fn write(rewrite: &Rewrite<'_>, fixes: usize) -> bool {
+    let failures = rewrite.write();
+    for (path, error) in &failures {
+        terminal::error(format_args!("cannot write {}: {error}", path.display()));
+    }
+    if failures.is_empty() && fixes > 0 {
+        terminal::note(format_args!("mended {}", extent(rewrite, fixes)));
+    }
+    failures.is_empty()
 }
 
-impl Changes<'_> {
-    /// Prints a unified diff that `git apply` or `patch -p1` takes.
-    pub(super) fn print(&self, out: &mut Stream) -> io::Result<()> {
-        for (path, (file, text)) in &self.files {
-            let name = super::format::with_slashes(path);
-            let name = name.trim_start_matches('/');
-            let diff = similar::TextDiff::from_lines(file.text(), text);
-            let diff =
-                diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string();
-            for line in diff.split_inclusive('\n') {
-                // A patch needs its CRs, which do no harm before a line feed.
-                let body = line.trim_end_matches('\n');
-                let body = body.strip_suffix('\r').unwrap_or(body);
-                let (on, off) = match body.as_bytes().first() {
-                    Some(b'+') if out.has_color() => ("\x1B[32m", "\x1B[0m"),
-                    Some(b'-') if out.has_color() => ("\x1B[31m", "\x1B[0m"),
-                    _ => ("", ""),
-                };
-                write!(out, "{on}{}{off}{}", terminal::escape(body), &line[body.len()..])?;
+/// Prints a unified diff that `git apply` or `patch -p1` takes.
+pub(super) fn print(rewrite: &Rewrite<'_>, fixes: usize, out: &mut Stream) -> io::Result<()> {
+    // Control characters can do no harm in a file, and bytes that are not UTF-8 none in a pipe.
+    let goes_to_file = std::fs::metadata("/dev/stdout").is_ok_and(|it| it.is_file());
+    let goes_to_terminal = io::stdout().is_terminal();
+    for (file, text) in rewrite.changes() {
+        let mut is_altered = false;
+        for line in patch(file, text).split_inclusive('\n') {
+            // A patch needs its CRs, which do no harm before a line feed.
+            let body = line.trim_end_matches('\n');
+            let body = body.strip_suffix('\r').unwrap_or(body);
+            let (on, off) = match body.as_bytes().first() {
+                Some(b'+') if out.has_color() => ("\x1B[32m", "\x1B[0m"),
+                Some(b'-') if out.has_color() => ("\x1B[31m", "\x1B[0m"),
+                _ => ("", ""),
+            };
+            let escaped = terminal::escape(body);
+            let is_harmless = escaped == opbook_source::displayable(body);
+            out.write_all(on.as_bytes())?;
+            if goes_to_file || is_harmless && !goes_to_terminal {
+                out.write_all(&original_bytes(body))?;
+            } else {
+                is_altered |= !is_harmless;
+                out.write_all(escaped.as_bytes())?;
             }
+            write!(out, "{off}{}", &line[body.len()..])?;
         }
         out.flush()?;
-        terminal::note(format_args!(
-            "would mend {} in {}",
-            count(self.fixes, "finding"),
-            count(self.files.len(), "file")
-        ));
-        Ok(())
-    }
-
-    /// Writes the files, and prints what went wrong. Gives whether all were written, and those
-    /// that were.
-    pub(super) fn write(&self) -> (bool, Overlay) {
-        let mut written = Vec::new();
-        for (path, (file, text)) in &self.files {
-            match rewrite(path, &file.encode(file.text()), &file.encode(text)) {
-                Ok(()) => written.push((path, text)),
-                Err(error) => {
-                    terminal::error(format_args!("cannot write {}: {error}", path.display()))
-                }
-            }
-        }
-        let is_all = written.len() == self.files.len();
-        if is_all && self.fixes > 0 {
-            terminal::note(format_args!(
-                "mended {} in {}",
-                count(self.fixes, "finding"),
-                count(written.len(), "file")
+        let path = file.path().display();
+        if file.encode("a").contains(&0) {
+            terminal::warning(format_args!("{path} is in UTF-16, to which no patch applies"));
+        } else if is_altered {
+            terminal::warning(format_args!(
+                "control characters of {path} were made visible; for a patch that applies, send the output to a file"
             ));
         }
-        (is_all, overlay(written.into_iter()))
     }
+    terminal::note(format_args!("would mend {}", extent(rewrite, fixes)));
+    Ok(())
+}
+
+fn patch(file: &SourceFile, text: &str) -> String {
+    let name = from_here(file.path());
+    let name = name.trim_start_matches('/');
+    // Without a tab after it, `patch` takes a name to end at its first blank.
+    let end = if name.contains(' ') { "\t" } else { "" };
+    let mark = String::from_utf8(file.encode("")).unwrap_or_default();
+    let [old, new] = [file.text(), text].map(|text| format!("{mark}{text}"));
+    let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let diff = similar::TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
+    diff.unified_diff().header(&format!("a/{name}{end}"), &format!("b/{name}{end}")).to_string()
+}
+
+fn extent(rewrite: &Rewrite<'_>, fixes: usize) -> String {
+    format!("{} in {}", count(fixes, "finding"), count(rewrite.changes().len(), "file"))
 }

@@ -1,4 +1,4 @@
-//! `--allow`, `--warn` and `--deny`. As with rustc, the last one to name a rule wins.
+//! `--only`, `--allow`, `--warn` and `--deny`. As with rustc, the last level given to a rule wins.
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use opbook_check::{Level, Rule, Settings};
@@ -9,21 +9,45 @@ const FLAGS: [(&str, Level, &str); 3] = [
     ("deny", Level::Deny, "Make a rule's findings errors"),
 ];
 
-/// In the order given, which a derived parser would lose.
-pub(super) struct Levels(Vec<(usize, &'static Rule, Level)>);
+pub(super) struct Levels {
+    /// In the order given, which a derived parser would lose.
+    levels: Vec<(usize, &'static Rule, Level)>,
+    only: Vec<&'static Rule>,
+}
 
 impl Levels {
     pub(super) fn apply(&self, settings: &mut Settings) {
-        self.0.iter().for_each(|&(_, rule, level)| settings.set_level(rule, level));
+        for &(_, rule, level) in &self.levels {
+            settings.set_level(rule, level);
+        }
+        if !self.is_restricted() {
+            return;
+        }
+        for rule in Rule::all() {
+            let is_named = self.only.iter().any(|only| only.name == rule.name);
+            if is_named && settings.level(rule) == Level::Allow {
+                let is_off = rule.level == Level::Allow;
+                settings.set_level(rule, if is_off { Level::Warn } else { rule.level });
+            } else if !is_named && rule.name != "unread-definitions" {
+                settings.set_level(rule, Level::Allow);
+            }
+        }
+    }
+
+    /// Whether `--only` was given.
+    pub(super) fn is_restricted(&self) -> bool {
+        !self.only.is_empty()
     }
 }
 
 impl clap::Args for Levels {
     fn augment_args(command: Command) -> Command {
-        command.args(FLAGS.map(|(name, _, help)| {
+        let flag = |name: &'static str, help: &'static str| {
             let flag = Arg::new(name).long(name).value_name("RULE").help(help);
             flag.action(ArgAction::Append).value_delimiter(',').value_parser(Rule::named)
-        }))
+        };
+        let only = flag("only", "Report and mend only this rule's findings, its notes too");
+        command.arg(only).args(FLAGS.map(|(name, _, help)| flag(name, help)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -40,7 +64,8 @@ impl clap::FromArgMatches for Levels {
             levels.extend(places.zip(rules).map(|(place, &rule)| (place, rule, level)));
         }
         levels.sort_by_key(|&(place, ..)| place);
-        Ok(Levels(levels))
+        let only = matches.get_many::<&'static Rule>("only").into_iter().flatten();
+        Ok(Levels { levels, only: only.copied().collect() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -1,6 +1,5 @@
 //! `opbook check`
 
-pub(crate) mod baseline;
 mod coverage;
 mod fix;
 mod format;
@@ -11,12 +10,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use opbook_check::{Report, Settings};
-use opbook_project::{Inputs, Project};
+use opbook_check::{Baseline, Report, Rewrite, Settings};
+use opbook_project::Project;
 use opbook_prose::Coverage;
 use opbook_source::{Diagnostic, Severity};
 
-pub(crate) use self::format::full_message;
 use self::format::{Format, Output};
 use crate::flags::{Paths, Shared};
 use crate::outcome::{Failure, Outcome};
@@ -24,7 +22,6 @@ use crate::terminal::{self, count};
 
 /// Find faults in the documentation of dialects
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("rewrite").multiple(true))]
 pub(crate) struct Args {
     #[command(flatten)]
     paths: Paths,
@@ -33,20 +30,11 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
-    /// Mend what can safely be mended, and report the rest
-    #[arg(long, group = "rewrite")]
-    fix: bool,
+    #[command(flatten)]
+    fixes: fix::Fixes,
 
     #[command(flatten)]
     judge: judge::Choice,
-
-    /// Rewrite stale `after` blocks and `==` comments to say what really happens
-    #[arg(long, group = "rewrite")]
-    bless: bool,
-
-    /// With --fix or --bless: print the changes as a diff, and write nothing
-    #[arg(long, requires = "rewrite", conflicts_with_all = ["format", "write_baseline"])]
-    diff: bool,
 
     /// Fail on warnings too
     #[arg(long)]
@@ -81,54 +69,36 @@ pub(crate) struct Args {
     min_coverage: Option<f64>,
 }
 
-/// A project and its findings.
-struct Checked {
-    project: Arc<Project>,
-    report: Report,
-}
-
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
-    let project = shared.open_paths(&args.paths)?;
+    let mut project = Arc::new(shared.open_paths(&args.paths)?);
     let mut settings = settings(&project)?;
     args.levels.apply(&mut settings);
     args.judge.apply(&project, &mut settings)?;
-    settings.bless = args.bless;
-    let check = |project| {
-        let project = Arc::new(project);
-        Checked { report: opbook_check::check(&project, &settings), project }
-    };
-    let mut checked = check(project);
-    shared.explain(&checked.project);
+    settings.bless = args.fixes.bless;
+    let check = |project: &Arc<Project>| opbook_check::check(project, &settings);
+    let mut report = check(&project);
+    shared.explain(&project);
 
     let mut out = terminal::stdout();
     let mut failed = false;
-    if args.fix || args.bless {
-        let reopen = |overlay| {
-            let settings = shared.settings(Inputs::Paths(args.paths.paths.clone()));
-            Ok(check(Project::open(opbook_project::Settings { overlay, ..settings })?))
-        };
-        let is_blessing = |it: &Diagnostic| ["stale-lowering", "wrong-result"].contains(&it.rule);
-        let (changes, after) = fix::settle(&checked, |it| args.fix || is_blessing(it), reopen)?;
-        if args.diff {
-            changes.print(&mut out)?;
-        } else {
-            let (all_written, overlay) = changes.write();
-            failed |= !all_written;
-            checked = if all_written { after.unwrap_or(checked) } else { reopen(overlay)? };
+    if args.fixes.are_wanted() {
+        let original = project.clone();
+        let opening = shared.settings(args.paths.inputs());
+        let mut rewrite = Rewrite::new(&original, opening.clone());
+        let fixed = rewrite.fix(&report, |finding, fix| args.fixes.include(finding, fix), check)?;
+        if args.fixes.diff {
+            fix::print(&rewrite, fixed.count, &mut out)?;
+        } else if !fix::write(&rewrite, fixed.count) {
+            // What is reported must be what the disk now holds.
+            failed = true;
+            project = Arc::new(Project::open(opening)?);
+            report = check(&project);
+        } else if let Some(after) = fixed.after {
+            (project, report) = after;
         }
     }
 
-    let Checked { project, mut report } = checked;
-    let is_whole = args.paths.paths.is_empty();
-    let baseline = baseline::File::of(&project, args.baseline.as_deref());
-    if args.write_baseline {
-        baseline.write(&project, &report, is_whole)?;
-    }
-    let accepted = if args.no_baseline {
-        0
-    } else {
-        baseline.apply(&project, &settings, &mut report, is_whole)?
-    };
+    let accepted = baseline(&args, &project, &settings, &report)?.apply(&project, &settings, &mut report);
     let percent = Coverage::of(&report.coverage).percent();
     if let Some(least) = args.min_coverage.filter(|&least| percent < least) {
         let message =
@@ -138,13 +108,14 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     }
 
     let failing = if args.deny_warnings { Severity::Warning } else { Severity::Error };
-    if !args.diff {
+    if !args.fixes.diff {
         let output = Output {
             project: &project,
             report: &report,
             accepted,
+            since: None,
             failing,
-            lists_notes: args.notes,
+            lists_notes: args.notes || args.levels.is_restricted(),
             lists_unchecked: shared.verbose,
             has_coverage: args.coverage,
         };
@@ -153,6 +124,26 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     out.flush()?;
     failed |= report.diagnostics.iter().any(|finding| finding.severity >= failing);
     if failed { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// The baseline that is in force, after `--write-baseline` has written it.
+fn baseline(args: &Args, project: &Project, settings: &Settings, report: &Report) -> Result<Baseline, Failure> {
+    if args.no_baseline {
+        return Ok(Baseline::default());
+    }
+    let path = args.baseline.clone().unwrap_or_else(|| Baseline::path_of(project));
+    if args.write_baseline {
+        let written = Baseline::read_to_replace(&path)?.record(project, settings, report);
+        let lines = count(written.map_err(|error| Failure::cannot_write(&path, &error))?, "line");
+        terminal::note(format_args!("wrote {lines} to {}; commit it", path.display()));
+    }
+    match Baseline::read(&path)? {
+        None if args.baseline.is_some() => Err(Failure::Usage(format!(
+            "there is no baseline {}; `--write-baseline` writes one",
+            path.display()
+        ))),
+        baseline => Ok(baseline.unwrap_or_default()),
+    }
 }
 
 /// The rule levels of the project's configuration. Wrong names are printed.

@@ -1,6 +1,5 @@
 //! `opbook example`
 
-pub(crate) mod insert;
 pub(crate) mod pages;
 mod write;
 

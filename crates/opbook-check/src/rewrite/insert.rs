@@ -1,12 +1,26 @@
 //! The edit that puts an example into an op's description.
 
+use std::sync::Arc;
+
 use opbook_ods::Op;
-use opbook_project::Statements;
+use opbook_project::{Project, Statements};
 use opbook_source::{Edit, Sources, Span};
 
+use super::Guard;
+
+/// The edit that adds `example` to the description of `op` and of no other, or why there is none.
+pub fn insertion(project: &Project, guard: &Guard, op: &Op, example: &str) -> Result<Edit, &'static str> {
+    let edit = append(project.sources(), op, example)?;
+    guard.permits(&edit)?;
+    let shares_def = |other: &Arc<Op>| other.origin.span == op.origin.span && other.name != op.name;
+    if project.dialect(&op.dialect.name).is_some_and(|it| it.model.ops.iter().any(shares_def)) {
+        return Err("its `def` makes other ops too");
+    }
+    Ok(edit)
+}
+
 /// Appends to the part of the description that the op's `def` has, or gives the op a description.
-/// The error says why neither can be done.
-pub(crate) fn insertion(sources: &Sources, op: &Op, example: &str) -> Result<Edit, &'static str> {
+fn append(sources: &Sources, op: &Op, example: &str) -> Result<Edit, &'static str> {
     const SHARED: &str = "it has no `def` of its own";
     let name = op.origin.span.ok_or(SHARED)?;
     let source = sources.file(name.file).text();

@@ -1,0 +1,202 @@
+//! Findings that a project has accepted for now, so that only new ones fail.
+
+mod entry;
+mod file;
+mod run;
+
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use opbook_project::{Error, Project};
+use opbook_source::{Diagnostic, Severity, Span};
+use rustc_hash::FxHashMap;
+
+use self::entry::{Entry, Key};
+use self::file::Purpose;
+use self::run::{Agreement, Run};
+use crate::rules::{stale_baseline, unread_definitions};
+use crate::{Report, Settings};
+
+const DEFAULT_NAME: &str = "opbook-baseline.txt";
+
+/// A file of accepted findings. Each line accepts one.
+#[derive(Clone, Debug, Default)]
+pub struct Baseline {
+    path: PathBuf,
+    text: String,
+    lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+struct Line {
+    entry: Entry,
+    range: Range<usize>,
+}
+
+/// What a baseline makes of some findings.
+struct Matches {
+    /// For each finding, how well the best line for it agrees.
+    findings: Vec<Option<Agreement>>,
+    /// For each line.
+    is_used: Vec<bool>,
+}
+
+impl Baseline {
+    /// Where the project's baseline is, or would be.
+    pub fn path_of(project: &Project) -> PathBuf {
+        project.config().baseline.clone().unwrap_or_else(|| {
+            let path = project.folder().join(DEFAULT_NAME);
+            path.strip_prefix(".").map_or(path.clone(), Path::to_owned)
+        })
+    }
+
+    /// The project's own, which accepts nothing if there is no file.
+    pub fn of_project(project: &Project) -> Result<Baseline, Error> {
+        Ok(Baseline::read(&Baseline::path_of(project))?.unwrap_or_default())
+    }
+
+    /// `None` if there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Baseline>, Error> {
+        file::read(path, Purpose::Applying)
+    }
+
+    /// The baseline that [`Baseline::record`] is to replace. It is empty if there is no file, and
+    /// has both sides of a merge conflict. A file that is no baseline is an error.
+    pub fn read_to_replace(path: &Path) -> Result<Baseline, Error> {
+        let empty = || Baseline { path: path.to_owned(), ..Baseline::default() };
+        Ok(file::read(path, Purpose::Replacing)?.unwrap_or_else(empty))
+    }
+
+    /// Writes the errors and warnings of `report` to the file, along with the old lines that this
+    /// run could not have confirmed. Gives the number of lines.
+    pub fn record(self, project: &Project, settings: &Settings, report: &Report) -> io::Result<usize> {
+        let run = Run::new(project, &report.items, &self.path);
+        let findings = report.diagnostics.iter().filter(|it| can_be_accepted(it));
+        let found = findings.flat_map(|finding| run.occurrences(finding));
+        let mut entries: Vec<Entry> = found.map(|it| run.entry(it, settings)).collect();
+        let unused = self.unused(self.matches(&run, &report.diagnostics).is_used);
+        entries.extend(unused.map(|it| &it.entry).filter(|it| !run.covers(it, settings)).cloned());
+        entries.sort();
+        file::write(&self.path, &entries)?;
+        Ok(entries.len())
+    }
+
+    /// For each finding of `report`, whether it is accepted.
+    pub fn accepted(&self, project: &Project, report: &Report) -> Vec<bool> {
+        let run = Run::new(project, &report.items, &self.path);
+        self.matches(&run, &report.diagnostics).findings.into_iter().map(is_accepted).collect()
+    }
+
+    /// Whether all the errors in reading the project's files are accepted.
+    pub fn accepts_load_errors(&self, project: &Project) -> bool {
+        let errors = project.load().diagnostics.iter().filter(|it| it.is_error());
+        let errors: Vec<Diagnostic> = errors.cloned().collect();
+        let run = Run::new(project, &[], &self.path);
+        self.matches(&run, &errors).findings.into_iter().all(is_accepted)
+    }
+
+    /// Takes the accepted findings out of `report`, and gives their number. Adds a finding for each
+    /// line that is no longer needed, and for each accepted error that leaves definitions unread.
+    pub fn apply(&self, project: &Project, settings: &Settings, report: &mut Report) -> usize {
+        if self.lines.is_empty() {
+            return 0;
+        }
+        let run = Run::new(project, &report.items, &self.path);
+        let matches = self.matches(&run, &report.diagnostics);
+        let load_errors = &project.load().diagnostics;
+        let (mut kept, mut added) = (Vec::new(), Vec::new());
+        for (mut finding, agreement) in report.diagnostics.drain(..).zip(&matches.findings) {
+            match agreement {
+                None => {}
+                Some(Agreement::ExampleChanged) => finding.notes.push(
+                    "the baseline accepted this before the example was edited; `--write-baseline` \
+                     accepts it again"
+                        .into(),
+                ),
+                Some(_) => {
+                    if finding.is_error() && load_errors.contains(&finding) {
+                        added.push(unread_definitions::finding(&finding));
+                    }
+                    continue;
+                }
+            }
+            kept.push(finding);
+        }
+        let accepted = matches.findings.len() - kept.len();
+
+        let file = project.sources().add(&self.path, self.text.clone());
+        for line in self.unused(matches.is_used).filter(|it| run.covers(&it.entry, settings)) {
+            let span = Span::new(file, line.range.clone());
+            let message = format!("the baseline's entry `{}` is no longer needed", line.entry.key);
+            let note = Diagnostic::new(Severity::Note, stale_baseline::RULE.name, span, message);
+            let note = note.with_item(&line.entry.key.item);
+            added.push(note.with_help("`opbook check --write-baseline` removes it"));
+        }
+        for mut finding in added {
+            if let Some(severity) = settings.severity(finding.rule, finding.severity) {
+                finding.severity = severity;
+                kept.push(finding);
+            }
+        }
+        report.diagnostics = kept;
+        accepted
+    }
+
+    /// What tells `finding` from others however its lines move: its item, rule and text.
+    pub fn identity(project: &Project, finding: &Diagnostic) -> String {
+        run::keys(project, finding)[0].to_string()
+    }
+
+    fn unused(&self, is_used: Vec<bool>) -> impl Iterator<Item = &Line> {
+        self.lines.iter().zip(is_used).filter(|(_, is_used)| !is_used).map(|(line, _)| line)
+    }
+
+    fn matches(&self, run: &Run<'_>, findings: &[Diagnostic]) -> Matches {
+        let mut free: FxHashMap<&Key, Vec<usize>> = FxHashMap::default();
+        for (index, line) in self.lines.iter().enumerate().rev() {
+            free.entry(&line.entry.key).or_default().push(index);
+        }
+        let mut is_used = vec![false; self.lines.len()];
+        let mut take = |found: run::Occurrence<'_>| {
+            let candidates = free.get_mut(&found.key)?;
+            let mut best: Option<(Agreement, usize)> = None;
+            for (position, &line) in candidates.iter().enumerate().rev() {
+                let Some(agreement) = run.agreement(&self.lines[line].entry, &found) else {
+                    continue;
+                };
+                if best.is_none_or(|(best, _)| agreement < best) {
+                    best = Some((agreement, position));
+                }
+                if agreement == Agreement::Exact {
+                    break;
+                }
+            }
+            let (agreement, position) = best?;
+            if is_accepted(Some(agreement)) {
+                is_used[candidates.remove(position)] = true;
+            }
+            Some(agreement)
+        };
+        // An accepted finding in shared text stays so when another op comes to share it.
+        let best = |finding: &Diagnostic| {
+            if !can_be_accepted(finding) || self.lines.is_empty() {
+                return None;
+            }
+            run.occurrences(finding).into_iter().filter_map(&mut take).min()
+        };
+        let findings = findings.iter().map(best).collect();
+        Matches { findings, is_used }
+    }
+}
+
+/// What is wrong with the run itself, such as a path that yields nothing, is no old fault.
+fn can_be_accepted(finding: &Diagnostic) -> bool {
+    let has_subject = finding.span.is_some() || !finding.items.is_empty();
+    let is_of_the_run = finding.rule == "no-input" || !has_subject && finding.rule != "unreadable-file";
+    finding.severity > Severity::Note && !is_of_the_run
+}
+
+fn is_accepted(agreement: Option<Agreement>) -> bool {
+    matches!(agreement, Some(Agreement::Exact | Agreement::Elsewhere))
+}
