@@ -1,54 +1,34 @@
 //! Paths as URIs, for SARIF and the language server.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use url::Url;
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// The `file:` URI of `path`, which may be relative to the working directory.
-pub(crate) fn of_file(path: &Path) -> String {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-    // Windows has `C:/x`, `//host/x`, and `//?/C:/x` for a resolved path.
-    let path = path.strip_prefix("//?/").unwrap_or(&path);
-    let encoded = encode(path).replacen("%3A", ":", usize::from(!path.starts_with('/')));
-    let slashes = if path.starts_with("//") {
-        ""
-    } else if path.starts_with('/') {
-        "//"
-    } else {
-        "///"
-    };
-    format!("file:{slashes}{encoded}")
+pub(crate) fn of_file(path: &Path) -> Option<String> {
+    Some(valid(Url::from_file_path(std::path::absolute(path).ok()?).ok()?.as_str()))
 }
 
 /// A path with slashes, as a relative reference.
 pub(crate) fn encode(path: &str) -> String {
-    let mut encoded = String::with_capacity(path.len());
-    for byte in path.bytes() {
-        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-            encoded.push(char::from(byte));
-        } else {
-            encoded += &format!("%{byte:02X}");
-        }
-    }
-    encoded
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
+
+/// `uri` with what RFC 3986 does not allow in a path escaped, such as blanks and brackets.
+pub(crate) fn valid(uri: &str) -> String {
+    const FORBIDDEN: &AsciiSet = &percent_encoding::CONTROLS
+        .add(b' ').add(b'"').add(b'<').add(b'>').add(b'[').add(b'\\').add(b']').add(b'^').add(b'`')
+        .add(b'{').add(b'|').add(b'}');
+    utf8_percent_encode(uri, FORBIDDEN).to_string()
 }
 
 /// The path of a `file:` URI.
 pub(crate) fn to_file(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file:")?;
-    let rest = ["//localhost", "//"]
-        .iter()
-        .find_map(|host| rest.strip_prefix(host).filter(|it| it.starts_with('/')))
-        .unwrap_or(rest);
-    let mut parts = rest.split('%');
-    let mut bytes = parts.next()?.as_bytes().to_vec();
-    for part in parts {
-        let (digits, plain) = part.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(digits, 16).ok()?);
-        bytes.extend(plain.bytes());
-    }
-    let path = String::from_utf8(bytes).ok()?;
-    let has_drive = cfg!(windows) && path.as_bytes().get(2) == Some(&b':');
-    Some(path[usize::from(has_drive)..].into())
+    Url::parse(uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
 }
 
 #[cfg(test)]
@@ -57,9 +37,10 @@ mod tests {
 
     #[test]
     fn a_path_comes_back_from_its_uri() {
-        let path = std::env::temp_dir().join("my é#%.td");
-        assert!(of_file(&path).ends_with("/my%20%C3%A9%23%25.td"));
-        assert_eq!(to_file(&of_file(&path)), Some(path));
+        let path = std::env::temp_dir().join("my é#%[1].td");
+        let uri = of_file(&path).unwrap();
+        assert!(uri.ends_with("/my%20%C3%A9%23%25%5B1%5D.td"), "{uri}");
+        assert_eq!(to_file(&uri), Some(path));
         assert_eq!(to_file("untitled:1"), None);
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::check::{TAG, TYPO, farm};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 fn output(format: &str, text: &str) -> String {
     Sandbox::new().write("a, b/Farm.td", text).run(&["check", "a, b", "--format", format]).stdout
@@ -21,7 +21,7 @@ fn json_has_every_finding_with_its_place() {
 
 #[test]
 fn github_gets_a_command_for_each_finding() {
-    let expected = "::warning file=a%2C b/Farm.td,line=5,endLine=5,col=12,endColumn=20,title=misspelling::`seperate` is a misspelling of `separate`\n";
+    let expected = "::warning file=a%2C b/Farm.td,line=5,endLine=5,col=12,endColumn=20,title=misspelling::a, b/Farm.td:5: [misspelling] `seperate` is a misspelling of `separate`\n";
     assert!(output("github", &farm(&[TYPO])).starts_with(expected));
 }
 
@@ -47,6 +47,36 @@ fn sarif_has_rules_regions_and_fixes() {
         result["fixes"][0]["artifactChanges"],
         json!([{"artifactLocation": artifact, "replacements": [replacement]}])
     );
+}
+
+#[test]
+fn github_gets_paths_from_the_top_and_sarif_that_it_accepts() {
+    let sandbox = Sandbox::new();
+    let broken = ("reap", "```mlir\n\"farm.reap\"() {a = 1 : () -> ()\n```");
+    sandbox.write(".git/HEAD", "").write("compiler/opbook.toml", "paths = [\"include\"]");
+    sandbox.write("compiler/include/Farm.td", farm(&[TYPO, broken]));
+    sandbox.write("compiler/include/Lost.td", "include \"Gone.td\"");
+    let output = |format| {
+        let args = ["check", "--min-coverage", "99", "--format", format];
+        Run::of(sandbox.command().current_dir(sandbox.path("compiler")).args(args), "").stdout
+    };
+    assert!(output("github").contains("::warning file=compiler/include/Farm.td,line=5,"));
+
+    let sarif: Value = serde_json::from_str(&output("sarif")).unwrap();
+    let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    for rule in rules {
+        assert!(rule["fullDescription"]["text"].is_string());
+        assert_ne!(rule["defaultConfiguration"]["level"], "none");
+    }
+    let results = sarif["runs"][0]["results"].as_array().unwrap();
+    assert!(results.len() >= 4, "{results:?}");
+    for result in results {
+        assert!(rules.iter().any(|rule| rule["id"] == result["ruleId"]), "{result}");
+        let uri = &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+        assert!(uri.as_str().unwrap().starts_with("compiler/"), "{result}");
+        let message = result["message"]["text"].as_str().unwrap();
+        assert!(!message.replace("{{", "").replace("}}", "").contains(['{', '}']), "{message}");
+    }
 }
 
 #[test]

@@ -3,15 +3,16 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
+use opbook_check::full_message;
 use opbook_source::Severity;
 
-use super::{Output, from_here, full_message};
+use super::{Checkout, Output};
 use crate::terminal::{Stream, escape};
 
 pub(super) fn write(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
     let mut findings: Vec<_> = output.listed().collect();
-    // GitHub shows only the first few dozen.
     findings.sort_by_key(|finding| Reverse(finding.severity));
+    let checkout = Checkout::of(output.project);
     for finding in findings {
         let command = match finding.severity {
             Severity::Error => "error",
@@ -19,20 +20,18 @@ pub(super) fn write(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
             Severity::Note => "notice",
         };
         write!(out, "::{command} ")?;
+        // A step keeps ten annotations of each severity. Of the rest, the log shows only the message.
+        let mut message = format!("[{}] {}", finding.rule, full_message(finding));
         if let Some(place) = finding.span.map(|span| output.place(span)) {
             let (start, end) = (place.start, place.end);
-            write!(
-                out,
-                "file={},line={},endLine={},",
-                property(&from_here(place.path)),
-                start.line,
-                end.line
-            )?;
+            let file = checkout.name(place.path);
+            message = format!("{file}:{}: {message}", start.line);
+            write!(out, "file={},line={},endLine={},", property(&file), start.line, end.line)?;
             if start.line == end.line {
                 write!(out, "col={},endColumn={},", start.column, end.column)?;
             }
         }
-        writeln!(out, "title={}::{}", property(finding.rule), data(&full_message(finding)))?;
+        writeln!(out, "title={}::{}", property(finding.rule), data(&message))?;
     }
     super::text::write_summary(output, out)
 }

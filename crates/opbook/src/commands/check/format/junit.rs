@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use opbook_check::full_message;
 use opbook_source::Diagnostic;
 
-use super::{Output, from_here, full_message};
+use super::{Output, from_here};
 use crate::terminal::{Stream, escape};
 
 pub(super) fn write(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
     let mut cases: BTreeMap<&str, Vec<&Diagnostic>> =
-        output.report.items.iter().map(|item| (item.as_str(), Vec::new())).collect();
+        output.report.items.iter().map(|item| (item.name.as_str(), Vec::new())).collect();
     for finding in output.listed() {
         let unnamed = finding.items.is_empty().then_some(finding.rule);
         for item in finding.items.iter().map(String::as_str).chain(unnamed) {

@@ -7,11 +7,11 @@ mod sarif;
 mod text;
 
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use opbook_check::Report;
 use opbook_project::Project;
-use opbook_source::{Diagnostic, Position, Severity, Span, displayable};
+use opbook_source::{Diagnostic, Position, Safety, Severity, Span};
 
 use crate::terminal::Stream;
 
@@ -36,6 +36,8 @@ pub(super) struct Output<'a> {
     pub(super) report: &'a Report,
     /// How many findings the baseline took out.
     pub(super) accepted: usize,
+    /// Under `--since`: the revision, and how many of the errors and warnings it had too.
+    pub(super) since: Option<(&'a str, usize)>,
     /// The least severity that fails the run.
     pub(super) failing: Severity,
     pub(super) lists_notes: bool,
@@ -79,21 +81,39 @@ impl<'a> Output<'a> {
     }
 }
 
-/// The message, and on further lines whatever else the finding says.
-pub(crate) fn full_message(finding: &Diagnostic) -> String {
-    let mut text = finding.message.clone();
-    text.extend(finding.label.iter().map(|label| format!(": {label}")));
-    text.extend(finding.notes.iter().map(|note| format!("\nnote: {note}")));
-    text.extend(finding.help.iter().map(|help| format!("\nhelp: {help}")));
-    displayable(&text).into_owned()
+/// The top of the repository, where GitHub wants paths to start.
+struct Checkout(PathBuf);
+
+impl Checkout {
+    /// Without a `.git`, as after a download, it is the runner's workspace or the working directory.
+    fn of(project: &Project) -> Checkout {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_default();
+        let folder = real(project.folder());
+        let repository = folder.ancestors().find(|it| it.join(".git").exists());
+        let workspace = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE").unwrap_or_default());
+        Checkout(repository.map_or_else(|| real(&workspace), Path::to_owned))
+    }
+
+    /// `path` from the top if it lies there, and otherwise absolute.
+    fn name(&self, path: &Path) -> String {
+        let Ok(real) = path.canonicalize() else { return with_slashes(path) };
+        with_slashes(real.strip_prefix(&self.0).unwrap_or(&real))
+    }
 }
 
-pub(super) fn with_slashes(path: &Path) -> String {
+fn safety_word(safety: Safety) -> &'static str {
+    match safety {
+        Safety::Safe => "safe",
+        Safety::Unsafe => "unsafe",
+    }
+}
+
+fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// `path` from the working directory, which in CI is the root of the checkout, if it lies there.
-fn from_here(path: &Path) -> String {
+/// `path` from the working directory, if it lies there.
+pub(super) fn from_here(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     with_slashes(path.strip_prefix(here).unwrap_or(path))
 }

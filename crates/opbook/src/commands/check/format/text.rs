@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use opbook_source::{Diagnostic, Severity, Verdict};
+use opbook_source::{Diagnostic, Edit, Fix, Safety, Severity, Sources, Span, Verdict, apply_edits};
 
 use super::Output;
-use crate::commands::check::baseline::STALE;
-use crate::commands::check::{count, coverage};
-use crate::terminal::{self, Stream};
+use crate::commands::check::coverage;
+use crate::terminal::{self, Stream, count};
+
+const STALE: &str = "stale-baseline";
 
 pub(super) fn write(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
-    let findings: Vec<Diagnostic> = output.listed().map(explained).collect();
-    out.diagnostics(output.project.sources(), &findings)?;
+    let sources = output.project.sources();
+    let findings: Vec<Diagnostic> = output.listed().map(|it| explained(sources, it)).collect();
+    out.diagnostics(sources, &findings)?;
     write_summary(output, out)
 }
 
@@ -55,17 +57,25 @@ pub(super) fn write_summary(output: &Output<'_>, out: &mut Stream) -> io::Result
     if output.accepted > 0 {
         line += &format!(", and {} in the baseline", output.accepted);
     }
-    line += &examples(output);
-    let own = &output.project.load().files;
-    let is_own = |span: opbook_source::Span| {
-        own.contains(&span.file) || output.project.load().markdown.contains(&span.file)
-    };
-    let fixable =
-        output.listed().filter(|it| it.fix.is_some() && it.span.is_some_and(is_own)).count();
-    if fixable > 0 {
-        line += &format!("; `--fix` mends {fixable}");
+    if let Some((revision, old @ 1..)) = output.since {
+        line += &format!(", and {old} already in {}", terminal::escape(revision));
     }
-    writeln!(out, "{line}")
+    writeln!(out, "{line}{}{}", examples(output), fixes(output))
+}
+
+/// The fixes' part of the closing line.
+fn fixes(output: &Output<'_>) -> String {
+    let loaded = output.project.load();
+    let is_own = |span: Span| loaded.files.contains(&span.file) || loaded.markdown.contains(&span.file);
+    let own = output.listed().filter(|it| it.span.is_some_and(is_own));
+    let (safe, others): (Vec<&Fix>, Vec<&Fix>) =
+        own.filter_map(|it| it.fix.as_ref()).partition(|fix| fix.safety == Safety::Safe);
+    match (safe.len(), others.len()) {
+        (0, 0) => String::new(),
+        (safe, 0) => format!("; `--fix` mends {safe}"),
+        (0, others) => format!("; `--fix --unsafe-fixes` mends {others}"),
+        (safe, others) => format!("; `--fix` mends {safe}, and with `--unsafe-fixes` {others} more"),
+    }
 }
 
 fn subjects(output: &Output<'_>) -> String {
@@ -93,7 +103,7 @@ fn subjects(output: &Output<'_>) -> String {
 }
 
 /// `finding` with whom it concerns, and what `--fix` would do.
-fn explained(finding: &Diagnostic) -> Diagnostic {
+fn explained(sources: &Sources, finding: &Diagnostic) -> Diagnostic {
     const MOST_ITEMS: usize = 4;
     let mut shown = finding.clone();
     if finding.items.len() > 1 {
@@ -106,9 +116,43 @@ fn explained(finding: &Diagnostic) -> Diagnostic {
         shown.notes.push(format!("in `{item}`"));
     }
     if let Some(fix) = &finding.fix {
-        shown.help = Some(format!("`opbook check --fix` will {}", fix.title));
+        shown.help = Some(match fix.safety {
+            Safety::Safe => format!("`opbook check --fix` will {}", fix.title),
+            Safety::Unsafe => {
+                let mut help = format!("`opbook check --fix --unsafe-fixes` will {}", fix.title);
+                help.extend(preview(sources, fix).map(|lines| format!(":\n{lines}")));
+                help.extend(finding.help.iter().map(|own| format!("\n{own}")));
+                help
+            }
+        });
     }
     shown
+}
+
+/// The lines that `fix` touches as they would be, if they are few.
+fn preview(sources: &Sources, fix: &Fix) -> Option<String> {
+    const MOST_LINES: usize = 8;
+    const LONGEST: usize = 2000;
+    let first = fix.edits.iter().map(|edit| edit.span).min()?;
+    let last = fix.edits.iter().map(|edit| edit.span).max().filter(|it| it.file == first.file)?;
+    let file = sources.file(first.file);
+    let start = file.line_range(file.line(first.start)).start;
+    let end = file.line_range(file.line(last.end)).end;
+    if end - start > LONGEST {
+        return None;
+    }
+    let shifted = |edit: &Edit| {
+        let range = edit.span.range();
+        let span = Span::new(first.file, range.start - start..range.end - start);
+        Edit { span, replacement: edit.replacement.clone() }
+    };
+    let edits: Vec<Edit> = fix.edits.iter().map(shifted).collect();
+    let text = apply_edits(&file.text()[start..end], &edits)?;
+    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let margin = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let margin = lines.iter().map(margin).min()?;
+    let lines: Vec<&str> = lines.iter().map(|line| &line[margin..]).collect();
+    if lines.len() > MOST_LINES { None } else { Some(lines.join("\n")) }
 }
 
 fn write_unchecked(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
