@@ -95,7 +95,8 @@ impl Repository {
     }
 
     fn is_shallow(&self) -> bool {
-        git(&self.top, &["rev-parse", "--is-shallow-repository"]).is_ok_and(|it| it.trim() == "true")
+        git(&self.top, &["rev-parse", "--is-shallow-repository"])
+            .is_ok_and(|it| it.trim() == "true")
     }
 }
 
@@ -130,7 +131,8 @@ impl Revision {
         let mut header = String::new();
         answer.read_line(&mut header)?;
         let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<usize>().ok());
-        let size = size.ok_or_else(|| io::Error::other(format!("Git does not have the object {id}")))?;
+        let size =
+            size.ok_or_else(|| io::Error::other(format!("Git does not have the object {id}")))?;
         let mut bytes = vec![0; size + 1];
         answer.read_exact(&mut bytes)?;
         bytes.pop();
@@ -196,8 +198,8 @@ fn resolve(path: &Path) -> PathBuf {
     for part in path.components().skip(above.components().count()) {
         match part {
             Component::ParentDir => {
- real.pop();
- }
+                real.pop();
+            }
             _ => real.push(part),
         }
     }
@@ -212,7 +214,8 @@ fn command(folder: &Path, args: &[&str]) -> Command {
 
 /// What `git` prints, or else its complaint.
 fn git(folder: &Path, args: &[&str]) -> Result<String, String> {
-    let output = command(folder, args).output().map_err(|error| format!("cannot run `git`: {error}"))?;
+    let output =
+        command(folder, args).output().map_err(|error| format!("cannot run `git`: {error}"))?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }

@@ -22,6 +22,11 @@ pub struct Editor {
 impl Editor {
     /// Starts the server, and initialises it.
     pub fn start(command: &mut Command) -> Editor {
+        Editor::start_with(command, json!({}))
+    }
+
+    /// [`Editor::start`] for an editor that declares what it can do.
+    pub fn start_with(command: &mut Command, capabilities: Value) -> Editor {
         let mut server = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -31,7 +36,7 @@ impl Editor {
         let (sender, messages) = channel();
         thread::spawn(move || while read(&mut output).is_some_and(|it| sender.send(it).is_ok()) {});
         let mut editor = Editor { server, messages, early: VecDeque::new(), counter: 0 };
-        editor.request("initialize", json!({"capabilities": {}}));
+        editor.request("initialize", json!({"capabilities": capabilities}));
         editor.notify("initialized", json!({}));
         editor
     }
@@ -94,6 +99,16 @@ impl Editor {
         self.diagnostics_of(uri, None)
     }
 
+    /// Waits for the server to call `method`, and gives the parameters.
+    pub fn wait_for(&mut self, method: &str) -> Value {
+        loop {
+            let mut message = self.early.pop_front().unwrap_or_else(|| self.receive());
+            if message["method"] == method {
+                return message["params"].take();
+            }
+        }
+    }
+
     /// Shuts the server down as the protocol says.
     pub fn quit(mut self) -> ExitStatus {
         self.request("shutdown", Value::Null);
@@ -113,7 +128,11 @@ impl Editor {
     }
 
     fn send(&mut self, message: Value) {
-        let body = message.to_string();
+        self.send_text(&message.to_string());
+    }
+
+    /// Sends `body` as a message, whatever it is.
+    pub fn send_text(&mut self, body: &str) {
         let input = self.server.stdin.as_mut().expect("it is piped");
         let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
         input.write_all(framed.as_bytes()).expect("the server listens");

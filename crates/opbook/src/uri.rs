@@ -21,8 +21,18 @@ pub(crate) fn encode(path: &str) -> String {
 /// `uri` with what RFC 3986 does not allow in a path escaped, such as blanks and brackets.
 pub(crate) fn valid(uri: &str) -> String {
     const FORBIDDEN: &AsciiSet = &percent_encoding::CONTROLS
-        .add(b' ').add(b'"').add(b'<').add(b'>').add(b'[').add(b'\\').add(b']').add(b'^').add(b'`')
-        .add(b'{').add(b'|').add(b'}');
+        .add(b' ')
+        .add(b'"')
+        .add(b'<')
+        .add(b'>')
+        .add(b'[')
+        .add(b'\\')
+        .add(b']')
+        .add(b'^')
+        .add(b'`')
+        .add(b'{')
+        .add(b'|')
+        .add(b'}');
     utf8_percent_encode(uri, FORBIDDEN).to_string()
 }
 

@@ -76,7 +76,9 @@ impl fmt::Display for Key {
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.file {
-            Some(file) => write!(f, "{}{AT}{}", self.key, utf8_percent_encode(file, ESCAPED_IN_FILES))?,
+            Some(file) => {
+                write!(f, "{}{AT}{}", self.key, utf8_percent_encode(file, ESCAPED_IN_FILES))?
+            }
             None => write!(f, "{}{AT}{ANY_FILE}", self.key)?,
         }
         if let Some(hash) = self.example {

@@ -70,7 +70,12 @@ impl Baseline {
 
     /// Writes the errors and warnings of `report` to the file, along with the old lines that this
     /// run could not have confirmed. Gives the number of lines.
-    pub fn record(self, project: &Project, settings: &Settings, report: &Report) -> io::Result<usize> {
+    pub fn record(
+        self,
+        project: &Project,
+        settings: &Settings,
+        report: &Report,
+    ) -> io::Result<usize> {
         let run = Run::new(project, &report.items, &self.path);
         let findings = report.diagnostics.iter().filter(|it| can_be_accepted(it));
         let found = findings.flat_map(|finding| run.occurrences(finding));
@@ -193,7 +198,8 @@ impl Baseline {
 /// What is wrong with the run itself, such as a path that yields nothing, is no old fault.
 fn can_be_accepted(finding: &Diagnostic) -> bool {
     let has_subject = finding.span.is_some() || !finding.items.is_empty();
-    let is_of_the_run = finding.rule == "no-input" || !has_subject && finding.rule != "unreadable-file";
+    let is_of_the_run =
+        finding.rule == "no-input" || !has_subject && finding.rule != "unreadable-file";
     finding.severity > Severity::Note && !is_of_the_run
 }
 

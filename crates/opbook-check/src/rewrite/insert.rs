@@ -9,7 +9,12 @@ use opbook_source::{Edit, Sources, Span};
 use super::Guard;
 
 /// The edit that adds `example` to the description of `op` and of no other, or why there is none.
-pub fn insertion(project: &Project, guard: &Guard, op: &Op, example: &str) -> Result<Edit, &'static str> {
+pub fn insertion(
+    project: &Project,
+    guard: &Guard,
+    op: &Op,
+    example: &str,
+) -> Result<Edit, &'static str> {
     let edit = append(project.sources(), op, example)?;
     guard.permits(&edit)?;
     let shares_def = |other: &Arc<Op>| other.origin.span == op.origin.span && other.name != op.name;

@@ -115,10 +115,12 @@ impl<'p> Rewrite<'p> {
         if planned.is_empty() {
             return Ok(added);
         }
-        let after = self.apply(project, &guard, planned.iter().map(|(_, _, edit)| edit).collect())?;
+        let after =
+            self.apply(project, &guard, planned.iter().map(|(_, _, edit)| edit).collect())?;
         for (op, example, _) in planned {
             let dialect = after.dialect(&op.dialect.name);
-            if !dialect.is_some_and(|it| it.model.op(&op.name).is_some_and(|op| shows(op, example))) {
+            if !dialect.is_some_and(|it| it.model.op(&op.name).is_some_and(|op| shows(op, example)))
+            {
                 return Err(RewriteError::Refused(format!(
                     "an example added to the `def` of `{}` would not show as one, so nothing was written",
                     op.name

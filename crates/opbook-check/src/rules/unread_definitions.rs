@@ -23,6 +23,7 @@ missing include. Mend the cause, or leave the file out with `exclude` in `opbook
 /// What is reported in place of `error`.
 pub(crate) fn finding(error: &Diagnostic) -> Diagnostic {
     let message = "the baseline accepts an error in reading, so some definitions are not checked";
-    Diagnostic::warning(RULE.name, error.span, message).with_note(&error.message)
+    Diagnostic::warning(RULE.name, error.span, message)
+        .with_note(&error.message)
         .with_help("mend it, or leave the file out with `exclude` in opbook.toml")
 }

@@ -9,6 +9,10 @@ pub(crate) struct Args {
     /// Has no effect; some editors pass it
     #[arg(long)]
     stdio: bool,
+
+    /// Has no effect; the server ends when the editor closes its input
+    #[arg(long = "clientProcessId", value_name = "ID")]
+    client_process_id: Option<String>,
 }
 
 pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {

@@ -1,24 +1,29 @@
 //! Code actions: the rules' fixes, allowing a rule, and adding an example.
 
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, TextEdit, WorkspaceEdit,
+};
 use opbook_ods::Definition;
 use opbook_project::Statement;
 use opbook_prose::{Fence, Prose};
-use opbook_source::{Diagnostic, Edit, Severity, Span};
+use opbook_source::{Diagnostic, Edit, Fix, Safety, Severity, Span};
 use opbook_synth::Synthesizer;
-use serde_json::{Map, Value, json};
 
 use super::analysis::Analysis;
-use super::{diagnostics, position};
-use crate::commands::example::insert::insertion;
+use super::diagnostics;
 
-pub(super) fn code_actions(analysis: &Analysis, params: &Value) -> Option<Value> {
-    let wanted = params["context"]["only"].as_array();
-    if wanted.is_some_and(|kinds| !kinds.iter().any(|kind| kind == "quickfix" || kind == "")) {
-        return Some(json!([]));
+pub(super) fn code_actions(
+    analysis: &Analysis,
+    params: &CodeActionParams,
+) -> Vec<CodeActionOrCommand> {
+    let is_ours =
+        |kind: &CodeActionKind| [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY].contains(kind);
+    if params.context.only.as_ref().is_some_and(|kinds| !kinds.iter().any(is_ours)) {
+        return Vec::new();
     }
     // Whole lines, since a cursor is seldom on the very word.
     let file = analysis.file();
-    let range = position::offsets(analysis.text(), &params["range"])?;
+    let range = analysis.offsets(params.range);
     let line = |offset: usize| file.line_range(file.line(offset as u32));
     let lines = line(range.start).start..line(range.end).end;
 
@@ -28,34 +33,36 @@ pub(super) fn code_actions(analysis: &Analysis, params: &Value) -> Option<Value>
         if place.start > lines.end || place.end < lines.start {
             continue;
         }
-        let about = |mut action: Value| {
-            action["diagnostics"] = json!([diagnostics::one(analysis, finding, *is_accepted)]);
-            action
+        let about = |action: CodeAction| CodeAction {
+            diagnostics: Some(vec![diagnostics::one(analysis, finding, *is_accepted)]),
+            ..action
         };
-        if let Some(fix) = finding
-            .fix
-            .as_ref()
-            .filter(|fix| fix.edits.iter().all(|it| it.span.file == analysis.id))
-        {
-            let mut fix = about(action(analysis, &capitalised(&fix.title), &fix.edits));
-            fix["isPreferred"] = true.into();
-            fixes.push(fix);
-        }
+        fixes.extend(finding.fix.as_ref().and_then(|it| fix(analysis, it)).map(about));
         allows.extend(allow(analysis, finding, place.start).map(about));
     }
-    allows.dedup_by(|a, b| a["title"] == b["title"]);
-    fixes.extend(
-        analysis.statements.at(range.start).and_then(|statement| add_example(analysis, statement)),
-    );
-    Some(fixes.into_iter().chain(allows).collect())
+    allows.dedup_by(|a, b| a.title == b.title);
+    let statement = analysis.statements.at(range.start);
+    fixes.extend(statement.and_then(|statement| add_example(analysis, statement)));
+    fixes.into_iter().chain(allows).map(CodeActionOrCommand::from).collect()
 }
 
-fn action(analysis: &Analysis, title: &str, edits: &[Edit]) -> Value {
-    let edits = edits.iter().map(
-        |edit| json!({"range": analysis.range(edit.span.range()), "newText": edit.replacement}),
-    );
-    let changes = Map::from_iter([(analysis.uri.clone(), edits.collect())]);
-    json!({"title": title, "kind": "quickfix", "edit": {"changes": changes}})
+/// Editors apply a preferred action without asking, so an unsafe fix is never one.
+fn fix(analysis: &Analysis, fix: &Fix) -> Option<CodeAction> {
+    fix.edits.iter().try_for_each(|edit| analysis.guard().permits(edit)).ok()?;
+    let is_safe = fix.safety == Safety::Safe;
+    let title = capitalised(&fix.title) + if is_safe { "" } else { " (unsafe)" };
+    Some(CodeAction { is_preferred: Some(is_safe), ..action(analysis, &title, &fix.edits) })
+}
+
+fn action(analysis: &Analysis, title: &str, edits: &[Edit]) -> CodeAction {
+    let edit = |it: &Edit| TextEdit::new(analysis.range(it.span.range()), it.replacement.clone());
+    let changes = [(analysis.uri.clone(), edits.iter().map(edit).collect())];
+    CodeAction {
+        title: title.into(),
+        kind: Some(CodeActionKind::QUICKFIX),
+        edit: Some(WorkspaceEdit::new(changes.into())),
+        ..CodeAction::default()
+    }
 }
 
 fn capitalised(title: &str) -> String {
@@ -71,15 +78,18 @@ fn layout(analysis: &Analysis, offset: usize) -> (&str, usize, &'static str) {
     (&text[..text.len() - text.trim_start().len()], line.start, line_end)
 }
 
-fn allow(analysis: &Analysis, finding: &Diagnostic, offset: usize) -> Option<Value> {
-    opbook_check::Rule::named(finding.rule).ok().filter(|_| finding.severity > Severity::Note)?;
+fn allow(analysis: &Analysis, finding: &Diagnostic, offset: usize) -> Option<CodeAction> {
+    if finding.severity == Severity::Note || opbook_check::Rule::named(finding.rule).is_err() {
+        return None;
+    }
     let (indent, start, line_end) = layout(analysis, analysis.statements.at(offset)?.range.start);
     let replacement = format!("{indent}// opbook: allow({}){line_end}", finding.rule);
     let edit = Edit { span: Span::new(analysis.id, start..start), replacement };
+    analysis.guard().permits(&edit).ok()?;
     Some(action(analysis, &format!("Allow `{}` in this definition", finding.rule), &[edit]))
 }
 
-fn add_example(analysis: &Analysis, statement: &Statement) -> Option<Value> {
+fn add_example(analysis: &Analysis, statement: &Statement) -> Option<CodeAction> {
     let [Definition::Op(op)] = analysis.made_by(statement).collect::<Vec<_>>()[..] else {
         return None;
     };
@@ -91,6 +101,6 @@ fn add_example(analysis: &Analysis, statement: &Statement) -> Option<Value> {
     let known = context.definition(&op.name).filter(|known| known.origin == op.origin);
     let made = known.and_then(|op| Synthesizer::new(&context, None).examples(&[op]).pop()?.ok());
     let example = made.map_or_else(|| format!("{} ...", op.name), |it| it.text);
-    let edit = insertion(analysis.project.sources(), op, &example).ok()?;
+    let edit = opbook_check::insertion(&analysis.project, analysis.guard(), op, &example).ok()?;
     Some(action(analysis, "Add an example", &[edit]))
 }

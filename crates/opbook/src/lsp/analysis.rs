@@ -1,17 +1,18 @@
 //! What is known of one document at one moment.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use lsp_types::{Location, Uri};
+use opbook_check::{Baseline, Guard, Reach};
 use opbook_ods::Definition;
 use opbook_project::{Project, Settings, Statement, Statements};
-use opbook_source::{Diagnostic, FileId, SourceFile, Span};
-use serde_json::Value;
+use opbook_source::{Cache, Diagnostic, FileId, SourceFile, Span};
 
-use super::position;
-use crate::commands::check::baseline;
+use super::position::Lines;
 
 /// How long edits reuse the other files, which may change without a word from the editor.
 const TRUST_IN_THE_DISK: Duration = Duration::from_secs(10);
@@ -19,13 +20,15 @@ const TRUST_IN_THE_DISK: Duration = Duration::from_secs(10);
 pub(super) struct Analysis {
     pub(super) project: Arc<Project>,
     /// As the editor spells it.
-    pub(super) uri: String,
+    pub(super) uri: Uri,
     pub(super) id: FileId,
     /// Each with whether the baseline accepts it.
     pub(super) findings: Vec<(Diagnostic, bool)>,
     pub(super) statements: Statements,
     /// When the other files were read.
     read_at: Instant,
+    lines: Cache<FileId, Lines>,
+    guard: OnceCell<Guard>,
 }
 
 /// What kind of text a place is in.
@@ -44,7 +47,7 @@ impl Analysis {
     pub(super) fn new(
         settings: Settings,
         path: &Path,
-        uri: &str,
+        uri: &Uri,
         earlier: Option<&Analysis>,
     ) -> Result<Analysis, String> {
         let (project, read_at) = match earlier.filter(|it| it.read_at.elapsed() < TRUST_IN_THE_DISK)
@@ -57,22 +60,28 @@ impl Analysis {
         };
         let project = Arc::new(project);
         let id = project.sources().load(path).map_err(|error| error.to_string())?;
-        let (levels, mut findings) = match opbook_check::Settings::new(project.config()) {
+        let (levels, wrong_rules) = match opbook_check::Settings::new(project.config()) {
             Ok(levels) => (levels, Vec::new()),
             Err(errors) => (Default::default(), errors),
         };
-        findings.append(&mut opbook_check::check(&project, &levels).diagnostics);
-        let mut baseline =
-            baseline::File::of(&project, None).parse().ok().flatten().unwrap_or_default();
-        let judged = |finding| {
-            let is_accepted = baseline.accepts(project.sources(), &finding);
-            (finding, is_accepted)
-        };
-        let findings = findings.into_iter().map(judged).collect();
+        let mut report = opbook_check::check(&project, &levels);
+        report.diagnostics.splice(0..0, wrong_rules);
+        let accepted =
+            Baseline::of_project(&project).unwrap_or_default().accepted(&project, &report);
+        let findings = report.diagnostics.into_iter().zip(accepted).collect();
         let is_page = project.load().markdown.contains(&id);
         let statements =
             Statements::of(if is_page { "" } else { project.sources().file(id).text() });
-        Ok(Analysis { project, uri: uri.to_owned(), id, findings, statements, read_at })
+        Ok(Analysis {
+            project,
+            uri: uri.clone(),
+            id,
+            findings,
+            statements,
+            read_at,
+            lines: Cache::default(),
+            guard: OnceCell::new(),
+        })
     }
 
     /// Whether a change to the file at `path` may matter here.
@@ -93,17 +102,36 @@ impl Analysis {
         self.file().text()
     }
 
-    pub(super) fn range(&self, range: Range<usize>) -> Value {
-        position::range(self.file(), range)
+    /// Says which edits to the document change nothing but documentation.
+    pub(super) fn guard(&self) -> &Guard {
+        self.guard.get_or_init(|| Guard::new(&self.project, Reach::Inputs, [self.id]))
+    }
+
+    pub(super) fn range(&self, range: Range<usize>) -> lsp_types::Range {
+        self.lines(self.id).range(self.text(), range)
+    }
+
+    pub(super) fn offsets(&self, range: lsp_types::Range) -> Range<usize> {
+        self.lines(self.id).offsets(self.text(), range)
     }
 
     /// The protocol's location of `span`, unless it is in a file that only opbook can open.
-    pub(super) fn location(&self, span: Span) -> Option<Value> {
-        let mut location = position::location(self.project.sources(), span);
-        if span.file == self.id {
-            location["uri"] = self.uri.as_str().into();
+    pub(super) fn location(&self, span: Span) -> Option<Location> {
+        if self.project.is_bundled(span.file) {
+            return None;
         }
-        (!self.project.is_bundled(span.file)).then_some(location)
+        let file = self.project.sources().file(span.file);
+        let is_here = span.file == self.id;
+        let uri = if is_here {
+            self.uri.clone()
+        } else {
+            crate::uri::of_file(file.path())?.parse().ok()?
+        };
+        Some(Location::new(uri, self.lines(span.file).range(file.text(), span.range())))
+    }
+
+    fn lines(&self, file: FileId) -> &Lines {
+        self.lines.get(&file, || Lines::of(self.project.sources().file(file).text()))
     }
 
     /// The definitions that a statement of the document makes.

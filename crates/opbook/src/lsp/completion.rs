@@ -2,23 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionResponse, TextEdit};
 use opbook_ods::{Definition, Model};
-use serde_json::{Value, json};
 
 use super::analysis::{Analysis, Surroundings};
-use super::position;
-
-// The protocol's kinds of item.
-const FUNCTION: u8 = 3;
-const FIELD: u8 = 5;
-const CLASS: u8 = 7;
-const MODULE: u8 = 9;
 
 /// By label: the kind and the detail.
-type Items = BTreeMap<String, (u8, String)>;
+type Items = BTreeMap<String, (Kind, String)>;
 
-pub(super) fn completion(analysis: &Analysis, params: &Value) -> Option<Value> {
-    let offset = position::offset(analysis.text(), &params["position"])?;
+pub(super) fn completion(analysis: &Analysis, offset: usize) -> Option<CompletionResponse> {
     let typed = analysis.name_at(offset, true).start..offset;
     let (before, word) = (&analysis.text()[..typed.start], &analysis.text()[typed.clone()]);
     let items = match analysis.surroundings(offset) {
@@ -31,8 +23,12 @@ pub(super) fn completion(analysis: &Analysis, params: &Value) -> Option<Value> {
         Surroundings::Prose => arguments(analysis, offset),
     };
     let range = analysis.range(typed);
-    let item = |(label, (kind, detail))| json!({"label": label, "kind": kind, "detail": detail, "textEdit": {"range": range, "newText": label}});
-    Some(items.into_iter().map(item).collect())
+    let item = |(label, (kind, detail)): (String, _)| CompletionItem {
+        kind: Some(kind),
+        text_edit: Some(TextEdit::new(range, label.clone()).into()),
+        ..CompletionItem::new_simple(label, detail)
+    };
+    Some(CompletionResponse::Array(items.into_iter().map(item).collect()))
 }
 
 fn closes_code(before: &str) -> bool {
@@ -51,8 +47,8 @@ fn names(analysis: &Analysis, word: &str) -> Items {
     let mut add = |model: &Model| {
         for definition in model.definitions().filter(|it| it.name().starts_with(&prefix)) {
             let kind = match definition {
-                Definition::Op(_) => FUNCTION,
-                Definition::Type(_) | Definition::Attribute(_) if !sigil.is_empty() => CLASS,
+                Definition::Op(_) => Kind::FUNCTION,
+                Definition::Type(_) | Definition::Attribute(_) if !sigil.is_empty() => Kind::CLASS,
                 _ => continue,
             };
             let summary = definition.summary().split_whitespace().collect::<Vec<_>>().join(" ");
@@ -65,7 +61,7 @@ fn names(analysis: &Analysis, word: &str) -> Items {
         None => {
             let dialects = analysis.project.dialect_names().into_iter();
             items.extend(
-                dialects.map(|name| (format!("{sigil}{name}"), (MODULE, "dialect".into()))),
+                dialects.map(|name| (format!("{sigil}{name}"), (Kind::MODULE, "dialect".into()))),
             );
         }
     }
@@ -77,7 +73,7 @@ fn arguments(analysis: &Analysis, offset: usize) -> Items {
     let Some(statement) = analysis.statements.at(offset) else { return items };
     let mut add = |name: &str, detail: &str| {
         if !name.is_empty() {
-            items.entry(name.to_owned()).or_insert((FIELD, detail.to_owned()));
+            items.entry(name.to_owned()).or_insert((Kind::FIELD, detail.to_owned()));
         }
     };
     match analysis.made_by(statement).next() {

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
+use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString};
+use opbook_check::full_message;
 use opbook_source::{Diagnostic, Severity, Span};
-use serde_json::{Value, json};
 
 use super::analysis::Analysis;
-use crate::commands::check::full_message;
 
-const HINT: u8 = 4;
-
-pub(super) fn all(analysis: &Analysis) -> Value {
+pub(super) fn all(analysis: &Analysis) -> Vec<lsp_types::Diagnostic> {
     analysis
         .findings
         .iter()
@@ -19,16 +17,24 @@ pub(super) fn all(analysis: &Analysis) -> Value {
 }
 
 /// Says at the top of a document why it was not checked.
-pub(super) fn failure(reason: &str) -> Value {
-    let top = json!({"line": 0, "character": 0});
-    json!([{"range": {"start": top, "end": top}, "severity": 1, "source": "opbook", "message": reason}])
+pub(super) fn failure(reason: &str) -> lsp_types::Diagnostic {
+    lsp_types::Diagnostic {
+        severity: Some(DiagnosticSeverity::ERROR),
+        source: Some("opbook".into()),
+        message: reason.into(),
+        ..Default::default()
+    }
 }
 
-pub(super) fn one(analysis: &Analysis, finding: &Diagnostic, is_accepted: bool) -> Value {
+pub(super) fn one(
+    analysis: &Analysis,
+    finding: &Diagnostic,
+    is_accepted: bool,
+) -> lsp_types::Diagnostic {
     let severity = match finding.severity {
-        Severity::Error if !is_accepted => 1,
-        Severity::Warning if !is_accepted => 2,
-        _ => HINT,
+        Severity::Error if !is_accepted => DiagnosticSeverity::ERROR,
+        Severity::Warning if !is_accepted => DiagnosticSeverity::WARNING,
+        _ => DiagnosticSeverity::HINT,
     };
     let mut message = full_message(finding);
     let elsewhere = finding.span.filter(|span| span.file != analysis.id);
@@ -37,20 +43,22 @@ pub(super) fn one(analysis: &Analysis, finding: &Diagnostic, is_accepted: bool) 
         let name = file.path().file_name().unwrap_or_default().display();
         message = format!("{name}:{}: {message}", file.line(span.start));
     }
-    let mut value =
-        json!({"severity": severity, "source": "opbook", "code": finding.rule, "message": message});
-    value["range"] = analysis.range(place(analysis, finding));
     let labels = finding.related.iter().map(|label| (label.span, label.message.as_str()));
     let related = elsewhere.map(|span| (span, "it is here")).into_iter().chain(labels);
-    let related: Vec<Value> = related
-        .filter_map(|(span, message)| {
-            Some(json!({"location": analysis.location(span)?, "message": message}))
+    let located = |(span, message): (Span, &str)| {
+        Some(DiagnosticRelatedInformation {
+            location: analysis.location(span)?,
+            message: message.into(),
         })
-        .collect();
-    if !related.is_empty() {
-        value["relatedInformation"] = related.into();
+    };
+    let related: Vec<_> = related.filter_map(located).collect();
+    lsp_types::Diagnostic {
+        range: analysis.range(place(analysis, finding)),
+        severity: Some(severity),
+        code: Some(NumberOrString::String(finding.rule.into())),
+        related_information: if related.is_empty() { None } else { Some(related) },
+        ..failure(&message)
     }
-    value
 }
 
 /// Where the document shows `finding`. For one in another file, that is the definition which uses

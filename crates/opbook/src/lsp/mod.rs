@@ -10,108 +10,213 @@ mod diagnostics;
 mod navigation;
 mod position;
 mod symbols;
+mod transport;
 mod workspace;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::TryRecvError;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_types::notification::{self, Notification};
+use lsp_types::request::{self, Request};
+use lsp_types::{
+    ClientCapabilities, CodeActionKind, CodeActionOptions, CompletionOptions,
+    DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher, GlobPattern, InitializeResult,
+    MarkupKind, OneOf, Registration, RegistrationParams, ServerCapabilities, ServerInfo,
+    TextDocumentSyncKind, TextDocumentSyncOptions,
+};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::analysis::Analysis;
+use self::transport::{ErrorCode, Message, ResponseError};
 use self::workspace::Workspace;
 use crate::flags::Shared;
 
-/// Answers a request about one document, given the request's parameters.
-type Handler = fn(&Analysis, &Value) -> Option<Value>;
+/// The files that a check reads, which may change while they are not open.
+const WATCHED: [&str; 3] =
+    ["**/*.{td,td.inc,md,mlir}", "**/*.{cpp,cc,cxx,h,hh,hpp,hxx}", "**/{opbook.toml,*baseline*}"];
 
-const HANDLERS: &[(&str, Handler)] = &[
-    ("textDocument/codeAction", actions::code_actions),
-    ("textDocument/completion", completion::completion),
-    ("textDocument/definition", navigation::definition),
-    ("textDocument/documentSymbol", symbols::of_document),
-    ("textDocument/hover", navigation::hover),
-];
+struct Server<'s> {
+    workspace: Workspace<'s>,
+    /// `None` until `initialize`.
+    client: Option<ClientCapabilities>,
+    is_shut_down: bool,
+}
 
 /// Serves until the editor says `exit`, or goes away.
 pub(crate) fn serve(shared: &Shared) -> Result<(), String> {
-    let (connection, threads) = Connection::stdio();
-    let outcome = converse(&connection, shared);
-    drop(connection);
-    // After a failed start the reader may wait for input for ever.
-    let was_shut_down = outcome?;
-    threads.join().map_err(|error| format!("the editor's messages cannot be read: {error}"))?;
-    if was_shut_down { Ok(()) } else { Err("the editor left without `shutdown`".into()) }
-}
-
-fn converse(connection: &Connection, shared: &Shared) -> Result<bool, String> {
-    let (id, _) = connection.initialize_start().map_err(|error| error.to_string())?;
-    let send = |message: Message| drop(connection.sender.send(message));
-    send(Response::new_ok(id, introduction()).into());
-
-    let mut workspace = Workspace::new(shared);
-    let mut is_shut_down = false;
+    let messages = transport::listen();
+    let mut server =
+        Server { workspace: Workspace::new(shared), client: None, is_shut_down: false };
     loop {
-        while connection.receiver.is_empty()
-            && !is_shut_down
-            && let Some(params) = workspace.next_diagnostics()
-        {
-            send(Notification::new("textDocument/publishDiagnostics".into(), params).into());
-        }
-        match connection.receiver.recv() {
-            Ok(Message::Request(request)) if is_shut_down => {
-                let code = ErrorCode::InvalidRequest as i32;
-                send(Response::new_err(request.id, code, "the server is shut down".into()).into());
+        let message = match messages.try_recv() {
+            Err(TryRecvError::Empty) if server.publish_next() => continue,
+            Err(_) => messages.recv().ok(),
+            Ok(message) => Some(message),
+        };
+        // A bug in handling one message must not cost the user the session.
+        match message {
+            None => break,
+            Some(Err(error)) => transport::respond(Value::Null, Err(error)),
+            Some(Ok(Message { method: None, .. })) => {}
+            Some(Ok(Message { id: Some(id), method: Some(method), params })) => {
+                let answer = catch_unwind(AssertUnwindSafe(|| server.answer(&method, params)));
+                let bug = |_| Err(ErrorCode::Internal.with("this is a bug in opbook"));
+                transport::respond(id, answer.unwrap_or_else(bug));
             }
-            Ok(Message::Request(request)) => {
-                is_shut_down = request.method == "shutdown";
-                send(answer(&mut workspace, request).into());
+            Some(Ok(Message { id: None, method: Some(method), params })) => {
+                if method == notification::Exit::METHOD {
+                    break;
+                }
+                let _ = catch_unwind(AssertUnwindSafe(|| server.notice(&method, params)));
             }
-            Ok(Message::Notification(notification)) if notification.method == "exit" => break,
-            Ok(Message::Notification(notification)) => {
-                workspace.notice(&notification.method, &notification.params)
-            }
-            Ok(Message::Response(_)) => {}
-            Err(_) => break,
         }
     }
-    Ok(is_shut_down)
+    if server.is_shut_down { Ok(()) } else { Err("the editor left without `shutdown`".into()) }
 }
 
-fn introduction() -> Value {
-    json!({
-        "serverInfo": {"name": "opbook", "version": env!("CARGO_PKG_VERSION")},
-        "capabilities": {
-            "textDocumentSync": {"openClose": true, "change": 2, "save": true},
-            "codeActionProvider": {"codeActionKinds": ["quickfix"]},
-            "completionProvider": {"triggerCharacters": [".", "`", "$"]},
-            "definitionProvider": true,
-            "documentSymbolProvider": true,
-            "hoverProvider": true,
-            "workspaceSymbolProvider": true,
-        },
-    })
-}
-
-fn answer(workspace: &mut Workspace<'_>, Request { id, method, params }: Request) -> Response {
-    let handler = HANDLERS.iter().find(|(name, _)| *name == method);
-    if handler.is_none() && !matches!(&*method, "shutdown" | "workspace/symbol") {
-        return Response::new_err(
-            id,
-            ErrorCode::MethodNotFound as i32,
-            format!("opbook has no `{method}`"),
-        );
-    }
-    let handle = || match handler {
-        Some((_, handle)) => {
-            handle(workspace.analysis(params["textDocument"]["uri"].as_str()?)?, &params)
+impl Server<'_> {
+    /// Gives whether any diagnostics were due.
+    fn publish_next(&mut self) -> bool {
+        if self.is_shut_down {
+            return false;
         }
-        None => Some(symbols::of_workspace(workspace.analyses(), params["query"].as_str()?)),
+        let due = self.workspace.next_diagnostics();
+        due.map(transport::notify::<notification::PublishDiagnostics>).is_some()
+    }
+
+    fn answer(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
+        if self.is_shut_down {
+            return Err(ErrorCode::InvalidRequest.with("the server is shut down"));
+        }
+        let Some(client) = &self.client else {
+            if method != request::Initialize::METHOD {
+                return Err(ErrorCode::NotInitialized.with("`initialize` comes first"));
+            }
+            let capabilities = ClientCapabilities::deserialize(&params["capabilities"]);
+            self.client = Some(capabilities.unwrap_or_default());
+            return Ok(json!(introduction()));
+        };
+        let (workspace, features) = (&mut self.workspace, client.text_document.as_ref());
+        match method {
+            request::CodeActionRequest::METHOD => {
+                call::<request::CodeActionRequest>(params, |it| {
+                    Some(actions::code_actions(workspace.analysis(&it.text_document.uri)?, &it))
+                })
+            }
+            request::Completion::METHOD => call::<request::Completion>(params, |it| {
+                let (analysis, offset) = workspace.at(&it.text_document_position)?;
+                completion::completion(analysis, offset)
+            }),
+            request::GotoDefinition::METHOD => call::<request::GotoDefinition>(params, |it| {
+                let (analysis, offset) = workspace.at(&it.text_document_position_params)?;
+                Some(navigation::definition(analysis, offset)?.into())
+            }),
+            request::HoverRequest::METHOD => call::<request::HoverRequest>(params, |it| {
+                let formats = features.and_then(|it| it.hover.as_ref()?.content_format.as_ref());
+                let has_markdown = formats.is_none_or(|it| it.contains(&MarkupKind::Markdown));
+                let kind = if has_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+                let (analysis, offset) = workspace.at(&it.text_document_position_params)?;
+                navigation::hover(analysis, offset, kind)
+            }),
+            request::DocumentSymbolRequest::METHOD => {
+                call::<request::DocumentSymbolRequest>(params, |it| {
+                    let support = features.and_then(|it| it.document_symbol.as_ref());
+                    let is_flat = support
+                        .is_some_and(|it| it.hierarchical_document_symbol_support != Some(true));
+                    Some(symbols::of_document(workspace.analysis(&it.text_document.uri)?, is_flat))
+                })
+            }
+            request::WorkspaceSymbolRequest::METHOD => {
+                call::<request::WorkspaceSymbolRequest>(params, |it| {
+                    Some(symbols::of_workspace(workspace.analyses(), &it.query))
+                })
+            }
+            request::Shutdown::METHOD => {
+                self.is_shut_down = true;
+                Ok(Value::Null)
+            }
+            request::Initialize::METHOD => {
+                Err(ErrorCode::InvalidRequest.with("the server is initialised already"))
+            }
+            _ => Err(ErrorCode::MethodNotFound.with(format!("opbook has no `{method}`"))),
+        }
+    }
+
+    /// A notification that makes no sense is dropped, as the protocol wants.
+    fn notice(&mut self, method: &str, params: Value) -> Option<()> {
+        let client = self.client.as_ref()?;
+        match method {
+            notification::Initialized::METHOD => {
+                if client.workspace.as_ref()?.did_change_watched_files?.dynamic_registration? {
+                    watch_files();
+                }
+            }
+            notification::DidOpenTextDocument::METHOD => {
+                self.workspace.open(serde_json::from_value(params).ok()?);
+            }
+            notification::DidChangeTextDocument::METHOD => {
+                self.workspace.change(serde_json::from_value(params).ok()?);
+            }
+            notification::DidCloseTextDocument::METHOD => {
+                self.workspace.close(serde_json::from_value(params).ok()?);
+            }
+            notification::DidSaveTextDocument::METHOD
+            | notification::DidChangeWatchedFiles::METHOD
+            | notification::DidChangeConfiguration::METHOD => self.workspace.forget_disk(),
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+fn call<R: Request>(
+    params: Value,
+    handle: impl FnOnce(R::Params) -> R::Result,
+) -> Result<Value, ResponseError> {
+    let params = serde_json::from_value(params).map_err(|it| ErrorCode::InvalidParams.with(it))?;
+    Ok(json!(handle(params)))
+}
+
+fn introduction() -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(true.into()),
+        ..Default::default()
     };
-    // A bug in one answer must not cost the user the session.
-    match catch_unwind(AssertUnwindSafe(handle)) {
-        Ok(result) => Response::new_ok(id, result),
-        Err(_) => {
-            Response::new_err(id, ErrorCode::InternalError as i32, "this is a bug in opbook".into())
-        }
+    let code_action_kinds = Some(vec![CodeActionKind::QUICKFIX]);
+    let trigger_characters = Some([".", "`", "$"].map(String::from).into());
+    let capabilities = ServerCapabilities {
+        text_document_sync: Some(sync.into()),
+        code_action_provider: Some(
+            CodeActionOptions { code_action_kinds, ..Default::default() }.into(),
+        ),
+        completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
+        definition_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        hover_provider: Some(true.into()),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        ..Default::default()
+    };
+    let version = Some(env!("CARGO_PKG_VERSION").into());
+    InitializeResult {
+        capabilities,
+        server_info: Some(ServerInfo { name: "opbook".into(), version }),
     }
+}
+
+fn watch_files() {
+    let watcher = |glob: &str| FileSystemWatcher {
+        glob_pattern: GlobPattern::String(glob.into()),
+        kind: None,
+    };
+    let options =
+        DidChangeWatchedFilesRegistrationOptions { watchers: WATCHED.map(watcher).into() };
+    let registration = Registration {
+        id: "files".into(),
+        method: notification::DidChangeWatchedFiles::METHOD.into(),
+        register_options: Some(json!(options)),
+    };
+    let registrations = vec![registration];
+    transport::request::<request::RegisterCapability>(RegistrationParams { registrations });
 }

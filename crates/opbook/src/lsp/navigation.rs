@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
+use lsp_types::{Hover, HoverContents, Location, MarkupContent, MarkupKind};
 use opbook_ods::{Definition, Model};
 use opbook_project::{Root, Statement, Statements};
 use opbook_source::Span;
-use serde_json::{Value, json};
 
 use super::analysis::{Analysis, Surroundings};
-use super::position;
 
-pub(super) fn hover(analysis: &Analysis, params: &Value) -> Option<Value> {
-    let offset = position::offset(analysis.text(), &params["position"])?;
+pub(super) fn hover(analysis: &Analysis, offset: usize, kind: MarkupKind) -> Option<Hover> {
     let page = |definition: Definition<'_>, all: &Model| {
         Some(opbook_render::markdown::section(definition, all))
     };
@@ -45,11 +43,11 @@ pub(super) fn hover(analysis: &Analysis, params: &Value) -> Option<Value> {
             )
         }
     };
-    Some(json!({"contents": {"kind": "markdown", "value": text}, "range": analysis.range(range)}))
+    let contents = HoverContents::Markup(MarkupContent { kind, value: text });
+    Some(Hover { contents, range: Some(analysis.range(range)) })
 }
 
-pub(super) fn definition(analysis: &Analysis, params: &Value) -> Option<Value> {
-    let offset = position::offset(analysis.text(), &params["position"])?;
+pub(super) fn definition(analysis: &Analysis, offset: usize) -> Option<Location> {
     let name = &analysis.text()[analysis.name_at(offset, false)];
     let span = match analysis.surroundings(offset) {
         Surroundings::TableGen => included(analysis, offset)

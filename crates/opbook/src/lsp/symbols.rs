@@ -1,51 +1,58 @@
 //! The outline of a document, and the search for definitions.
 
+// The protocol's symbols have a deprecated field, which must be filled in.
+#![expect(deprecated)]
+
 use std::collections::{BTreeMap, HashMap};
 
+use lsp_types::{
+    DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind,
+    WorkspaceSymbolResponse,
+};
 use opbook_ods::DefinitionKind;
 use opbook_project::Statement;
-use serde_json::{Value, json};
 
 use super::analysis::Analysis;
 
-// The protocol's kinds of symbol.
-const NAMESPACE: u8 = 3;
-const CLASS: u8 = 5;
-const ENUM: u8 = 10;
-const INTERFACE: u8 = 11;
-const FUNCTION: u8 = 12;
-const VARIABLE: u8 = 13;
-const OBJECT: u8 = 19;
-const STRUCT: u8 = 23;
-
-pub(super) fn of_document(analysis: &Analysis, _: &Value) -> Option<Value> {
+/// `is_flat`: for an editor that knows only the older form, which has no details.
+pub(super) fn of_document(analysis: &Analysis, is_flat: bool) -> DocumentSymbolResponse {
     let own = analysis.project.load().own.definitions();
     let made: HashMap<&str, _> = own.map(|it| (it.origin().name.as_str(), it)).collect();
     let symbol = |statement: &Statement| {
         let name = &analysis.text()[statement.name.clone()];
         let (kind, detail) = match (statement.keyword, made.get(name)) {
             ("def", Some(definition)) => (kind(definition.kind()), definition.name()),
-            ("class" | "multiclass" | "deftype", _) => (CLASS, statement.keyword),
-            ("defvar", _) => (VARIABLE, statement.keyword),
-            _ => (OBJECT, statement.keyword),
+            ("class" | "multiclass" | "deftype", _) => (SymbolKind::CLASS, statement.keyword),
+            ("defvar", _) => (SymbolKind::VARIABLE, statement.keyword),
+            _ => (SymbolKind::OBJECT, statement.keyword),
         };
-        let (range, selection) =
-            (analysis.range(statement.range.clone()), analysis.range(statement.name.clone()));
-        json!({"name": name, "detail": detail, "kind": kind, "range": range, "selectionRange": selection})
+        DocumentSymbol {
+            name: name.into(),
+            detail: Some(detail.into()),
+            kind,
+            range: analysis.range(statement.range.clone()),
+            selection_range: analysis.range(statement.name.clone()),
+            tags: None,
+            deprecated: None,
+            children: None,
+        }
     };
-    Some(
-        analysis
-            .statements
-            .definitions
-            .iter()
-            .filter(|it| !it.name.is_empty())
-            .map(symbol)
-            .collect(),
-    )
+    let symbols =
+        analysis.statements.definitions.iter().filter(|it| !it.name.is_empty()).map(symbol);
+    if !is_flat {
+        return DocumentSymbolResponse::Nested(symbols.collect());
+    }
+    let located = |it: DocumentSymbol| {
+        information(&it.name, it.kind, Location::new(analysis.uri.clone(), it.range), None)
+    };
+    DocumentSymbolResponse::Flat(symbols.map(located).collect())
 }
 
 /// The definitions that the open documents have or include, by their names in the IR or TableGen.
-pub(super) fn of_workspace<'a>(analyses: impl Iterator<Item = &'a Analysis>, query: &str) -> Value {
+pub(super) fn of_workspace<'a>(
+    analyses: impl Iterator<Item = &'a Analysis>,
+    query: &str,
+) -> WorkspaceSymbolResponse {
     let query = query.to_lowercase();
     let mut found = BTreeMap::new();
     for analysis in analyses {
@@ -54,20 +61,37 @@ pub(super) fn of_workspace<'a>(analyses: impl Iterator<Item = &'a Analysis>, que
             if [name, &origin.name].iter().any(|it| it.to_lowercase().contains(&query))
                 && let Some(location) = origin.span.and_then(|span| analysis.location(span))
             {
-                let symbol = json!({"name": name, "containerName": origin.name, "kind": kind(definition.kind()), "location": location});
+                let record = Some(origin.name.clone());
+                let symbol = information(name, kind(definition.kind()), location, record);
                 found.insert((name, &origin.name), symbol);
             }
         }
     }
-    found.into_values().collect()
+    WorkspaceSymbolResponse::Flat(found.into_values().collect())
 }
 
-fn kind(kind: DefinitionKind) -> u8 {
+fn information(
+    name: &str,
+    kind: SymbolKind,
+    location: Location,
+    container_name: Option<String>,
+) -> SymbolInformation {
+    SymbolInformation {
+        name: name.into(),
+        kind,
+        location,
+        container_name,
+        tags: None,
+        deprecated: None,
+    }
+}
+
+fn kind(kind: DefinitionKind) -> SymbolKind {
     match kind {
-        DefinitionKind::Dialect => NAMESPACE,
-        DefinitionKind::Op | DefinitionKind::Pass => FUNCTION,
-        DefinitionKind::Type | DefinitionKind::Attribute => STRUCT,
-        DefinitionKind::Enum => ENUM,
-        DefinitionKind::Interface => INTERFACE,
+        DefinitionKind::Dialect => SymbolKind::NAMESPACE,
+        DefinitionKind::Op | DefinitionKind::Pass => SymbolKind::FUNCTION,
+        DefinitionKind::Type | DefinitionKind::Attribute => SymbolKind::STRUCT,
+        DefinitionKind::Enum => SymbolKind::ENUM,
+        DefinitionKind::Interface => SymbolKind::INTERFACE,
     }
 }

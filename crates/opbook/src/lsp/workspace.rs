@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use opbook_project::{Inputs, Settings};
-use opbook_source::Overlay;
-use serde_json::{Value, json};
+use lsp_types::{
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams, Uri,
+};
+use opbook_project::Inputs;
 
 use super::analysis::Analysis;
-use super::{diagnostics, position};
+use super::diagnostics;
+use super::position::Lines;
 use crate::flags::Shared;
 use crate::uri;
 
@@ -17,14 +20,15 @@ pub(super) struct Workspace<'s> {
     shared: &'s Shared,
     /// By URI.
     documents: BTreeMap<String, Document>,
-    /// The URIs whose diagnostics are out of date, the most urgent last.
-    unpublished: Vec<String>,
+    /// The documents whose diagnostics are out of date, the most urgent last.
+    unpublished: Vec<Uri>,
 }
 
 struct Document {
+    uri: Uri,
     path: PathBuf,
     text: String,
-    version: Value,
+    version: i32,
     /// The last one, or why there is none.
     analysis: Result<Analysis, String>,
     state: State,
@@ -44,73 +48,65 @@ impl<'s> Workspace<'s> {
         Workspace { shared, documents: BTreeMap::new(), unpublished: Vec::new() }
     }
 
-    /// Takes in a notification. One that makes no sense is dropped, as the protocol wants.
-    pub(super) fn notice(&mut self, method: &str, params: &Value) {
-        let given = &params["textDocument"];
-        let uri = given["uri"].as_str().unwrap_or_default();
-        match (method, self.documents.get_mut(uri)) {
-            ("textDocument/didOpen", _) => {
-                // A buffer that was never saved has no path, and gets a name in the working folder.
-                let path = uri::to_file(uri)
-                    .unwrap_or_else(|| format!("{}.td", uri::encode(uri).replace('/', "_")).into());
-                let text = given["text"].as_str().unwrap_or_default().to_owned();
-                let analysis = Err(String::new());
-                let document = Document {
-                    path,
-                    text,
-                    version: given["version"].clone(),
-                    analysis,
-                    state: State::Stale,
-                };
-                self.documents.insert(uri.to_owned(), document);
-                self.changed(uri);
-            }
-            ("textDocument/didChange", Some(document)) => {
-                for change in params["contentChanges"].as_array().into_iter().flatten() {
-                    let range = position::offsets(&document.text, &change["range"]);
-                    let range = range.unwrap_or(0..document.text.len());
-                    document.text.replace_range(range, change["text"].as_str().unwrap_or_default());
-                }
-                document.version = given["version"].clone();
-                self.changed(uri);
-            }
-            ("textDocument/didClose", Some(_)) => {
-                self.changed(uri);
-                self.documents.remove(uri);
-            }
-            // Files that are not open may have changed, the configuration among them.
-            (
-                "textDocument/didSave"
-                | "workspace/didChangeWatchedFiles"
-                | "workspace/didChangeConfiguration",
-                _,
-            ) => {
-                self.invalidate(uri, State::Stale, |_| true);
-            }
-            _ => {}
-        }
+    pub(super) fn open(&mut self, params: DidOpenTextDocumentParams) {
+        let Some(path) = path_of(&params.text_document) else { return };
+        let TextDocumentItem { uri, text, version, .. } = params.text_document;
+        let analysis = Err(String::new());
+        let document =
+            Document { uri: uri.clone(), path, text, version, analysis, state: State::Stale };
+        self.documents.insert(uri.as_str().to_owned(), document);
+        self.changed(&uri);
     }
 
-    /// The parameters of the next `publishDiagnostics` that is due.
-    pub(super) fn next_diagnostics(&mut self) -> Option<Value> {
+    pub(super) fn change(&mut self, params: DidChangeTextDocumentParams) {
+        let Some(document) = self.documents.get_mut(params.text_document.uri.as_str()) else {
+            return;
+        };
+        for change in params.content_changes {
+            let text = &mut document.text;
+            let range = change.range.map_or(0..text.len(), |it| Lines::of(text).offsets(text, it));
+            text.replace_range(range, &change.text);
+        }
+        document.version = params.text_document.version;
+        self.changed(&params.text_document.uri);
+    }
+
+    pub(super) fn close(&mut self, params: DidCloseTextDocumentParams) {
+        self.changed(&params.text_document.uri);
+        self.documents.remove(params.text_document.uri.as_str());
+    }
+
+    /// Files that are not open may have changed: the configuration, an include, or C++.
+    pub(super) fn forget_disk(&mut self) {
+        self.invalidate(|_| true);
+    }
+
+    /// The next `publishDiagnostics` that is due.
+    pub(super) fn next_diagnostics(&mut self) -> Option<PublishDiagnosticsParams> {
         let uri = self.unpublished.pop()?;
         self.refresh(&uri);
-        let Some(document) = self.documents.get(&uri) else {
-            return Some(json!({"uri": uri, "diagnostics": []}));
+        let document = self.documents.get(uri.as_str());
+        let found = match document.map(|it| &it.analysis) {
+            Some(Ok(analysis)) => diagnostics::all(analysis),
+            Some(Err(reason)) => vec![diagnostics::failure(reason)],
+            None => Vec::new(),
         };
-        let found = match &document.analysis {
-            Ok(analysis) => diagnostics::all(analysis),
-            Err(reason) => diagnostics::failure(reason),
-        };
-        let mut params = json!({"uri": uri, "version": document.version});
-        params["diagnostics"] = found;
-        Some(params)
+        Some(PublishDiagnosticsParams::new(uri, found, document.map(|it| it.version)))
     }
 
     /// That of the document as it is now.
-    pub(super) fn analysis(&mut self, uri: &str) -> Option<&Analysis> {
+    pub(super) fn analysis(&mut self, uri: &Uri) -> Option<&Analysis> {
         self.refresh(uri);
-        self.documents.get(uri)?.analysis.as_ref().ok()
+        self.documents.get(uri.as_str())?.analysis.as_ref().ok()
+    }
+
+    /// The analysis of a document, and an offset in it.
+    pub(super) fn at(&mut self, place: &TextDocumentPositionParams) -> Option<(&Analysis, usize)> {
+        let analysis = self.analysis(&place.text_document.uri)?;
+        Some((
+            analysis,
+            analysis.offsets(lsp_types::Range::new(place.position, place.position)).start,
+        ))
     }
 
     pub(super) fn analyses(&mut self) -> impl Iterator<Item = &Analysis> {
@@ -118,43 +114,61 @@ impl<'s> Workspace<'s> {
         self.documents.values().filter_map(|document| document.analysis.as_ref().ok())
     }
 
-    fn changed(&mut self, uri: &str) {
-        let path = self.documents[uri].path.clone();
-        self.invalidate(uri, State::Edited, |analysis| analysis.may_have_read(&path));
+    /// Marks the document as edited, and as stale the others that may have read it.
+    fn changed(&mut self, uri: &Uri) {
+        let Some(document) = self.documents.get_mut(uri.as_str()) else { return };
+        document.state = document.state.max(State::Edited);
+        let path = document.path.clone();
+        self.invalidate(|other| {
+            other.uri != *uri
+                && other.analysis.as_ref().ok().is_none_or(|it| it.may_have_read(&path))
+        });
+        self.unpublished.retain(|other| other != uri);
+        self.unpublished.push(uri.clone());
     }
 
-    /// Marks `first` as `own`, and the documents whose analysis is `affected`.
-    fn invalidate(&mut self, first: &str, own: State, affected: impl Fn(&Analysis) -> bool) {
-        for (uri, document) in &mut self.documents {
-            if uri == first || document.analysis.as_ref().map_or(true, &affected) {
-                document.state = document.state.max(if uri == first { own } else { State::Stale });
-                self.unpublished.retain(|other| other != uri);
-                self.unpublished
-                    .insert(if uri == first { self.unpublished.len() } else { 0 }, uri.clone());
+    fn invalidate(&mut self, is_affected: impl Fn(&Document) -> bool) {
+        for document in self.documents.values_mut().filter(|it| is_affected(it)) {
+            document.state = State::Stale;
+            if !self.unpublished.contains(&document.uri) {
+                self.unpublished.insert(0, document.uri.clone());
             }
         }
     }
 
-    fn refresh(&mut self, uri: &str) {
-        let Some(path) = self
-            .documents
-            .get(uri)
-            .filter(|it| it.state != State::Current)
-            .map(|it| it.path.clone())
-        else {
+    fn refresh(&mut self, uri: &Uri) {
+        let Some(document) = self.documents.get(uri.as_str()) else { return };
+        if document.state == State::Current {
             return;
-        };
-        let mut overlay = Overlay::default();
-        self.documents.values().for_each(|open| overlay.insert(&open.path, open.text.clone()));
-        let settings =
-            Settings { overlay, ..self.shared.settings(Inputs::Paths(vec![path.clone()])) };
-        let Some(document) = self.documents.get_mut(uri) else { return };
-        let earlier = document.analysis.as_ref().ok().filter(|_| document.state == State::Edited);
-        let analysis =
-            catch_unwind(AssertUnwindSafe(|| Analysis::new(settings, &path, uri, earlier)));
-        document.analysis = analysis.unwrap_or_else(|_| {
-            Err("this file cannot be analysed, which is a bug in opbook".into())
-        });
-        document.state = State::Current;
+        }
+        let mut settings = self.shared.settings(Inputs::Paths(vec![document.path.clone()]));
+        for open in self.documents.values() {
+            settings.overlay.insert(&open.path, open.text.clone());
+        }
+        let earlier =
+            if document.state == State::Edited { document.analysis.as_ref().ok() } else { None };
+        let analyse = || Analysis::new(settings, &document.path, uri, earlier);
+        let bug = |_| Err("this file cannot be analysed, which is a bug in opbook".into());
+        let analysis = catch_unwind(AssertUnwindSafe(analyse)).unwrap_or_else(bug);
+        if let Some(document) = self.documents.get_mut(uri.as_str()) {
+            document.analysis = analysis;
+            document.state = State::Current;
+        }
+    }
+}
+
+/// The path under which a document is checked; its ending says whether it is Markdown. `None` for
+/// a language that opbook does not check, which an editor may open here so that saves are heard of.
+fn path_of(document: &TextDocumentItem) -> Option<PathBuf> {
+    // A buffer that was never saved has no path, and gets a name in the working folder.
+    let unsaved = || uri::encode(document.uri.as_str()).replace('/', "_").into();
+    let path: PathBuf = uri::to_file(document.uri.as_str()).unwrap_or_else(unsaved);
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match (extension.to_str(), document.language_id.as_str()) {
+        (Some("td" | "md" | "markdown"), _) => Some(path),
+        (_, "markdown") => Some(path.with_added_extension("md")),
+        (Some("cpp" | "cc" | "cxx" | "h" | "hh" | "hpp" | "hxx" | "mlir" | "toml"), _) => None,
+        (_, "c" | "cpp" | "mlir" | "toml") => None,
+        _ => Some(path),
     }
 }

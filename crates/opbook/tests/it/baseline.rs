@@ -121,13 +121,17 @@ fn a_new_fault_behind_an_accepted_one_fails() {
     let sandbox = Sandbox::new();
     sandbox.write("a.md", BAD).run(&["check", "a.md", "--write-baseline"]);
     let reflowed = BAD.replace("%a = ", "// A sum.\n  %a =  ");
-    assert_eq!(sandbox.write("a.md", format!("# Sums\n\n{reflowed}")).run(&["check", "a.md"]).status, 0);
+    assert_eq!(
+        sandbox.write("a.md", format!("# Sums\n\n{reflowed}")).run(&["check", "a.md"]).status,
+        0
+    );
     let worse = BAD.replace("f32\n", "f32\n%d = arith.addf %e, %f : i32\n");
     let run = sandbox.write("a.md", worse).run(&["check", "a.md"]);
     assert!(run.status == 1 && run.stdout.contains("before the example was edited"), "{run:?}");
     assert_eq!(sandbox.run(&["check", "a.md", "--write-baseline"]).status, 0);
     let written = sandbox.read(FILE);
-    let hashes: Vec<_> = written.lines().filter_map(|it| Some(it.split_once("example=")?.1)).collect();
+    let hashes: Vec<_> =
+        written.lines().filter_map(|it| Some(it.split_once("example=")?.1)).collect();
     assert!(hashes.iter().all(|hash| *hash == hashes[0]), "{written}");
 }
 
@@ -171,7 +175,11 @@ fn the_files_of_the_first_release_open_whole() {
         sandbox.write(name, std::fs::read(stored.join(name)).unwrap());
     }
     let before = items(&sandbox);
-    for args in [&["check", "--deny-warnings"], &["check", "--write-baseline"], &["check", "--deny-warnings"]] {
+    for args in [
+        &["check", "--deny-warnings"],
+        &["check", "--write-baseline"],
+        &["check", "--deny-warnings"],
+    ] {
         let run = sandbox.run(args);
         assert!(run.status == 0 && run.stdout.contains("and 5 in the baseline"), "{run:?}");
     }
@@ -182,7 +190,8 @@ fn the_files_of_the_first_release_open_whole() {
 #[test]
 fn coverage_and_allow_comments_are_for_one_of_two_namesakes() {
     let sandbox = Sandbox::new();
-    let example = |types| farm(&[("sow", &format!("```mlir\n\"farm.sow\"() : () -> {types}\n```"))]);
+    let example =
+        |types| farm(&[("sow", &format!("```mlir\n\"farm.sow\"() : () -> {types}\n```"))]);
     let allowing = example("()").replace("def Op_", "// opbook: allow(broken-example)\ndef Op_");
     sandbox.write("v1/Farm.td", example("i32")).write("v2/Farm.td", allowing);
     assert_eq!(findings(&sandbox, &["v1", "v2"]), ["error broken-example farm.sow"]);

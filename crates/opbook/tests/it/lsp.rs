@@ -282,3 +282,52 @@ fn edits_keep_other_dialects_and_a_save_reads_them_again() {
     session.editor.notify("textDocument/didSave", json!({"textDocument": {"uri": session.uri}}));
     assert_eq!(problems(&session.editor.diagnostics(&session.uri)), ["broken-example"]);
 }
+
+#[test]
+fn no_message_ends_the_server() {
+    let mut session = Session::new(&farm(&[TYPO]));
+    for body in [
+        r#"{"jsonrpc":"#,
+        r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"x"}}"#,
+        r#"{"jsonrpc":"2.0","id":1e30,"method":"textDocument/hover","params":7}"#,
+        r#"{"jsonrpc":"2.0","method":"textDocument/didChange","params":{"textDocument":1}}"#,
+        "[]",
+        "",
+    ] {
+        session.editor.send_text(body);
+        assert!(session.ask("hover", "def Op_s")["contents"].is_object(), "{body}");
+    }
+    let half_an_emoji = r#"{"method":"textDocument/didOpen","params":{"textDocument":
+        {"uri":"untitled:a b","languageId":"markdown","version":1,"text":"\ud83d\\ud83d\r\ud83c\udf3e seperate"}}}"#;
+    session.editor.send_text(half_an_emoji);
+    let found = session.editor.diagnostics("untitled:a%20b");
+    assert_eq!(problems(&found), ["misspelling"]);
+    assert_eq!(found[0]["range"]["start"], json!({"line": 1, "character": 3}));
+    assert_eq!(session.editor.request("textDocument/hover", json!({}))["code"], -32602);
+    assert!(session.editor.quit().success());
+}
+
+#[test]
+fn the_server_goes_by_what_the_editor_can_do() {
+    let sandbox = Sandbox::new();
+    let capabilities = json!({
+        "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}},
+        "textDocument": {"hover": {"contentFormat": ["plaintext"]}, "documentSymbol": {}},
+    });
+    let mut command = sandbox.command();
+    let mut editor = Editor::start_with(command.args(["lsp", "--clientProcessId=1"]), capabilities);
+    let watchers = editor.wait_for("client/registerCapability").to_string();
+    assert!(watchers.contains("workspace/didChangeWatchedFiles") && watchers.contains("cpp"));
+    let (uri, text) = (Editor::uri(&sandbox.path("Farm.td")), farm(&[TYPO]));
+    let diagnostics = editor.open(&uri, &text);
+    let mut session = Session { editor, sandbox, uri, text, diagnostics };
+    assert_eq!(session.ask("hover", "def Op_s")["contents"]["kind"], "plaintext");
+    assert_eq!(session.ask("documentSymbol", "")[0]["location"]["uri"], session.uri);
+}
+
+#[test]
+fn a_generated_file_gets_no_edits() {
+    let mut session = Session::new(&format!("// @generated\n{}", farm(&[TYPO])));
+    assert_eq!(session.problems(), ["misspelling"]);
+    assert_eq!(session.ask("codeAction", "Sows"), json!([]));
+}

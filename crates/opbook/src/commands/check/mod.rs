@@ -98,7 +98,8 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
         }
     }
 
-    let accepted = baseline(&args, &project, &settings, &report)?.apply(&project, &settings, &mut report);
+    let accepted =
+        baseline(&args, &project, &settings, &report)?.apply(&project, &settings, &mut report);
     let percent = Coverage::of(&report.coverage).percent();
     if let Some(least) = args.min_coverage.filter(|&least| percent < least) {
         let message =
@@ -127,7 +128,12 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
 }
 
 /// The baseline that is in force, after `--write-baseline` has written it.
-fn baseline(args: &Args, project: &Project, settings: &Settings, report: &Report) -> Result<Baseline, Failure> {
+fn baseline(
+    args: &Args,
+    project: &Project,
+    settings: &Settings,
+    report: &Report,
+) -> Result<Baseline, Failure> {
     if args.no_baseline {
         return Ok(Baseline::default());
     }

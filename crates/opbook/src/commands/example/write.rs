@@ -23,7 +23,10 @@ pub(super) fn write(
     for (op, why) in &added.refused {
         let message = format!("cannot add an example to `{}`: {why}", op.name);
         let error = Diagnostic::error("no-example", op.origin.span, message);
-        terminal::report(project.sources(), [&error.with_help("without `--write`, the example is printed")]);
+        terminal::report(
+            project.sources(),
+            [&error.with_help("without `--write`, the example is printed")],
+        );
     }
     if let Some((path, error)) = rewrite.write().first() {
         return Err(Failure::cannot_write(path, error));
@@ -32,7 +35,9 @@ pub(super) fn write(
     match (&added.ops[..], &files[..]) {
         ([], _) if added.refused.is_empty() => terminal::note("there was no example to add"),
         ([], _) => {}
-        ([op], [file]) => terminal::note(format_args!("added an example to `{}` in {file}", op.name)),
+        ([op], [file]) => {
+            terminal::note(format_args!("added an example to `{}` in {file}", op.name))
+        }
         (ops, _) => terminal::note(format_args!(
             "added {} to {}",
             count(ops.len(), "example"),

@@ -149,9 +149,13 @@ fn location<'a>(output: &Output<'a>, span: impl Into<Option<Span>>) -> Location<
 
 fn finding<'a>(output: &Output<'a>, finding: &'a Diagnostic) -> Finding<'a> {
     let related = finding.related.iter();
-    let related = related.map(|it| Related { message: &it.message, location: location(output, it.span) });
+    let related =
+        related.map(|it| Related { message: &it.message, location: location(output, it.span) });
     let fix = finding.fix.as_ref().map(|fix| {
-        let edit = |it: &'a opbook_source::Edit| Edit { replacement: &it.replacement, location: location(output, it.span) };
+        let edit = |it: &'a opbook_source::Edit| Edit {
+            replacement: &it.replacement,
+            location: location(output, it.span),
+        };
         let edits = fix.edits.iter().map(edit).collect();
         Fix { title: &fix.title, safety: super::safety_word(fix.safety), edits }
     });

@@ -139,7 +139,8 @@ pub(super) fn write(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
 
 /// The rules, and then the kinds of finding that are no rule, such as `missing-include`.
 fn rules(output: &Output<'_>) -> Vec<ReportingDescriptor> {
-    const NO_RULE: &str = "A fault in the input or the run as a whole. The message says what to do.";
+    const NO_RULE: &str =
+        "A fault in the input or the run as a whole. The message says what to do.";
     let text = |text: &str| Text { text: text.to_owned() };
     let described = Rule::all().map(|rule| ReportingDescriptor {
         id: rule.name,

@@ -66,7 +66,8 @@ pub(super) fn write_summary(output: &Output<'_>, out: &mut Stream) -> io::Result
 /// The fixes' part of the closing line.
 fn fixes(output: &Output<'_>) -> String {
     let loaded = output.project.load();
-    let is_own = |span: Span| loaded.files.contains(&span.file) || loaded.markdown.contains(&span.file);
+    let is_own =
+        |span: Span| loaded.files.contains(&span.file) || loaded.markdown.contains(&span.file);
     let own = output.listed().filter(|it| it.span.is_some_and(is_own));
     let (safe, others): (Vec<&Fix>, Vec<&Fix>) =
         own.filter_map(|it| it.fix.as_ref()).partition(|fix| fix.safety == Safety::Safe);
@@ -74,7 +75,9 @@ fn fixes(output: &Output<'_>) -> String {
         (0, 0) => String::new(),
         (safe, 0) => format!("; `--fix` mends {safe}"),
         (0, others) => format!("; `--fix --unsafe-fixes` mends {others}"),
-        (safe, others) => format!("; `--fix` mends {safe}, and with `--unsafe-fixes` {others} more"),
+        (safe, others) => {
+            format!("; `--fix` mends {safe}, and with `--unsafe-fixes` {others} more")
+        }
     }
 }
 
