@@ -59,7 +59,7 @@ impl Project {
         files.dedup();
         for place in places {
             let count = files.iter().filter(|it| place == "." || it.starts_with(place)).count();
-            self.decide(format!("{count} {kind} files are under {}", place.display()));
+            self.note_decision(format!("{count} {kind} files are under {}", place.display()));
         }
         files
     }

@@ -35,7 +35,7 @@ pub(crate) struct Search<'p> {
 }
 
 /// Folders of which one may be the tree, and why they were tried.
-type Lead = (Vec<PathBuf>, String);
+type Candidate = (Vec<PathBuf>, String);
 
 pub(crate) fn is_tree(fs: &dyn FileSystem, folder: &Path) -> bool {
     fs.is_file(&folder.join("mlir/IR/OpBase.td"))
@@ -47,7 +47,7 @@ pub(crate) fn is_checkout(fs: &dyn FileSystem, folder: &Path) -> bool {
 
 impl Search<'_> {
     pub(crate) fn run(&self) -> Option<Llvm> {
-        let sources: [fn(&Self) -> Vec<Lead>; 8] = [
+        let sources: [fn(&Self) -> Vec<Candidate>; 8] = [
             Self::given,
             Self::around,
             Self::compile_commands,
@@ -60,7 +60,7 @@ impl Search<'_> {
         sources.into_iter().flat_map(|source| source(self)).find_map(
             |(mut include_dirs, reason)| {
                 let tree = include_dirs.iter().find(|folder| is_tree(self.fs, folder))?.clone();
-                include_dirs.extend(self.companions(&tree));
+                include_dirs.extend(self.folders_beside(&tree));
                 Some(Llvm {
                     provenance: Provenance::of_tree(self.fs, &tree),
                     tree,
@@ -71,22 +71,22 @@ impl Search<'_> {
         )
     }
 
-    fn given(&self) -> Vec<Lead> {
+    fn given(&self) -> Vec<Candidate> {
         let here = (vec![".".into()], "it is the working directory".into());
         let given =
             self.given.iter().map(|it| (vec![it.clone()], "it is an include folder".into()));
         [here].into_iter().chain(given).collect()
     }
 
-    fn around(&self) -> Vec<Lead> {
-        let lead = |folder| (vec![folder], "the files to read lie in it".to_owned());
+    fn around(&self) -> Vec<Candidate> {
+        let candidate = |folder| (vec![folder], "the files to read lie in it".to_owned());
         let checkout = |folder: &Path| join(folder, "mlir/include");
-        upwards(self.start).flat_map(|it| [checkout(&it), it]).map(lead).collect()
+        upwards(self.start).flat_map(|it| [checkout(&it), it]).map(candidate).collect()
     }
 
     /// The folders that most files of the build share; the rest are those files' own.
-    fn compile_commands(&self) -> Vec<Lead> {
-        let lead = |build: PathBuf| {
+    fn compile_commands(&self) -> Vec<Candidate> {
+        let candidate = |build: PathBuf| {
             let file = join(&build, "tablegen_compile_commands.yml");
             let text = self.fs.read_text(&file).ok()?;
             let lists: Vec<Vec<&str>> = (text.lines())
@@ -104,10 +104,10 @@ impl Search<'_> {
             let folders = shared.map(|(folder, _)| join(&build, folder)).collect();
             Some((folders, format!("{} lists it", file.display())))
         };
-        self.build_folders().into_iter().filter_map(lead).collect()
+        self.build_folders().into_iter().filter_map(candidate).collect()
     }
 
-    fn mlir_dir(&self) -> Vec<Lead> {
+    fn mlir_dir(&self) -> Vec<Candidate> {
         let variable = env::var_os("MLIR_DIR").map(|it| (it.into(), "the environment".to_owned()));
         let cached = self.build_folders().into_iter().filter_map(|build| {
             let file = join(&build, "CMakeCache.txt");
@@ -115,7 +115,7 @@ impl Search<'_> {
             let setting = text.lines().find_map(|line| line.strip_prefix("MLIR_DIR:"))?;
             Some((PathBuf::from(setting.split_once('=')?.1.trim()), file.display().to_string()))
         });
-        let lead = |(folder, place): (PathBuf, String)| {
+        let candidate = |(folder, place): (PathBuf, String)| {
             // A build that is not installed names its source and build folders in this file.
             let package = self.fs.read_text(&folder.join("MLIRConfig.cmake")).unwrap_or_default();
             let listed = package.split("set(MLIR_INCLUDE_DIRS \"").nth(1).unwrap_or_default();
@@ -125,11 +125,11 @@ impl Search<'_> {
                 listed.chain(installed).filter(|folder| self.fs.is_folder(folder)).collect();
             (folders, format!("MLIR_DIR in {place} leads to it"))
         };
-        variable.into_iter().chain(cached).map(lead).collect()
+        variable.into_iter().chain(cached).map(candidate).collect()
     }
 
     /// A submodule, a vendored copy or a Bazel repository, not far below the project's folder.
-    fn in_project(&self) -> Vec<Lead> {
+    fn in_project(&self) -> Vec<Candidate> {
         // Without a bound, a project that is really a home folder would be slow.
         const MOST_FOLDERS: usize = 2000;
         let mut level = vec![self.project.to_owned()];
@@ -150,7 +150,7 @@ impl Search<'_> {
         Vec::new()
     }
 
-    fn llvm_config(&self) -> Vec<Lead> {
+    fn llvm_config(&self) -> Vec<Candidate> {
         if env::var_os(NO_SYSTEM).is_some() {
             return Vec::new();
         }
@@ -161,15 +161,15 @@ impl Search<'_> {
         Vec::from_iter(folder.map(|it| (vec![it.into()], "`llvm-config` names it".into())))
     }
 
-    fn conda(&self) -> Vec<Lead> {
+    fn conda(&self) -> Vec<Candidate> {
         let Some(prefix) = env::var_os("CONDA_PREFIX") else { return Vec::new() };
-        let lead =
+        let candidate =
             |name| (vec![join(prefix.as_ref(), name)], "it is in the conda environment".into());
-        ["include", "Library/include"].map(lead).into()
+        ["include", "Library/include"].map(candidate).into()
     }
 
     /// The newest release first.
-    fn system(&self) -> Vec<Lead> {
+    fn system(&self) -> Vec<Candidate> {
         if env::var_os(NO_SYSTEM).is_some() {
             return Vec::new();
         }
@@ -184,13 +184,13 @@ impl Search<'_> {
             std::cmp::Reverse(digits.parse().unwrap_or(u32::MAX))
         });
         prefixes.extend(["/usr/local", "/usr"].map(PathBuf::from));
-        let lead =
+        let candidate =
             |it: PathBuf| (vec![it.join("include")], "it is installed on this system".into());
-        prefixes.into_iter().map(lead).collect()
+        prefixes.into_iter().map(candidate).collect()
     }
 
     /// What a source checkout keeps outside `mlir/include`.
-    fn companions(&self, tree: &Path) -> Vec<PathBuf> {
+    fn folders_beside(&self, tree: &Path) -> Vec<PathBuf> {
         let Some(checkout) = upwards(tree).nth(2).filter(|it| is_checkout(self.fs, it)) else {
             return Vec::new();
         };

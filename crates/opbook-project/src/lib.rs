@@ -15,19 +15,19 @@
 
 mod companions;
 pub mod config;
+mod declarations;
 mod discover;
 mod evaluate;
 mod file_system;
 mod includes;
 mod library;
 mod load;
-mod outline;
 mod parallel;
 mod paths;
 mod project;
 mod release;
 mod roots;
-mod shelves;
+mod search;
 mod skim;
 mod statements;
 mod substance;

@@ -6,10 +6,10 @@ use opbook_ods::{Definition, Dialect, Model};
 use opbook_source::{Diagnostic, FileId};
 use rustc_hash::FxHashSet;
 
+use crate::declarations::NameHash;
 use crate::file_system::bundled_path;
-use crate::load::doubtful;
-use crate::outline::Word;
-use crate::shelves::Shelf;
+use crate::load::only_in_faulty_roots;
+use crate::search::SearchTier;
 use crate::skim::Skimmed;
 use crate::{Manifest, Project, Provenance, Root};
 
@@ -58,8 +58,8 @@ impl Project {
     pub fn dialect_names(&self) -> Vec<String> {
         let mut names: Vec<String> =
             self.load().all.dialects.iter().map(|it| it.name.clone()).collect();
-        for file in self.shelves().iter().flat_map(|&shelf| self.shelf(shelf)) {
-            names.extend(file.outline.dialects.iter().map(|(name, _)| name.clone()));
+        for file in self.search_tiers().iter().flat_map(|&tier| self.files_of_tier(tier)) {
+            names.extend(file.declarations.dialects.iter().map(|(name, _)| name.clone()));
         }
         names.sort();
         names.dedup();
@@ -75,28 +75,29 @@ impl Project {
         // Each bundled dialect has a root of its name, which spares skimming them all.
         let root = format!("{name}.td");
         let has_root = loaded.all.dialect(name).is_none() && opbook_bundled::file(&root).is_some();
-        let is_searched = |&&shelf: &&Shelf| !(has_root && shelf == Shelf::Bundled);
-        let declaration = self.shelves().iter().take_while(is_searched).find_map(|&shelf| {
+        let is_searched = |&&tier: &&SearchTier| !(has_root && tier == SearchTier::Bundled);
+        let declaration = self.search_tiers().iter().take_while(is_searched).find_map(|&tier| {
             let declared = |skimmed: &Skimmed| {
-                let (_, record) = skimmed.outline.dialects.iter().find(|(own, _)| own == name)?;
+                let (_, record) =
+                    skimmed.declarations.dialects.iter().find(|(own, _)| own == name)?;
                 let file = self.load_skimmed(skimmed)?;
-                own.is_none_or(|own| file_of(own) == Some(file)).then_some((shelf, file, *record))
+                own.is_none_or(|own| file_of(own) == Some(file)).then_some((tier, file, *record))
             };
             // Spares a search for LLVM when the answer is known.
             let ruled_out = own
                 .and_then(|own| file_of(own))
-                .is_some_and(|file| self.is_bundled(file) != (shelf == Shelf::Bundled));
-            if ruled_out { None } else { self.shelf(shelf).iter().find_map(declared) }
+                .is_some_and(|file| self.is_bundled(file) != (tier == SearchTier::Bundled));
+            if ruled_out { None } else { self.files_of_tier(tier).iter().find_map(declared) }
         });
         let files = match declaration {
-            Some((shelf, file, record)) => self.contributors(file, record, shelf),
+            Some((tier, file, record)) => self.contributors(file, record, tier),
             None if has_root => vec![self.sources.load(&bundled_path(&root)).ok()?],
             None => Vec::new(),
         };
 
         let read: FxHashSet<FileId> = loaded.roots.iter().flat_map(Root::files).collect();
         let unread: Vec<FileId> = files.iter().copied().filter(|it| !read.contains(it)).collect();
-        let evaluated = self.cover(&unread);
+        let evaluated = self.evaluate_covering(&unread);
         let declaring = own.and_then(|own| file_of(own)).or(declaration.map(|(_, file, _)| file));
         let is_it = |dialect: &Dialect| {
             dialect.name == name && (declaring.is_none() || file_of(dialect) == declaring)
@@ -112,14 +113,16 @@ impl Project {
         };
         let dialect = model.dialect(name)?.clone();
 
-        let doubtful = doubtful(&evaluated);
+        let only_in_faulty_roots = only_in_faulty_roots(&evaluated);
         let mut parts = files.iter().chain(&declaring);
         let errors = evaluated.iter().flat_map(|it| &it.diagnostics).filter(|it| it.is_error());
         Some(LoadedDialect {
             provenance: file_of(&dialect).map_or(Provenance::Unknown, |it| self.provenance(it)),
             is_incomplete: dialect.is_extensible
                 || declaring.is_some_and(|file| self.is_cut_short(name, file))
-                || parts.any(|it| doubtful.contains(it) || loaded.doubtful.contains(it)),
+                || parts.any(|it| {
+                    only_in_faulty_roots.contains(it) || loaded.only_in_faulty_roots.contains(it)
+                }),
             diagnostics: errors.cloned().collect(),
             roots: evaluated.into_iter().map(|it| it.root).collect(),
             dialect,
@@ -136,26 +139,32 @@ impl Project {
     }
 
     /// The files that seem to add to the dialect `record`, which `declaring` declares.
-    fn contributors(&self, declaring: FileId, record: Word, shelf: Shelf) -> Vec<FileId> {
+    fn contributors(&self, declaring: FileId, record: NameHash, tier: SearchTier) -> Vec<FileId> {
         // A project may extend one of LLVM's dialects, as many do `transform`.
-        let also = if shelf == Shelf::Discovered { self.shelf(Shelf::Project) } else { &[] };
-        let files = || self.shelf(shelf).iter().chain(also);
+        let also = if tier == SearchTier::Discovered {
+            self.files_of_tier(SearchTier::Project)
+        } else {
+            &[]
+        };
+        let files = || self.files_of_tier(tier).iter().chain(also);
         let mut marks = FxHashSet::from_iter([record]);
         let mut known = 0;
         while known < marks.len() {
             known = marks.len();
-            for (own, parent) in files().flat_map(|file| &file.outline.derivations) {
+            for (own, parent) in files().flat_map(|file| &file.declarations.derivations) {
                 if marks.contains(parent) {
                     marks.insert(*own);
                 }
             }
         }
-        let adding = files().filter(|file| file.outline.uses.iter().any(|it| marks.contains(it)));
+        let adding =
+            files().filter(|file| file.declarations.uses.iter().any(|it| marks.contains(it)));
         let found: Vec<FileId> =
             adding.filter_map(|it| self.load_skimmed(it)).chain([declaring]).collect();
         // A file that only gathers several others is cheaper to read than each of them.
         let gathers = |file: &&Skimmed| {
-            let is_empty = file.outline.uses.is_empty() && file.outline.derivations.is_empty();
+            let is_empty =
+                file.declarations.uses.is_empty() && file.declarations.derivations.is_empty();
             is_empty && found.iter().filter(|&&it| self.seems_to_include(file, it)).count() > 1
         };
         let umbrellas = files().filter(gathers).filter_map(|it| self.load_skimmed(it));

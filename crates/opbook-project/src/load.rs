@@ -31,7 +31,7 @@ pub struct Loaded {
     /// What went wrong in reading, each once. The rest of the input is still here.
     pub diagnostics: Vec<Diagnostic>,
     /// The files of the roots that had errors.
-    pub(crate) doubtful: FxHashSet<FileId>,
+    pub(crate) only_in_faulty_roots: FxHashSet<FileId>,
 }
 
 /// A file that was evaluated as a whole program.
@@ -63,7 +63,7 @@ impl Project {
         self.loaded.get_or_init(|| {
             let mut loaded = Loaded::default();
             self.list_inputs(&mut loaded);
-            let evaluated = self.cover(&loaded.files);
+            let evaluated = self.evaluate_covering(&loaded.files);
             let own: FxHashSet<FileId> = loaded.files.iter().copied().collect();
             let is_own = |span: Option<Span>| span.is_none_or(|span| own.contains(&span.file));
 
@@ -80,11 +80,13 @@ impl Project {
 
             loaded.all = Model::merge(evaluated.iter().map(|it| &it.model)).into();
             loaded.own = loaded.all.filter(|definition| is_own(definition.origin().span));
-            loaded.doubtful = doubtful(&evaluated);
+            loaded.only_in_faulty_roots = only_in_faulty_roots(&evaluated);
             loaded.roots = evaluated.into_iter().map(|it| it.root).collect();
             if !loaded.roots.is_empty() {
                 let (files, roots) = (loaded.files.len(), loaded.roots.len());
-                self.decide(format!("{files} TableGen files are read through {roots} root files"));
+                self.note_decision(format!(
+                    "{files} TableGen files are read through {roots} root files"
+                ));
             }
             loaded
         })
@@ -130,7 +132,7 @@ impl Project {
             }
             let listing = self.walk(path, is_tablegen);
             for (path, what) in listing.skipped {
-                self.decide(format!("{} is skipped: it is {what}", path.display()));
+                self.note_decision(format!("{} is skipped: it is {what}", path.display()));
             }
             loaded
                 .diagnostics
@@ -157,15 +159,15 @@ impl Project {
 }
 
 /// The files that only roots with errors have read.
-pub(crate) fn doubtful(evaluated: &[Evaluated]) -> FxHashSet<FileId> {
+pub(crate) fn only_in_faulty_roots(evaluated: &[Evaluated]) -> FxHashSet<FileId> {
     let files = |faulty| {
         evaluated.iter().filter(move |it| (it.errors() > 0) == faulty).flat_map(Evaluated::files)
     };
-    let mut doubtful: FxHashSet<FileId> = files(true).collect();
+    let mut only_in_faulty_roots: FxHashSet<FileId> = files(true).collect();
     for file in files(false) {
-        doubtful.remove(&file);
+        only_in_faulty_roots.remove(&file);
     }
-    doubtful
+    only_in_faulty_roots
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {

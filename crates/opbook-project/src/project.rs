@@ -12,8 +12,8 @@ use crate::config::FILE_NAME;
 use crate::discover::Search;
 use crate::file_system::{BUNDLED, ProjectFiles, bundled_text};
 use crate::paths::{folder_of, join, tidy, upwards};
-use crate::roots::OutlineCache;
-use crate::shelves::Shelves;
+use crate::roots::DeclarationCache;
+use crate::search::SearchCache;
 use crate::{Config, Llvm, Loaded, LoadedDialect, Root};
 
 /// What the command line or an editor says about a project.
@@ -77,9 +77,9 @@ pub struct Project {
     openmp_version: Option<String>,
     /// Include paths, by the folder of the root.
     pub(crate) includes: Cache<PathBuf, Arc<[PathBuf]>>,
-    pub(crate) outlines: OutlineCache,
+    pub(crate) skims: DeclarationCache,
     pub(crate) reader: Reader,
-    pub(crate) shelves: Shelves,
+    pub(crate) search: SearchCache,
     pub(crate) dialects: Cache<String, Arc<OnceLock<Option<Arc<LoadedDialect>>>>>,
     pub(crate) loaded: OnceLock<Loaded>,
     llvm: OnceLock<Option<Llvm>>,
@@ -138,15 +138,15 @@ impl Project {
             openmp_version,
             default_inputs,
             includes: Cache::default(),
-            outlines: OutlineCache::default(),
+            skims: DeclarationCache::default(),
             reader: Reader::default(),
-            shelves: Shelves::default(),
+            search: SearchCache::default(),
             dialects: Cache::default(),
             loaded: OnceLock::new(),
             llvm: OnceLock::new(),
             decisions: Mutex::default(),
         };
-        project.decide(match file {
+        project.note_decision(match file {
             Some(file) => format!("the configuration is {}", file.display()),
             None => format!("there is no {FILE_NAME}"),
         });
@@ -168,9 +168,9 @@ impl Project {
             cpp: self.cpp.clone(),
             tests: self.tests.clone(),
             includes: self.includes.keeping(|_, _| true),
-            outlines: self.outlines.without(changed),
+            skims: self.skims.without(changed),
             reader: Reader::default(),
-            shelves: self.shelves.listings(),
+            search: self.search.listings(),
             dialects: Cache::default(),
             loaded: OnceLock::new(),
             llvm: self.llvm.clone(),
@@ -237,7 +237,7 @@ impl Project {
             let start = self.paths.first().map_or(self.folder.clone(), |path| start_of(fs, path));
             let found =
                 Search { fs, given: &self.given_dirs, start: &start, project: &self.folder }.run();
-            self.decide(match &found {
+            self.note_decision(match &found {
                 Some(Llvm { tree, provenance, reason, .. }) => {
                     format!("MLIR's files are those in {} ({provenance}): {reason}", tree.display())
                 }
@@ -261,7 +261,7 @@ impl Project {
         std::mem::take(&mut self.decisions.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub(crate) fn decide(&self, decision: String) {
+    pub(crate) fn note_decision(&self, decision: String) {
         self.decisions.lock().unwrap_or_else(PoisonError::into_inner).push(decision);
     }
 }

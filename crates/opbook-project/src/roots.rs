@@ -5,22 +5,22 @@ use std::sync::Arc;
 use opbook_source::{Cache, FileId};
 use rustc_hash::FxHashSet;
 
+use crate::declarations::Declarations;
 use crate::evaluate::Evaluated;
-use crate::outline::Outline;
 use crate::paths::folder_of;
 use crate::skim::Skimmed;
 use crate::{Project, parallel};
 
 #[derive(Default)]
-pub(crate) struct OutlineCache {
-    outlines: Cache<FileId, Arc<Outline>>,
+pub(crate) struct DeclarationCache {
+    declarations: Cache<FileId, Arc<Declarations>>,
     includes: Cache<FileId, Arc<[FileId]>>,
 }
 
-impl OutlineCache {
-    pub(crate) fn without(&self, changed: FileId) -> OutlineCache {
-        OutlineCache {
-            outlines: self.outlines.keeping(|&file, _| file != changed),
+impl DeclarationCache {
+    pub(crate) fn without(&self, changed: FileId) -> DeclarationCache {
+        DeclarationCache {
+            declarations: self.declarations.keeping(|&file, _| file != changed),
             includes: self.includes.keeping(|&file, _| file != changed),
         }
     }
@@ -31,7 +31,7 @@ const MOST_HOSTS: usize = 4;
 
 impl Project {
     /// Evaluates roots until each of `files` has been read, by itself or as an include.
-    pub(crate) fn cover(&self, files: &[FileId]) -> Vec<Evaluated> {
+    pub(crate) fn evaluate_covering(&self, files: &[FileId]) -> Vec<Evaluated> {
         let mut evaluated: Vec<Evaluated> = Vec::new();
         let mut pending = files.to_vec();
         while !pending.is_empty() {
@@ -114,7 +114,11 @@ impl Project {
         }
         if best.root.file != fragment {
             let name = |file| self.sources.file(file).path().display();
-            self.decide(format!("{} is read through {}", name(fragment), name(best.root.file)));
+            self.note_decision(format!(
+                "{} is read through {}",
+                name(fragment),
+                name(best.root.file)
+            ));
         }
         best
     }
@@ -134,24 +138,14 @@ impl Project {
     }
 
     /// The files that `file` seems to include directly, were it a root.
-    fn includes_of(&self, file: FileId) -> Arc<[FileId]> {
-        self.outlines
-            .includes
-            .get(&file, || {
-                let outline = self.outline(file);
-                outline
-                    .includes
-                    .iter()
-                    .filter_map(|name| self.resolve_include(file, name))
-                    .collect()
-            })
-            .clone()
+    fn includes_of(&self, file: FileId) -> &[FileId] {
+        let resolve = |name: &String| self.resolve_include(file, name);
+        let find = || self.declarations(file).includes.iter().filter_map(resolve).collect();
+        self.skims.includes.get(&file, find).as_ref()
     }
 
-    pub(crate) fn outline(&self, file: FileId) -> Arc<Outline> {
-        self.outlines
-            .outlines
-            .get(&file, || Outline::of(self.sources.file(file).text()).into())
-            .clone()
+    pub(crate) fn declarations(&self, file: FileId) -> Arc<Declarations> {
+        let skim = || Declarations::of(self.sources.file(file).text()).into();
+        self.skims.declarations.get(&file, skim).clone()
     }
 }

@@ -1,4 +1,4 @@
-//! Outlining the many files on an include path, of which few will be evaluated.
+//! Skimming the many files on an include path, of which few will be evaluated.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,14 +6,14 @@ use std::sync::Arc;
 use opbook_source::FileId;
 use rustc_hash::FxHashMap;
 
-use crate::outline::Outline;
+use crate::declarations::Declarations;
 use crate::{Project, parallel};
 
 /// A file that has been skimmed, but perhaps not loaded.
 #[derive(Clone)]
 pub(crate) struct Skimmed {
     pub(crate) path: Arc<Path>,
-    pub(crate) outline: Arc<Outline>,
+    pub(crate) declarations: Arc<Declarations>,
 }
 
 impl Project {
@@ -23,12 +23,12 @@ impl Project {
         let loaded: FxHashMap<_, _> =
             self.sources.files().map(|it| (it.path().as_os_str(), it.id())).collect();
         let skim = |(): &mut (), path: &PathBuf| {
-            let outline = match loaded.get(path.as_os_str()) {
-                Some(&file) => self.outline(file),
+            let declarations = match loaded.get(path.as_os_str()) {
+                Some(&file) => self.declarations(file),
                 // Dropping each text costs far fewer page faults than keeping them all.
-                None => Outline::of(&self.file_system().read_text(path).ok()?).into(),
+                None => Declarations::of(&self.file_system().read_text(path).ok()?).into(),
             };
-            Some(Skimmed { path: path.as_path().into(), outline })
+            Some(Skimmed { path: path.as_path().into(), declarations })
         };
         let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
         parallel::map(paths, threads, || (), skim).into_iter().flatten().collect()
@@ -41,7 +41,7 @@ impl Project {
     /// Compares names first, so that most hosts need not be loaded.
     pub(crate) fn seems_to_include(&self, host: &Skimmed, file: FileId) -> bool {
         let name = crate::paths::name_of(self.sources.file(file).path());
-        let mut named = host.outline.includes.iter().filter(|include| include.ends_with(name));
+        let mut named = host.declarations.includes.iter().filter(|include| include.ends_with(name));
         named.any(|include| {
             self.load_skimmed(host)
                 .is_some_and(|it| self.resolve_include(it, include) == Some(file))

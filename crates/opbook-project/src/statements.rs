@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use opbook_tablegen::{Lexeme, Lexemes};
+
 /// The statements and comments of one file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -30,52 +32,44 @@ impl Statements {
     /// Takes one pass over `text`.
     pub fn of(text: &str) -> Statements {
         let mut found = Statements::default();
-        let (mut at, mut depth) = (0, 0_usize);
+        let mut depth = 0_usize;
         let mut open: Option<Statement> = None;
-        while let Some(c) = text[at..].chars().next() {
-            let rest = &text[at..];
-            let until = |end: &str| rest[2..].find(end).map_or(rest.len(), |length| 2 + length);
-            let mut length = c.len_utf8();
+        for (lexeme, Range { start, end }) in Lexemes::of(text) {
+            let after = || text[end..].trim_start();
             let mut ends = false;
-            match c {
-                '/' if rest.starts_with("//") || rest.starts_with("/*") => {
-                    length = if rest.starts_with("//") {
-                        until("\n")
-                    } else {
-                        (until("*/") + 2).min(rest.len())
-                    };
-                    found.comments.push(at..at + length);
+            match lexeme {
+                Lexeme::Comment => found.comments.push(start..end),
+                Lexeme::Code(code) => found.code_blocks.push(start + 2..start + 2 + code.len()),
+                Lexeme::Mark(b'{')
+                    if open.as_ref().is_some_and(|it| it.keyword == "multiclass") =>
+                {
+                    ends = true
                 }
-                '[' if rest.starts_with("[{") => {
-                    found.code_blocks.push(at + 2..at + until("}]"));
-                    length = (until("}]") + 2).min(rest.len());
-                }
-                '"' => length = string_length(rest),
-                '{' if open.as_ref().is_some_and(|it| it.keyword == "multiclass") => ends = true,
-                '{' => depth += 1,
-                '}' => {
+                Lexeme::Mark(b'{') => depth += 1,
+                Lexeme::Mark(b'}') => {
                     depth = depth.saturating_sub(1);
                     // Braces are also bits, as in `def a : B<{0, 1}>;`.
-                    ends = depth == 0
-                        && !rest[1..].trim_start().starts_with(['>', ',', ';', ')', ']']);
+                    ends = depth == 0 && !after().starts_with(['>', ',', ';', ')', ']']);
                 }
-                ';' => ends = depth == 0,
-                _ if is_word(c) => {
-                    length = word_length(rest);
-                    let keyword = KEYWORDS.into_iter().find(|keyword| *keyword == &rest[..length]);
-                    // Only `defvar` may stand in a body, so any other means that one was left open.
-                    if let Some(keyword) = keyword.filter(|&it| open.is_none() || it != "defvar") {
-                        found.close(open.take(), text[..at].trim_end().len());
-                        let name = text.len() - rest[length..].trim_start().len();
-                        let name = name..name + word_length(&text[name..]);
-                        (open, depth) = (Some(Statement { keyword, name, range: at..at }), 0);
-                    }
+                Lexeme::Mark(b';') => ends = depth == 0,
+                // Only `defvar` may stand in a body, so any other keyword means that one was left open.
+                Lexeme::Word("defvar") if open.is_some() => {}
+                Lexeme::Word(word)
+                    if let Some(keyword) = KEYWORDS.into_iter().find(|it| *it == word) =>
+                {
+                    found.close(open.take(), text[..start].trim_end().len());
+                    let first = text.len() - after().len();
+                    let name = match Lexemes::of(after()).next() {
+                        Some((Lexeme::Word(name), _)) => first..first + name.len(),
+                        _ => first..first,
+                    };
+                    open = Some(Statement { keyword, name, range: start..start });
+                    depth = 0;
                 }
                 _ => {}
             }
-            at += length;
             if ends {
-                found.close(open.take(), at);
+                found.close(open.take(), end);
             }
         }
         found.close(open, text.len());
@@ -94,24 +88,6 @@ impl Statements {
             Statement { range: it.range.start..end, name, ..it }
         }));
     }
-}
-
-fn is_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || c == '$'
-}
-
-fn word_length(text: &str) -> usize {
-    text.find(|c| !is_word(c)).unwrap_or(text.len())
-}
-
-fn string_length(text: &str) -> usize {
-    let mut escaped = false;
-    let closes = |c: char| {
-        let closes = c == '\n' || c == '"' && !escaped;
-        escaped = c == '\\' && !escaped;
-        closes
-    };
-    text[1..].find(closes).map_or(text.len(), |end| end + 2)
 }
 
 #[cfg(test)]

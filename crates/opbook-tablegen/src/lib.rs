@@ -1,4 +1,5 @@
-//! TableGen text to records, by the rules of LLVM 22. This crate knows nothing of MLIR.
+//! TableGen text to records, by the rules of LLVM 22. This crate knows nothing of MLIR. It is
+//! internal to opbook, and changes freely.
 //!
 //! ```
 //! use opbook_source::Sources;
@@ -35,6 +36,7 @@ mod types;
 mod value;
 
 pub use frontend::{Frontend, Options};
+pub use lex::{Lexeme, Lexemes};
 pub use record::Record;
 pub use records::{Include, Records, compare_names};
 pub use string::Str;

@@ -46,7 +46,7 @@ pub const KEYS: &[Key] = &[
         "Files and folders to pass over while searching a folder. A pattern without `/` matches a \
          name at any depth, and `*` stands for any text.",
         r#"exclude = ["test", "lib/Bindings/*.td"]"#,
-        exclude = |entry| entry.strings()?),
+        exclude = |entry| entry.patterns()?),
     key!("" "includes",
         "Folders to search for includes, after those of `-I`.",
         r#"includes = ["third_party/llvm-td"]"#,

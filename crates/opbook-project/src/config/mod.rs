@@ -5,10 +5,9 @@ mod parse;
 
 use std::path::{Path, PathBuf};
 
+use globset::GlobSet;
 pub use keys::{KEYS, Key};
 use opbook_source::{Limits, Span};
-
-use crate::paths;
 
 /// The name of the configuration file.
 pub const FILE_NAME: &str = "opbook.toml";
@@ -43,7 +42,7 @@ pub struct Config {
     pub site: Site,
     /// With `OPBOOK_LIMITS` applied.
     pub limits: Limits,
-    exclude: Vec<String>,
+    exclude: GlobSet,
     /// The real path of the folder that holds `file`.
     real_folder: PathBuf,
 }
@@ -89,17 +88,7 @@ pub struct Site {
 impl Config {
     /// Whether `exclude` names the file or folder with this real path.
     pub(crate) fn excludes(&self, real: &Path) -> bool {
-        self.exclude.iter().any(|pattern| {
-            let Ok(inside) = real.strip_prefix(&self.real_folder) else { return false };
-            let pattern = pattern.trim_end_matches('/');
-            if !pattern.contains('/') {
-                return paths::matches(pattern, paths::name_of(inside));
-            }
-            let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
-            paths::matches(
-                pattern.trim_start_matches("./").trim_start_matches('/'),
-                &parts.join("/"),
-            )
-        })
+        let inside = || real.strip_prefix(&self.real_folder);
+        !self.exclude.is_empty() && inside().is_ok_and(|inside| self.exclude.is_match(inside))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use globset::{GlobBuilder, GlobSet};
 use opbook_source::{Diagnostic, FileSystem, SourceFile, Span, nearest};
 use toml::de::{DeTable, DeValue};
 
@@ -125,6 +126,23 @@ impl Entry<'_> {
             None => string(self.value).map(|only| vec![only]),
         };
         strings.ok_or_else(|| self.expected("a list of strings"))
+    }
+
+    /// Only `*` is special, and it crosses `/` unless the pattern is a bare name.
+    pub(super) fn patterns(&self) -> Read<GlobSet> {
+        let compile = |pattern: &String| {
+            let pattern = pattern.trim_end_matches('/');
+            let is_name = !pattern.contains('/');
+            let parts = pattern.trim_start_matches("./").trim_start_matches('/').split('*');
+            let mut glob = parts.map(globset::escape).collect::<Vec<_>>().join("*");
+            while glob.contains("**") {
+                glob = glob.replace("**", "*");
+            }
+            let glob = if is_name { format!("**/{glob}") } else { glob };
+            GlobBuilder::new(&glob).literal_separator(is_name).backslash_escape(false).build()
+        };
+        let globs: Result<Vec<_>, _> = self.strings()?.iter().map(compile).collect();
+        globs.and_then(GlobSet::new).map_err(|error| self.expected(&format!("patterns: {error}")))
     }
 
     pub(super) fn path(&self) -> Read<PathBuf> {

@@ -2,13 +2,28 @@
 
 use memchr::{memchr, memchr2, memchr3};
 
-use super::token::{Flaw, Interner, Kind, Token};
+use super::token::{Flaw, Interner, Kind, Sym, Token};
 use crate::bang::Bang;
 
-pub(super) struct Scanner<'s, 'i> {
+#[derive(Clone)]
+pub(super) struct Scanner<'s, N> {
     pub(super) text: &'s str,
     pub(super) at: usize,
-    pub(super) names: &'i mut Interner<'s>,
+    pub(super) names: N,
+}
+
+/// What becomes of the names that a [`Scanner`] meets.
+pub(super) trait Names<'s> {
+    const KEEPS_COMMENTS: bool = false;
+
+    fn intern(&mut self, name: &'s str) -> Sym;
+}
+
+impl<'s> Names<'s> for &mut Interner<'s> {
+    #[inline]
+    fn intern(&mut self, name: &'s str) -> Sym {
+        Interner::intern(self, name)
+    }
 }
 
 const IS_WORD: [bool; 256] = {
@@ -21,7 +36,7 @@ const IS_WORD: [bool; 256] = {
     table
 };
 
-impl Scanner<'_, '_> {
+impl<'s, N: Names<'s>> Scanner<'s, N> {
     /// Appends a run of tokens. It ends with a directive, an `include` and its name, the end of the
     /// file, or, to keep it short, a `Pause` after a `;`.
     pub(super) fn scan_run(&mut self, tokens: &mut Vec<Token>) {
@@ -62,7 +77,7 @@ impl Scanner<'_, '_> {
     }
 
     #[inline]
-    fn token(&mut self) -> Token {
+    pub(super) fn token(&mut self) -> Token {
         let mut line_start = self.at == 0;
         loop {
             let start = self.at;
@@ -80,14 +95,18 @@ impl Scanner<'_, '_> {
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => return self.word(start),
                 b'/' if self.peek() == b'/' => {
                     self.at += memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
-                    continue;
+                    if N::KEEPS_COMMENTS { Kind::Comment } else { continue }
                 }
-                b'/' if self.peek() == b'*' => {
-                    if self.block_comment() {
-                        continue;
+                b'/' if self.peek() == b'*' => match self.block_comment() {
+                    _ if N::KEEPS_COMMENTS => Kind::Comment,
+                    true => continue,
+                    false => {
+                        return Token {
+                            end: start as u32 + 2,
+                            ..self.flaw(Flaw::OpenComment, start)
+                        };
                     }
-                    return Token { end: start as u32 + 2, ..self.flaw(Flaw::OpenComment, start) };
-                }
+                },
                 b'"' => return self.string(start),
                 b'[' if self.peek() == b'{' => return self.code(start),
                 b'0'..=b'9' => return self.digits(start),

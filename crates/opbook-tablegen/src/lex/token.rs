@@ -13,6 +13,8 @@ pub(crate) enum Kind {
     Colon, Semicolon, Comma, Dot, Ellipsis, Equal, Question, Paste,
     Assert, Bit, Bits, Class, CodeType, Dag, Def, Defm, Defset, Deftype, Defvar, Dump, Else, False,
     Field, Foreach, If, In, IntType, Let, List, Multiclass, StringType, Then, True,
+    /// Only for [`Lexemes`](super::Lexemes).
+    Comment,
     /// Text that is no token; [`Token::data`] is the index of its [`Flaw`].
     Flawed,
     // The preprocessor keeps everything from here on to itself, but for the last `End`.

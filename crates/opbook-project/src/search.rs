@@ -15,7 +15,7 @@ use crate::{Project, Root};
 
 /// A place in which dialects are searched.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Shelf {
+pub(crate) enum SearchTier {
     /// The inputs, the folders that serve their includes, and those that were given.
     Project,
     Discovered,
@@ -23,16 +23,16 @@ pub(crate) enum Shelf {
 }
 
 #[derive(Default)]
-pub(crate) struct Shelves {
+pub(crate) struct SearchCache {
     contents: [OnceLock<Vec<Skimmed>>; 3],
     under: Cache<PathBuf, Arc<[Skimmed]>>,
     directly_in: Cache<PathBuf, Arc<[Skimmed]>>,
 }
 
-impl Shelves {
+impl SearchCache {
     /// What stays true when a file's text changes: which files the folders hold.
-    pub(crate) fn listings(&self) -> Shelves {
-        Shelves {
+    pub(crate) fn listings(&self) -> SearchCache {
+        SearchCache {
             contents: Default::default(),
             under: self.under.keeping(|_, _| true),
             directly_in: self.directly_in.keeping(|_, _| true),
@@ -42,31 +42,31 @@ impl Shelves {
 
 impl Project {
     /// In the order of search.
-    pub(crate) fn shelves(&self) -> &'static [Shelf] {
+    pub(crate) fn search_tiers(&self) -> &'static [SearchTier] {
         let only_bundled = self.load().roots.iter().all(|root| self.is_bundled(root.file));
         if self.wants_definitions {
-            &[Shelf::Project, Shelf::Bundled, Shelf::Discovered]
+            &[SearchTier::Project, SearchTier::Bundled, SearchTier::Discovered]
         } else if only_bundled && self.load().markdown.is_empty() {
-            &[Shelf::Bundled]
+            &[SearchTier::Bundled]
         } else {
-            &[Shelf::Project, Shelf::Discovered, Shelf::Bundled]
+            &[SearchTier::Project, SearchTier::Discovered, SearchTier::Bundled]
         }
     }
 
-    pub(crate) fn shelf(&self, shelf: Shelf) -> &[Skimmed] {
-        self.shelves.contents[shelf as usize].get_or_init(|| match shelf {
-            Shelf::Project => {
+    pub(crate) fn files_of_tier(&self, tier: SearchTier) -> &[Skimmed] {
+        self.search.contents[tier as usize].get_or_init(|| match tier {
+            SearchTier::Project => {
                 let loaded = self.load();
                 let own = loaded.files.iter().copied().filter(|&file| !self.is_bundled(file));
                 let paths: Vec<_> =
                     own.map(|file| self.sources.file(file).path().to_owned()).collect();
                 [self.skim(&paths), self.files_near(loaded.roots.iter())].concat()
             }
-            Shelf::Discovered => {
+            SearchTier::Discovered => {
                 let folders = self.llvm().into_iter().flat_map(|llvm| &llvm.include_dirs);
                 self.files_under(folders.map(|folder| join(folder, "mlir")).collect())
             }
-            Shelf::Bundled => {
+            SearchTier::Bundled => {
                 let names = opbook_bundled::files().iter().map(|(name, _)| *name);
                 let current = names.filter(|name| !name.starts_with("legacy/"));
                 self.skim(&current.map(bundled_path).collect::<Vec<_>>())
@@ -122,7 +122,7 @@ impl Project {
         for folder in folders {
             if !walked.iter().any(|done| folder.starts_with(done)) {
                 let read = || self.skim(&self.walk(&folder, is_tablegen).files).into();
-                files.extend(self.shelves.under.get(&folder, read).iter().cloned());
+                files.extend(self.search.under.get(&folder, read).iter().cloned());
                 walked.push(folder);
             }
         }
@@ -136,6 +136,6 @@ impl Project {
             files.retain(|file| is_tablegen(file));
             self.skim(&files).into()
         };
-        self.shelves.directly_in.get(folder, read).clone()
+        self.search.directly_in.get(folder, read).clone()
     }
 }
