@@ -38,6 +38,8 @@ pub(crate) struct Cut<'m, 't> {
     /// The uses of values whose definitions are left out.
     pub free: Vec<TokenId>,
     pub narrowed: Option<Narrowed>,
+    /// A dictionary of attributes that are the test's business and not the op's.
+    pub omitted: Option<Tokens>,
     whole: FxHashSet<StatementId>,
     /// The statements whose own tokens have yet to be looked through.
     pending: Vec<StatementId>,
@@ -73,6 +75,9 @@ impl<'m, 't> Cut<'m, 't> {
             cut.function = module.scope(subject).filter(|it| !cut.dropped.contains(it));
             cut.function = cut.function.filter(|&it| argument_list(module, it).is_some());
         }
+        if extent == Extent::Fragment {
+            cut.omitted = discardable_attributes(module, subject);
+        }
         cut.keep_whole(subject);
         cut.close()?;
         cut.narrow();
@@ -98,19 +103,30 @@ impl<'m, 't> Cut<'m, 't> {
             dropped: Vec::new(),
             free: Vec::new(),
             narrowed: None,
+            omitted: None,
             whole: FxHashSet::default(),
             pending: Vec::new(),
             function: None,
         }
     }
 
-    /// The statements that no other which is kept holds, without aliases.
-    pub(crate) fn roots(&self) -> impl Iterator<Item = StatementId> {
+    /// The kept statements that stand in no other, without aliases. Those from outside the dropped
+    /// ancestors, which are symbols, come first.
+    pub(crate) fn roots(&self) -> Vec<StatementId> {
         let module = self.module;
-        self.kept.iter().copied().filter(move |&id| {
+        let is_root = |&id: &StatementId| {
             module.parent(id).is_none_or(|parent| !self.kept.contains(&parent))
                 && module.outline.statements[id].form != Form::Alias
-        })
+        };
+        let mut roots: Vec<StatementId> = self.kept.iter().copied().filter(is_root).collect();
+        if self.extent == Extent::Fragment {
+            roots.sort_by_key(|&id| module.scope(id).is_some_and(|it| self.innermost_scope() == Some(it)));
+        }
+        roots
+    }
+
+    fn innermost_scope(&self) -> Option<StatementId> {
+        self.dropped.iter().copied().find(|&it| self.module.has_trait(it, "IsIsolatedFromAbove"))
     }
 
     fn keep_whole(&mut self, id: StatementId) {
@@ -271,6 +287,17 @@ fn is_plain_module(module: &Module, id: StatementId) -> bool {
     statement.parent.is_none()
         && module.is_named(id, MODULE)
         && statement.regions.first().is_some_and(|it| it.open == statement.head + 1)
+}
+
+/// The tokens of a statement's attribute dictionary, if all its keys are like `test.mark`.
+fn discardable_attributes(module: &Module, id: StatementId) -> Option<Tokens> {
+    let (open, close) = module.dictionary(id)?;
+    let entries = module.outline.items((open + 1).to(close));
+    let is_discardable = |entry: &Tokens| module.outline.word(entry.start).contains('.');
+    let is_plain = module.op(id)?.assembly_format.is_some()
+        && module.outline.word(open - 1) != "attributes"
+        && !module.outline.is(open - 1, '=');
+    (is_plain && entries.iter().all(is_discardable)).then(|| open.to(close + 1))
 }
 
 fn is_short_constant(module: &Module, id: StatementId) -> bool {

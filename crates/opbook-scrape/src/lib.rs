@@ -13,6 +13,7 @@ mod passes;
 mod print;
 mod rank;
 mod suite;
+mod twins;
 mod uses;
 mod wrap;
 

@@ -122,6 +122,18 @@ impl<'t> Module<'t> {
         self.own_tokens(id).filter(move |&token| self.outline.tokens[token].kind == kind)
     }
 
+    /// The first braces of a statement that hold no region.
+    pub(crate) fn dictionary(&self, id: StatementId) -> Option<(TokenId, TokenId)> {
+        let regions = &self.outline.statements[id].regions;
+        let opens_region = |token: TokenId| regions.iter().any(|it| it.open == token);
+        let mut angles = 0;
+        let open = self.own_tokens(id).find(|&token| {
+            angles += i32::from(self.outline.is(token, '<')) - i32::from(self.outline.is(token, '>'));
+            angles == 0 && self.outline.is(token, '{') && !opens_region(token)
+        })?;
+        Some((open, self.outline.closing(open)?))
+    }
+
     pub(crate) fn children(&self, id: StatementId) -> impl Iterator<Item = StatementId> {
         self.outline.statements[id].regions.iter().flat_map(|it| it.statements.iter().copied())
     }

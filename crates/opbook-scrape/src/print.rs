@@ -6,6 +6,9 @@ use opbook_syntax::{Form, Kind, StatementId, TokenId, Tokens, lit};
 
 use crate::cut::Cut;
 
+/// An alias of a type or attribute that is no longer than this is spelt out where it is used.
+const LONGEST_INLINED: usize = 28;
+
 /// Which comments are printed. Those for lit and FileCheck never are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Comments {
@@ -26,7 +29,7 @@ impl Cut<'_, '_> {
     /// The kept statements after the aliases that they use, ending in a line break.
     pub(crate) fn text(&self, comments: Comments) -> String {
         let mut printer = Printer::new(self, comments);
-        self.roots().for_each(|id| printer.statement(id, 0));
+        self.roots().into_iter().for_each(|id| printer.statement(id, 0));
         printer.finish()
     }
 }
@@ -55,7 +58,7 @@ impl<'c, 'm, 't> Printer<'c, 'm, 't> {
         let mut pending: Vec<StatementId> = all.iter().copied().collect();
         while let Some(id) = pending.pop() {
             let used = module.own_tokens(id).filter_map(|token| module.alias(token));
-            pending.extend(used.filter(|&it| all.insert(it)));
+            pending.extend(used.filter(|&it| self.inlined(it).is_none() && all.insert(it)));
         }
         all
     }
@@ -73,8 +76,7 @@ impl<'c, 'm, 't> Printer<'c, 'm, 't> {
             if token > tokens.start && !module.outline.is_joined(token) {
                 text.push(' ');
             }
-            text.push_str(module.outline.word(token));
-            self.aliases.extend(module.alias(token));
+            text.push_str(self.word(token));
         }
         text
     }
@@ -121,7 +123,8 @@ impl<'c, 'm, 't> Printer<'c, 'm, 't> {
         let (module, outline) = (self.cut.module, &self.cut.module.outline);
         let statement = &outline.statements[id];
         let margin = outline.tokens[statement.tokens.start].indent;
-        for at in tokens {
+        let is_omitted = |at: TokenId| self.cut.omitted.as_ref().is_some_and(|it| it.contains(at));
+        for at in tokens.filter(|&at| !is_omitted(at)).collect::<Vec<_>>() {
             let token = outline.tokens[at];
             let closes_region = statement.regions.iter().any(|it| it.close == Some(at));
             let opens_region = statement.regions.iter().any(|it| it.open == at);
@@ -140,13 +143,40 @@ impl<'c, 'm, 't> Printer<'c, 'm, 't> {
             match module.name(id).filter(|_| is_root && at == statement.head && lacks_prefix) {
                 // The op that let it leave out its dialect is gone.
                 Some(name) => self.out.push_str(&name),
-                None => self.out.push_str(outline.word(at)),
-            }
-            if at != statement.tokens.start {
-                self.aliases.extend(module.alias(at));
+                None if at == statement.tokens.start => self.out.push_str(outline.word(at)),
+                None => {
+                    let word = self.word(at);
+                    self.out.push_str(word);
+                }
             }
             self.remark_beside(at);
         }
+    }
+
+    /// What to print for a token. An alias is either spelt out, or noted for [`Printer::finish`].
+    fn word(&mut self, token: TokenId) -> &'t str {
+        let module = self.cut.module;
+        let alias = module.alias(token);
+        alias.and_then(|it| self.inlined(it)).unwrap_or_else(|| {
+            self.aliases.extend(alias);
+            module.outline.word(token)
+        })
+    }
+
+    /// The value of an alias, if that is hardly longer than its name would be.
+    fn inlined(&self, alias: StatementId) -> Option<&'t str> {
+        let (module, outline) = (self.cut.module, &self.cut.module.outline);
+        let tokens = &outline.statements[alias].tokens;
+        let value = (tokens.start + 2).to(tokens.end);
+        if self.comments == Comments::Remarks || value.is_empty() {
+            return None;
+        }
+        let text = &outline.text[outline.bytes(value.clone())];
+        // `#q = 7 : i64` may stand where its value could not, as in a list with a type after it.
+        let is_closed = outline.kind(tokens.start) == Some(Kind::Bang) && !text.starts_with('(')
+            || text.starts_with('#') && text.ends_with('>');
+        let is_simple = !text.contains('\n') && value.clone().all(|it| module.alias(it).is_none());
+        (is_closed && is_simple && text.len() <= LONGEST_INLINED).then_some(text)
     }
 
     fn new_line(&mut self, indent: usize) {

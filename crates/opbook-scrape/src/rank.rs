@@ -53,6 +53,9 @@ pub(crate) fn of_statement(module: &Module, id: StatementId) -> usize {
     }
     cost = cost.min(40);
     let Some(op) = module.op(id) else { return cost };
+    if statement.head == statement.tokens.start && op.results.iter().any(|it| it.arity.is_single()) {
+        cost += 8;
+    }
     if module.is_generic(id) && (op.assembly_format.is_some() || op.has_cpp_parser) {
         cost += 80;
     }
@@ -167,18 +170,15 @@ fn of_regions(module: &Module, id: StatementId, op: &Op) -> usize {
         module.outline.statements[child].form == Form::Op
             && (has_operands || !module.is_terminator(child))
     };
-    if op.regions.is_empty() || module.children(id).any(does_work) { 0 } else { 45 }
+    let regions = &module.outline.statements[id].regions;
+    let working = regions.iter().filter(|it| it.statements.iter().copied().any(does_work)).count();
+    if working == 0 && !op.regions.is_empty() { 45 } else { 20 * (regions.len() - working).min(2) }
 }
 
 /// How many entries of the statement's attribute dictionary the op does not define.
 fn foreign_attributes(module: &Module, id: StatementId, op: &Op) -> usize {
     let outline = &module.outline;
-    let statement = &outline.statements[id];
-    let opens_region = |token: TokenId| statement.regions.iter().any(|it| it.open == token);
-    let open = module.own_tokens(id).find(|&it| outline.is(it, '{') && !opens_region(it));
-    let Some((open, close)) = open.and_then(|it| Some((it, outline.closing(it)?))) else {
-        return 0;
-    };
+    let Some((open, close)) = module.dictionary(id) else { return 0 };
     let is_foreign = |key: &str| {
         key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '"')
             && op.find_argument(key).is_none()

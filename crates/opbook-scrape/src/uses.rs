@@ -28,7 +28,7 @@ const MOST_JUDGED: usize = 5;
 const WORTH_OF_VERDICT: usize = 12;
 
 /// A second example may cost this much more than the first.
-const MOST_FOR_SECOND: usize = 40;
+const MOST_FOR_SECOND: usize = 28;
 
 /// Up to so many names, searching the text for each is quicker than reading every test.
 const FEW_NAMES: usize = 8;
@@ -83,6 +83,9 @@ struct Search<'s, 't> {
 impl<'t> Suite<'t> {
     /// The examples of each of `names`, such as `comb.add`, `!hw.array` and `#hw.innerSym`.
     pub fn uses(&self, names: &[&str], wanted: Wanted, judges: Judges) -> Vec<Vec<Use>> {
+        if self.files.is_empty() {
+            return vec![Vec::new(); names.len()];
+        }
         let candidates: Vec<Vec<Candidate>> =
             self.occurrences(names).into_par_iter().map(cut_best).collect();
         let mut firsts: Vec<Search> = (0..names.len())
@@ -218,15 +221,18 @@ impl<'t> Suite<'t> {
     }
 }
 
-/// The last use of `op` in a module, cut down as a use in a test is.
-pub fn statement_of(context: &Context, module: &str, op: &str) -> Option<String> {
+/// The last use of `op` in a module, cut down as a use in a test is. `None` unless all of what is
+/// left can still be verified.
+pub fn statement_of(context: &Context, module: &str, op: &str, judges: Judges) -> Option<String> {
     let module = Module::new(context, module, 1);
     let subject = module.ids().filter(|&id| module.is_named(id, op)).last()?;
-    Some(Cut::new(&module, subject, Extent::Fragment)?.text(Comments::None))
+    let text = Cut::new(&module, subject, Extent::Fragment)?.text(Comments::None);
+    let (verdict, _) = verdicts(context, &[(&text, op)], judges).pop()?;
+    (verdict == Verdict::Ok { complete: true }).then_some(text)
 }
 
 /// The verdict and the judge of each text, which is an example of the name beside it.
-fn verdicts(context: &Context, texts: &[(&str, &str)], judges: Judges) -> Vec<(Verdict, String)> {
+pub(crate) fn verdicts(context: &Context, texts: &[(&str, &str)], judges: Judges) -> Vec<(Verdict, String)> {
     let example = |&(text, name)| Example {
         text,
         mode: FenceMode::Valid,

@@ -17,7 +17,7 @@ pub(crate) fn in_function(fragment: &Cut, subject: StatementId) -> Option<String
         return None;
     }
     let is_inside = |id: &StatementId| module.ancestors(*id).any(|it| it == function);
-    let (body, globals): (Vec<_>, Vec<_>) = fragment.roots().partition(is_inside);
+    let (body, globals): (Vec<_>, Vec<_>) = fragment.roots().into_iter().partition(is_inside);
     let write = |mut printer: Printer, arguments: &str, last: &str| {
         globals.iter().for_each(|&id| printer.statement(id, 0));
         printer.line(0, &format!("func.func @example({arguments}) {{"));
@@ -75,7 +75,7 @@ fn written_type(module: &Module, token: TokenId) -> Option<Tokens> {
 fn parsed_types(fragment: &Cut, write: impl Fn(&str) -> String) -> Vec<(String, String)> {
     let (module, outline) = (fragment.module, &fragment.module.outline);
     let mut printer = Printer::new(fragment, Comments::None);
-    fragment.roots().for_each(|id| printer.statement(id, 0));
+    fragment.roots().into_iter().for_each(|id| printer.statement(id, 0));
     let name_of = |id: StatementId| outline.word(outline.statements[id].tokens.start);
     let aliases: Vec<&str> =
         printer.used_aliases().into_iter().map(name_of).filter(|it| it.starts_with('!')).collect();
