@@ -15,6 +15,7 @@ mod rule;
 mod rules;
 mod scope;
 mod settings;
+pub mod supplied;
 mod typos;
 mod words;
 

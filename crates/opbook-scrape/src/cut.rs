@@ -120,7 +120,9 @@ impl<'m, 't> Cut<'m, 't> {
         };
         let mut roots: Vec<StatementId> = self.kept.iter().copied().filter(is_root).collect();
         if self.extent == Extent::Fragment {
-            roots.sort_by_key(|&id| module.scope(id).is_some_and(|it| self.innermost_scope() == Some(it)));
+            roots.sort_by_key(|&id| {
+                module.scope(id).is_some_and(|it| self.innermost_scope() == Some(it))
+            });
         }
         roots
     }

@@ -128,7 +128,8 @@ impl<'t> Module<'t> {
         let opens_region = |token: TokenId| regions.iter().any(|it| it.open == token);
         let mut angles = 0;
         let open = self.own_tokens(id).find(|&token| {
-            angles += i32::from(self.outline.is(token, '<')) - i32::from(self.outline.is(token, '>'));
+            angles +=
+                i32::from(self.outline.is(token, '<')) - i32::from(self.outline.is(token, '>'));
             angles == 0 && self.outline.is(token, '{') && !opens_region(token)
         })?;
         Some((open, self.outline.closing(open)?))

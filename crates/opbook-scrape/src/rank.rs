@@ -53,7 +53,8 @@ pub(crate) fn of_statement(module: &Module, id: StatementId) -> usize {
     }
     cost = cost.min(40);
     let Some(op) = module.op(id) else { return cost };
-    if statement.head == statement.tokens.start && op.results.iter().any(|it| it.arity.is_single()) {
+    if statement.head == statement.tokens.start && op.results.iter().any(|it| it.arity.is_single())
+    {
         cost += 8;
     }
     if module.is_generic(id) && (op.assembly_format.is_some() || op.has_cpp_parser) {

@@ -38,7 +38,8 @@ impl Suite<'_> {
         let adapt = |(op, twins): (&&Op, &Vec<&Op>)| {
             let used = twins.iter().filter_map(|twin| Some((twin, uses[&*twin.name].first()?)));
             let (twin, found) = used.min_by_key(|(_, it)| it.fragment.lines().count())?;
-            let [fragment, module] = [&found.fragment, &found.module].map(|it| renamed(it, twin, op));
+            let [fragment, module] =
+                [&found.fragment, &found.module].map(|it| renamed(it, twin, op));
             fragment.contains(&op.name).then(|| Use { fragment, module, ..found.clone() })
         };
         let adapted: Vec<Option<Use>> = ops.iter().zip(&twins).map(adapt).collect();
@@ -68,15 +69,15 @@ fn can_stand_for(twin: &Op, op: &Op) -> bool {
             _ => UNVERIFIED_TRAITS.contains(&&*wanted.name),
         };
         let is_same = |it: &Trait| {
-            (&it.name, &it.parameters, &it.predicate) == (&wanted.name, &wanted.parameters, &wanted.predicate)
+            (&it.name, &it.parameters, &it.predicate)
+                == (&wanted.name, &wanted.parameters, &wanted.predicate)
         };
         is_unverified || twin.traits.iter().any(|it| is_same(it))
     };
     // Each op has its own C++ for result types that ODS cannot infer.
     let infers_by_cpp = op.has_trait("InferTypeOpInterface") && op.inferred_results.is_none();
-    let format = |op: &Op| {
-        op.assembly_format.as_ref().map(|it| it.split_whitespace().collect::<String>())
-    };
+    let format =
+        |op: &Op| op.assembly_format.as_ref().map(|it| it.split_whitespace().collect::<String>());
     twin.name != op.name
         && twin.dialect.name == op.dialect.name
         && !has_own_cpp

@@ -232,7 +232,11 @@ pub fn statement_of(context: &Context, module: &str, op: &str, judges: Judges) -
 }
 
 /// The verdict and the judge of each text, which is an example of the name beside it.
-pub(crate) fn verdicts(context: &Context, texts: &[(&str, &str)], judges: Judges) -> Vec<(Verdict, String)> {
+pub(crate) fn verdicts(
+    context: &Context,
+    texts: &[(&str, &str)],
+    judges: Judges,
+) -> Vec<(Verdict, String)> {
     let example = |&(text, name)| Example {
         text,
         mode: FenceMode::Valid,
@@ -344,6 +348,8 @@ impl<'s, 't> Occurrence<'s, 't> {
         if occurrence.is_op() {
             occurrence.cost += rank::of_statement(module, id);
             occurrence.optional_syntax = rank::optional_syntax(module, id, module.op(id)?);
+            // The plain form comes first.
+            occurrence.cost += 2 * occurrence.optional_syntax.len();
         }
         Some(occurrence)
     }

@@ -3,6 +3,7 @@
 use lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, TextEdit, WorkspaceEdit,
 };
+use opbook_check::supplied::{Supplier, TestFiles};
 use opbook_ods::Definition;
 use opbook_project::Statement;
 use opbook_prose::{Fence, Prose};
@@ -99,8 +100,12 @@ fn add_example(analysis: &Analysis, statement: &Statement) -> Option<CodeAction>
     }
     let context = opbook_dialects::context(&analysis.project);
     let known = context.definition(&op.name).filter(|known| known.origin == op.origin);
-    let made = known.and_then(|op| Synthesizer::new(&context, None).examples(&[op]).pop()?.ok());
-    let example = made.map_or_else(|| format!("{} ...", op.name), |it| it.text);
+    let files = TestFiles::read(&analysis.project);
+    let supplier = Supplier::new(&context, &files, None);
+    let made = known.and_then(|op| {
+        supplier.to_save(op, &supplier.modules(&[op], Synthesizer::BUDGET, false).pop()?.ok()?)
+    });
+    let example = made.unwrap_or_else(|| format!("{} ...", op.name));
     let edit = opbook_check::insertion(&analysis.project, analysis.guard(), op, &example).ok()?;
     Some(action(analysis, "Add an example", &[edit]))
 }

@@ -14,6 +14,7 @@ mod manual;
 mod opt;
 mod run;
 mod sandbox;
+mod scraping;
 mod site;
 mod synthesis;
 mod tblgen;

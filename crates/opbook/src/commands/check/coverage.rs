@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use opbook_check::Report;
+use opbook_check::supplied::ExampleKind;
 use opbook_prose::{Coverage, OpCoverage};
 use opbook_source::Severity;
 
@@ -20,7 +21,11 @@ pub(super) fn by_dialect(report: &Report) -> BTreeMap<&str, Vec<&OpCoverage>> {
 }
 
 /// A table for each dialect: a row for each op, and the totals.
-pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(
+    report: &Report,
+    kinds: &BTreeMap<String, ExampleKind>,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let mut findings: HashMap<&str, usize> = HashMap::new();
     let open = report.diagnostics.iter().filter(|finding| finding.severity > Severity::Note);
     open.flat_map(|finding| &finding.items)
@@ -39,10 +44,11 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         for op in &ops {
             let mark = |has| if has { "yes" } else { "-" };
             let arguments = format!("{}/{}", op.arguments - op.undocumented.len(), op.arguments);
-            let example = if op.has_complete_example {
-                "yes, complete"
-            } else {
-                mark(op.has_passing_example)
+            let example = match kinds.get(&op.name) {
+                Some(ExampleKind::Tested) => "(from a test)",
+                Some(ExampleKind::Generated) => "(generated)",
+                _ if op.has_complete_example => "yes, complete",
+                _ => mark(op.has_passing_example),
             };
             let open = findings.get(op.name.as_str()).map_or(String::new(), usize::to_string);
             row(
@@ -65,6 +71,15 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         writeln!(out)?;
     }
     let total = Coverage::of(&report.coverage);
+    let with = |kind| kinds.values().filter(|&&it| it == kind).count();
+    writeln!(
+        out,
+        "examples: {} authored, {} from tests, {} generated, {} without",
+        with(ExampleKind::Authored),
+        with(ExampleKind::Tested),
+        with(ExampleKind::Generated),
+        total.ops.saturating_sub(kinds.len())
+    )?;
     writeln!(out, "coverage: {} over {}", shown(total.percent()), count(total.ops, "op"))
 }
 

@@ -110,6 +110,12 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
 
     let failing = if args.deny_warnings { Severity::Warning } else { Severity::Error };
     if !args.fixes.diff {
+        let example_kinds = match args.coverage {
+            true => {
+                opbook_check::supplied::example_kinds(&project, settings.tool.as_deref(), &report)
+            }
+            false => Default::default(),
+        };
         let output = Output {
             project: &project,
             report: &report,
@@ -119,6 +125,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
             lists_notes: args.notes || args.levels.is_restricted(),
             lists_unchecked: shared.verbose,
             has_coverage: args.coverage,
+            example_kinds,
         };
         args.format.write(&output, &mut out)?;
     }

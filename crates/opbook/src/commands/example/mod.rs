@@ -6,19 +6,20 @@ mod write;
 use std::io::Write;
 use std::sync::Arc;
 
+use opbook_check::supplied::{Module, Origin, Supplier, TestFiles};
 use opbook_ir::Context;
 use opbook_judge::Judge;
 use opbook_ods::Op;
 use opbook_project::Project;
 use opbook_source::{Diagnostic, nearest};
-use opbook_synth::{Generated, NotFound, Synthesizer};
+use opbook_synth::{NotFound, Synthesizer};
 
 use super::check::judge;
 use crate::flags::{Definitions, Shared};
 use crate::outcome::{Failure, Outcome};
 use crate::terminal::{self, count};
 
-/// Make a valid use of an op from its definition
+/// Print a valid use of an op, from the project's tests or from its definition
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Such as tosa.pad. A dialect stands for all of its ops
@@ -52,10 +53,9 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
         let is_wanted = |op: &&Op| !args.write || op.name == *name || !pages::has_example(op);
         ops.extend(found.into_iter().filter(is_wanted));
     }
-    shared.explain(project);
 
     let tool = args.judge.tool(project)?;
-    let tool = tool.as_ref().map(|tool| tool as &dyn Judge);
+    let tool = tool.as_ref();
     if let Some((tool, op)) =
         tool.and_then(|tool| Some((tool, ops.iter().find(|op| !tool.knows(&op.dialect.name))?)))
     {
@@ -65,14 +65,15 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
             op.dialect.name
         ));
     }
-    let synthesizer = Synthesizer::new(context, tool).with_budget(args.budget as usize);
+    let files = TestFiles::read(project);
+    shared.explain(project);
+    let supplier = Supplier::new(context, &files, tool);
     let is_single = matches!(&ops[..], [op] if args.names == [op.name.as_str()]);
     let (mut made, mut errors) = (Vec::new(), Vec::new());
-    for (&op, outcome) in ops.iter().zip(synthesizer.examples(&ops)) {
+    for (&op, outcome) in
+        ops.iter().zip(supplier.modules(&ops, args.budget as usize, is_single || args.write))
+    {
         match outcome {
-            Ok(example) if is_single || args.write => {
-                made.push((op, synthesizer.reprinted(op, example)))
-            }
             Ok(example) => made.push((op, example)),
             Err(not_found) => errors.push(failure(op, &not_found, tool.is_some())),
         }
@@ -80,21 +81,27 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
 
     let mut outcome = Ok(());
     if args.write {
-        outcome = write::write(project, shared, &args.definitions, &made);
+        outcome = write::write(project, shared, &args.definitions, &supplier, &made);
     } else {
         let mut out = terminal::stdout();
         for (index, (op, example)) in made.iter().enumerate() {
             if !is_single {
                 let separator = if index == 0 { "" } else { "\n// -----\n\n" };
-                let mark = if example.guess.is_some() { " (a guess)" } else { "" };
-                writeln!(out, "{separator}// {}{mark}", terminal::escape(&op.name))?;
+                let title = match &example.origin {
+                    Origin::Test(place) => {
+                        format!("{} (from {}:{})", op.name, place.path, place.line)
+                    }
+                    Origin::Generated => op.name.clone(),
+                    Origin::Guess(_) => format!("{} (a guess)", op.name),
+                };
+                writeln!(out, "{separator}// {}", terminal::escape(&title))?;
             }
             out.write_all(terminal::escape(&example.text).as_bytes())?;
         }
         out.flush()?;
+        mention_origins(&made);
     }
     terminal::report(project.sources(), &errors);
-    mention_guesses(&made);
     if errors.is_empty() { outcome } else { Err(Failure::Reported) }
 }
 
@@ -134,9 +141,14 @@ fn failure(op: &Op, not_found: &NotFound, has_tool: bool) -> Diagnostic {
     if has_tool { error.with_help("a larger `--budget` searches further") } else { error }
 }
 
-fn mention_guesses(made: &[(&Op, Generated)]) {
-    let guesses: Vec<&String> =
-        made.iter().filter_map(|(_, example)| example.guess.as_ref()).collect();
+fn mention_origins(made: &[(&Op, Module)]) {
+    if let [(_, Module { origin: Origin::Test(place), .. })] = made {
+        terminal::note(format_args!("this example is cut from {}:{}", place.path, place.line));
+    }
+    let guesses: Vec<&String> = made
+        .iter()
+        .filter_map(|(_, it)| if let Origin::Guess(why) = &it.origin { Some(why) } else { None })
+        .collect();
     let help = "`--opt TOOL` has the real verifier judge";
     match (made.len(), &guesses[..]) {
         (_, []) => {}

@@ -1,10 +1,10 @@
 //! `--write`: puts examples into the `.td` files.
 
 use opbook_check::Rewrite;
+use opbook_check::supplied::{Module, Origin, Supplier};
 use opbook_ods::Op;
 use opbook_project::{Inputs, Project};
 use opbook_source::Diagnostic;
-use opbook_synth::Generated;
 
 use crate::flags::{Definitions, Shared};
 use crate::outcome::{Failure, Outcome};
@@ -14,11 +14,23 @@ pub(super) fn write(
     project: &Project,
     shared: &Shared,
     definitions: &Definitions,
-    made: &[(&Op, Generated)],
+    supplier: &Supplier,
+    made: &[(&Op, Module)],
 ) -> Outcome {
     let settings = shared.settings(Inputs::Definitions(definitions.td.clone()));
     let mut rewrite = Rewrite::new(project, settings);
-    let examples: Vec<_> = made.iter().map(|(op, example)| (*op, example.text.as_str())).collect();
+    let (mut texts, mut guesses) = (Vec::new(), Vec::new());
+    for (op, module) in made {
+        texts.extend(supplier.to_save(op, module).map(|text| (*op, text)));
+        if let Origin::Guess(why) = &module.origin {
+            let message =
+                format!("the only example of `{}` is a guess, so it was not saved", op.name);
+            let error = Diagnostic::error("no-example", op.origin.span, message).with_note(why);
+            guesses.push(error.with_help("`--opt TOOL` has the real verifier judge it"));
+        }
+    }
+    terminal::report(project.sources(), &guesses);
+    let examples: Vec<_> = texts.iter().map(|(op, text)| (*op, text.as_str())).collect();
     let added = rewrite.add_examples(&examples)?;
     for (op, why) in &added.refused {
         let message = format!("cannot add an example to `{}`: {why}", op.name);
@@ -31,9 +43,10 @@ pub(super) fn write(
     if let Some((path, error)) = rewrite.write().first() {
         return Err(Failure::cannot_write(path, error));
     }
+    let is_whole = added.refused.is_empty() && guesses.is_empty();
     let files: Vec<_> = rewrite.changes().map(|(file, _)| file.path().display()).collect();
     match (&added.ops[..], &files[..]) {
-        ([], _) if added.refused.is_empty() => terminal::note("there was no example to add"),
+        ([], _) if is_whole => terminal::note("there was no example to add"),
         ([], _) => {}
         ([op], [file]) => {
             terminal::note(format_args!("added an example to `{}` in {file}", op.name))
@@ -44,5 +57,5 @@ pub(super) fn write(
             count(files.len(), "file")
         )),
     }
-    if added.refused.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    if is_whole { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -92,6 +92,8 @@ struct Op<'a> {
     undocumented_arguments: &'a [String],
     passing_example: bool,
     complete_example: bool,
+    /// `authored`, `test`, `generated` or null.
+    example: Option<&'static str>,
 }
 
 pub(super) fn write(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
@@ -198,6 +200,7 @@ fn coverage<'a>(output: &Output<'a>) -> TotalCoverage<'a> {
         undocumented_arguments: &op.undocumented,
         passing_example: op.has_passing_example,
         complete_example: op.has_complete_example,
+        example: output.example_kinds.get(&op.name).map(|kind| kind.as_str()),
     };
     let dialects = by_dialect(output.report).into_iter().map(|(name, ops)| {
         let percent = Coverage::of(ops.iter().copied()).percent();

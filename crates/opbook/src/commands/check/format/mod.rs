@@ -43,6 +43,9 @@ pub(super) struct Output<'a> {
     pub(super) lists_notes: bool,
     pub(super) lists_unchecked: bool,
     pub(super) has_coverage: bool,
+    /// By op. Empty without `has_coverage`.
+    pub(super) example_kinds:
+        std::collections::BTreeMap<String, opbook_check::supplied::ExampleKind>,
 }
 
 /// A span as people count it.

@@ -22,7 +22,7 @@ pub(super) fn write(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
 pub(super) fn write_summary(output: &Output<'_>, out: &mut Stream) -> io::Result<()> {
     let findings = &output.report.diagnostics;
     if output.has_coverage {
-        coverage::write(output.report, out)?;
+        coverage::write(output.report, &output.example_kinds, out)?;
     }
     if output.lists_unchecked {
         write_unchecked(output, out)?;

@@ -1,0 +1,234 @@
+//! Examples that nobody wrote in a description: cut from the project's tests, or generated.
+//!
+//! A use in a test comes first, then a test's use of an op that is defined alike, then a search.
+
+mod included;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use included::{Included, included};
+use opbook_examples::Judges;
+use opbook_ir::Context;
+use opbook_judge::{Judge, Tool};
+use opbook_ods::Op;
+use opbook_project::Project;
+pub use opbook_scrape::{PassExample, PassFindings, Place};
+use opbook_scrape::{Suite, Use, Wanted};
+use opbook_source::Verdict;
+use opbook_synth::{NotFound, Synthesizer};
+use rayon::prelude::*;
+
+use crate::Report;
+
+/// The paths and texts of a project's `.mlir` files. The paths start at the project's folder.
+pub struct TestFiles(Vec<(String, String)>);
+
+/// Finds examples for a project's definitions.
+pub struct Supplier<'s> {
+    context: &'s Context,
+    suite: Suite<'s>,
+    tool: Option<&'s Tool>,
+}
+
+/// A fragment or a module for a page.
+#[derive(Clone, Debug)]
+pub struct Supplied {
+    pub code: String,
+    pub verdict: Verdict,
+    /// `embedded`, or the name of the tool.
+    pub judge: String,
+    /// Where it stands in a test. Without one, it is generated.
+    pub test: Option<Place>,
+}
+
+/// A complete module with a use of an op.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub text: String,
+    pub origin: Origin,
+    /// The use without the function around it, if that is known already.
+    fragment: Option<String>,
+}
+
+/// Where a [`Module`] comes from.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Test(Place),
+    /// From the definition, or from a test's use of an op that is defined alike.
+    Generated,
+    /// From the definition, with a check in C++ left unrun: the one named.
+    Guess(String),
+}
+
+/// Which kind of example an op's page shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExampleKind {
+    Authored,
+    Tested,
+    Generated,
+}
+
+/// The kind of example of each op in `report` that has one, by the op's name.
+pub fn example_kinds(
+    project: &Arc<Project>,
+    tool: Option<&Tool>,
+    report: &Report,
+) -> BTreeMap<String, ExampleKind> {
+    let (authored, rest): (Vec<_>, Vec<_>) = report.coverage.iter().partition(|op| op.has_example);
+    let context = opbook_dialects::context(project);
+    let ops: Vec<&Op> = rest.iter().filter_map(|op| context.definition(&op.name)).collect();
+    let files = TestFiles::read(project);
+    let supplier = Supplier::new(&context, &files, tool);
+    let names: Vec<&str> = ops.iter().map(|op| &*op.name).collect();
+    let mut found: Vec<_> =
+        supplier.tested(&names).into_iter().map(|all| all.into_iter().next()).collect();
+    let generated = supplier.generated(&lacking(&ops, &found));
+    for (gap, generated) in found.iter_mut().filter(|it| it.is_none()).zip(generated) {
+        *gap = generated;
+    }
+    let kind = |(op, found): (&&Op, Option<Supplied>)| match found?.test {
+        Some(_) => Some((op.name.clone(), ExampleKind::Tested)),
+        None => Some((op.name.clone(), ExampleKind::Generated)),
+    };
+    let authored = authored.iter().map(|op| (op.name.clone(), ExampleKind::Authored));
+    authored.chain(ops.iter().zip(found).filter_map(kind)).collect()
+}
+
+impl ExampleKind {
+    /// The word for it in reports.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            ExampleKind::Authored => "authored",
+            ExampleKind::Tested => "test",
+            ExampleKind::Generated => "generated",
+        }
+    }
+}
+
+impl TestFiles {
+    /// A file that cannot be read is left out, since it only costs an example.
+    pub fn read(project: &Project) -> TestFiles {
+        let folder = project.file_system().canonical(project.folder()).unwrap_or_default();
+        let read = |path: &std::path::PathBuf| {
+            let text = project.file_system().read_text(path).ok()?;
+            let real = project.file_system().canonical(path).ok()?;
+            Some((with_slashes(real.strip_prefix(&folder).unwrap_or(path)), text))
+        };
+        TestFiles(project.test_files().par_iter().filter_map(read).collect())
+    }
+}
+
+impl<'s> Supplier<'s> {
+    pub fn new(context: &'s Context, files: &'s TestFiles, tool: Option<&'s Tool>) -> Self {
+        let files: Vec<(&str, &str)> =
+            files.0.iter().map(|(path, text)| (&**path, &**text)).collect();
+        Supplier { context, suite: Suite::new(context, &files), tool }
+    }
+
+    /// One or two uses in tests for each of `names`, which may be of ops, types and attributes.
+    pub fn tested(&self, names: &[&str]) -> Vec<Vec<Supplied>> {
+        let supplied = |found: Use| Supplied {
+            code: found.fragment,
+            verdict: found.verdict,
+            judge: found.judge,
+            test: Some(found.place),
+        };
+        let uses = self.suite.uses(names, Wanted::Fragments, self.judges());
+        uses.into_iter().map(|all| all.into_iter().map(supplied).collect()).collect()
+    }
+
+    /// For each op, an example that rests on no guess, if one is quickly made.
+    pub fn generated(&self, ops: &[&'s Op]) -> Vec<Option<Supplied>> {
+        let adapted = self.suite.adapted_uses(ops, Wanted::Fragments, self.judges());
+        let rest = lacking(ops, &adapted);
+        let mut made = self.synthesizer().proven_examples(&rest).into_iter();
+        let one = |adapted: Option<Use>| match adapted {
+            Some(Use { fragment, verdict, judge, .. }) => {
+                Some(Supplied { code: fragment, verdict, judge, test: None })
+            }
+            None => made.next()?.map(|made| Supplied {
+                code: made.text,
+                verdict: Verdict::Ok { complete: true },
+                judge: made.judge,
+                test: None,
+            }),
+        };
+        adapted.into_iter().map(one).collect()
+    }
+
+    /// What each pass does to its tests. Without a tool, that is only an input for it.
+    pub fn passes(&self, passes: &[&str]) -> Vec<PassFindings> {
+        self.suite.passes(passes, self.tool)
+    }
+
+    /// A module for each op. A search may show the tool `budget` instances. With `reprints`, the
+    /// tool prints what was generated in the syntax that only its C++ knows.
+    pub fn modules(
+        &self,
+        ops: &[&'s Op],
+        budget: usize,
+        reprints: bool,
+    ) -> Vec<Result<Module, NotFound>> {
+        let names: Vec<&str> = ops.iter().map(|op| &*op.name).collect();
+        let of_use = |found: Use, origin| Module {
+            text: found.module,
+            origin,
+            fragment: Some(found.fragment),
+        };
+        let first = |all: Vec<Use>| {
+            let found = all.into_iter().next()?;
+            let origin = Origin::Test(found.place.clone());
+            Some(of_use(found, origin))
+        };
+        let mut found: Vec<Option<Module>> =
+            self.suite.uses(&names, Wanted::Module, self.judges()).into_iter().map(first).collect();
+        let adapted = self.suite.adapted_uses(&lacking(ops, &found), Wanted::Module, self.judges());
+        for (gap, adapted) in found.iter_mut().filter(|it| it.is_none()).zip(adapted) {
+            *gap = adapted.map(|it| of_use(it, Origin::Generated));
+        }
+
+        let synthesizer = self.synthesizer().with_budget(budget);
+        let rest = lacking(ops, &found);
+        let mut made = rest.iter().zip(synthesizer.examples(&rest)).map(|(op, made)| {
+            let made = if reprints { synthesizer.reprinted(op, made?) } else { made? };
+            let origin = made.guess.map_or(Origin::Generated, Origin::Guess);
+            Ok(Module { text: made.text, origin, fragment: None })
+        });
+        found.into_iter().filter_map(|it| it.map(Ok).or_else(|| made.next())).collect()
+    }
+
+    /// What to save in the description of `op`: the bare statement with what it needs, or the whole
+    /// module if less could not be verified. `None` for a guess.
+    pub fn to_save(&self, op: &Op, module: &Module) -> Option<String> {
+        if matches!(module.origin, Origin::Guess(_)) {
+            return None;
+        }
+        let cut =
+            || opbook_scrape::statement_of(self.context, &module.text, &op.name, self.judges());
+        Some(module.fragment.clone().or_else(cut).unwrap_or_else(|| module.text.clone()))
+    }
+
+    fn synthesizer(&self) -> Synthesizer<'s> {
+        Synthesizer::new(self.context, self.tool.map(|tool| tool as &dyn Judge))
+    }
+
+    fn judges(&self) -> Judges<'_> {
+        Judges {
+            tool: self.tool,
+            embedded_passes: false,
+            semantics: opbook_dialects::semantics(),
+            progress: &|_, _| (),
+        }
+    }
+}
+
+/// Those of `ops` for which nothing has been `found`.
+fn lacking<'o, T>(ops: &[&'o Op], found: &[Option<T>]) -> Vec<&'o Op> {
+    ops.iter().zip(found).filter(|(_, found)| found.is_none()).map(|(op, _)| *op).collect()
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
