@@ -19,12 +19,13 @@ use std::sync::mpsc::TryRecvError;
 use lsp_types::notification::{self, Notification};
 use lsp_types::request::{self, Request};
 use lsp_types::{
-    ClientCapabilities, CodeActionKind, CodeActionOptions, CompletionOptions,
-    DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher, GlobPattern, InitializeResult,
+    ClientCapabilities, CodeActionKind, CodeActionOptions, CodeActionParams, CompletionOptions,
+    DidChangeWatchedFilesRegistrationOptions, DocumentSymbolParams, WorkspaceSymbolParams, FileSystemWatcher, GlobPattern, InitializeResult,
     MarkupKind, OneOf, Registration, RegistrationParams, ServerCapabilities, ServerInfo,
     TextDocumentSyncKind, TextDocumentSyncOptions,
 };
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::transport::{ErrorCode, Message, ResponseError};
@@ -98,39 +99,33 @@ impl Server<'_> {
         };
         let (workspace, features) = (&mut self.workspace, client.text_document.as_ref());
         match method {
-            request::CodeActionRequest::METHOD => {
-                call::<request::CodeActionRequest>(params, |it| {
-                    Some(actions::code_actions(workspace.analysis(&it.text_document.uri)?, &it))
-                })
-            }
-            request::Completion::METHOD => call::<request::Completion>(params, |it| {
-                let (analysis, offset) = workspace.at(&it.text_document_position)?;
+            request::CodeActionRequest::METHOD => call(params, |query: CodeActionParams| {
+                Some(actions::code_actions(workspace.analysis(&query.text_document.uri)?, &query))
+            }),
+            request::Completion::METHOD => call(params, |place| {
+                let (analysis, offset) = workspace.at(&place)?;
                 completion::completion(analysis, offset)
             }),
-            request::GotoDefinition::METHOD => call::<request::GotoDefinition>(params, |it| {
-                let (analysis, offset) = workspace.at(&it.text_document_position_params)?;
-                Some(navigation::definition(analysis, offset)?.into())
+            request::GotoDefinition::METHOD => call(params, |place| {
+                let (analysis, offset) = workspace.at(&place)?;
+                navigation::definition(analysis, offset)
             }),
-            request::HoverRequest::METHOD => call::<request::HoverRequest>(params, |it| {
+            request::HoverRequest::METHOD => call(params, |place| {
                 let formats = features.and_then(|it| it.hover.as_ref()?.content_format.as_ref());
                 let has_markdown = formats.is_none_or(|it| it.contains(&MarkupKind::Markdown));
                 let kind = if has_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
-                let (analysis, offset) = workspace.at(&it.text_document_position_params)?;
+                let (analysis, offset) = workspace.at(&place)?;
                 navigation::hover(analysis, offset, kind)
             }),
-            request::DocumentSymbolRequest::METHOD => {
-                call::<request::DocumentSymbolRequest>(params, |it| {
-                    let support = features.and_then(|it| it.document_symbol.as_ref());
-                    let is_flat = support
-                        .is_some_and(|it| it.hierarchical_document_symbol_support != Some(true));
-                    Some(symbols::of_document(workspace.analysis(&it.text_document.uri)?, is_flat))
-                })
-            }
-            request::WorkspaceSymbolRequest::METHOD => {
-                call::<request::WorkspaceSymbolRequest>(params, |it| {
-                    Some(symbols::of_workspace(workspace.analyses(), &it.query))
-                })
-            }
+            request::DocumentSymbolRequest::METHOD => call(params, |it: DocumentSymbolParams| {
+                let support = features.and_then(|it| it.document_symbol.as_ref());
+                let is_flat =
+                    support.is_some_and(|it| it.hierarchical_document_symbol_support != Some(true));
+                Some(symbols::of_document(workspace.analysis(&it.text_document.uri)?, is_flat))
+            }),
+            request::WorkspaceSymbolRequest::METHOD => call(params, |it: WorkspaceSymbolParams| {
+                symbols::of_workspace(workspace.analyses(), &it.query)
+            }),
             request::Shutdown::METHOD => {
                 self.is_shut_down = true;
                 Ok(Value::Null)
@@ -169,10 +164,8 @@ impl Server<'_> {
     }
 }
 
-fn call<R: Request>(
-    params: Value,
-    handle: impl FnOnce(R::Params) -> R::Result,
-) -> Result<Value, ResponseError> {
+/// Handlers take only the parameters that they need, so that a fault in another one does no harm.
+fn call<P: DeserializeOwned, R: Serialize>(params: Value, handle: impl FnOnce(P) -> R) -> Result<Value, ResponseError> {
     let params = serde_json::from_value(params).map_err(|it| ErrorCode::InvalidParams.with(it))?;
     Ok(json!(handle(params)))
 }

@@ -98,11 +98,22 @@ fn parse(body: &[u8]) -> Result<Message, ResponseError> {
         .map_err(|error| ErrorCode::Parse.with(error))?;
     let mut message =
         Message::deserialize(value).map_err(|it| ErrorCode::InvalidRequest.with(it))?;
-    // Some editors leave blanks and brackets in a URI, which its type refuses.
-    if let Some(Value::String(uri)) = message.params.pointer_mut("/textDocument/uri") {
-        *uri = crate::uri::valid(uri);
+    if let Some(Value::Object(document)) = message.params.get_mut("textDocument") {
+        tolerate(document);
     }
     Ok(message)
+}
+
+/// Mends what the protocol's types refuse and some editors send: blanks and brackets in a URI, no
+/// version, no language. To drop an edit for that would leave the server with the wrong text.
+fn tolerate(document: &mut serde_json::Map<String, Value>) {
+    if let Some(Value::String(uri)) = document.get_mut("uri") {
+        *uri = crate::uri::valid(uri);
+    }
+    if !document.get("version").is_some_and(Value::is_number) {
+        document.insert("version".into(), 0.into());
+    }
+    document.entry("languageId").or_insert("".into());
 }
 
 /// A JavaScript string may hold half of a pair, as while an emoji is being deleted. U+FFFD is as
