@@ -74,7 +74,19 @@ fn only_the_documentation_goes_to_opbook() {
     let check = run(&["--build", "build", "--target", "opbook-check"]);
     assert!(check.status != 0 && check.stdout.contains("swallowed-html"), "{check:?}");
 
+    // A second dialect, whose base only `EXTRA_INCLUDES` leads to.
+    sandbox.write(&included, sandbox.read(&included).replace("tensor<f32>", "tensors"));
+    let call = "add_mlir_doc(Ring Ring Dialects/ -gen-dialect-doc\n\
+                EXTRA_INCLUDES ${PROJECT_SOURCE_DIR}/../../extra)\n";
+    let list = format!("{FOLDER}/include/Poly/CMakeLists.txt");
+    sandbox.write(&list, sandbox.read(&list) + call);
+    sandbox.write("project/extra/Base.td", "def Ring : Dialect { let name = \"ring\"; }\n");
+    let ring = "include \"mlir/IR/OpBase.td\"\ninclude \"Base.td\"\ndef One : Op<Ring, \"one\">;\n";
+    sandbox.write(&format!("{FOLDER}/include/Poly/Ring.td"), ring);
     succeed(&["build", "-DOPBOOK_IMPROVED_DOCS=ON"]);
-    build("mlir-doc");
+    let log = build("mlir-doc");
+    assert_eq!(log.matches(" --improved").count(), log.matches("opbook-tblgen -gen").count());
+    assert!(!build("MLIRPolyOpsIncGen").contains("--improved"));
+    build("opbook-check");
     assert!(sandbox.read("build/docs/Dialects/Poly.md").contains("schoolbook | karatsuba"));
 }
