@@ -20,9 +20,9 @@ use lsp_types::notification::{self, Notification};
 use lsp_types::request::{self, Request};
 use lsp_types::{
     ClientCapabilities, CodeActionKind, CodeActionOptions, CodeActionParams, CompletionOptions,
-    DidChangeWatchedFilesRegistrationOptions, DocumentSymbolParams, WorkspaceSymbolParams, FileSystemWatcher, GlobPattern, InitializeResult,
-    MarkupKind, OneOf, Registration, RegistrationParams, ServerCapabilities, ServerInfo,
-    TextDocumentSyncKind, TextDocumentSyncOptions,
+    DidChangeWatchedFilesRegistrationOptions, DocumentSymbolParams, FileSystemWatcher, GlobPattern,
+    InitializeResult, MarkupKind, OneOf, Registration, RegistrationParams, ServerCapabilities,
+    ServerInfo, TextDocumentSyncKind, TextDocumentSyncOptions, WorkspaceSymbolParams,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -165,7 +165,10 @@ impl Server<'_> {
 }
 
 /// Handlers take only the parameters that they need, so that a fault in another one does no harm.
-fn call<P: DeserializeOwned, R: Serialize>(params: Value, handle: impl FnOnce(P) -> R) -> Result<Value, ResponseError> {
+fn call<P: DeserializeOwned, R: Serialize>(
+    params: Value,
+    handle: impl FnOnce(P) -> R,
+) -> Result<Value, ResponseError> {
     let params = serde_json::from_value(params).map_err(|it| ErrorCode::InvalidParams.with(it))?;
     Ok(json!(handle(params)))
 }

@@ -4,7 +4,8 @@ use super::{Report, text};
 use crate::sandbox::Sandbox;
 
 /// The embedded engine must find `found` percent of what the tool rejects, confirm `confirmed`
-/// percent of what it accepts, and never contradict it.
+/// percent of what it accepts, and never contradict it. The figures are those of
+/// `docs/accuracy.md`, less two points.
 fn agrees_with(release: u32, found: usize, confirmed: usize) {
     let Some(llvm) = opbook_testkit::llvm(release) else { return };
     let (include, tool) =
@@ -31,10 +32,10 @@ fn agrees_with(release: u32, found: usize, confirmed: usize) {
 
 #[test]
 fn llvm_22() {
-    agrees_with(22, 70, 80);
+    agrees_with(22, 90, 94);
 }
 
 #[test]
 fn llvm_19() {
-    agrees_with(19, 55, 70);
+    agrees_with(19, 80, 91);
 }
