@@ -117,7 +117,7 @@ fn coverage_is_printed_and_gated() {
     ]);
     assert!(
         run.stdout.contains(
-            "farm.sow          -          yes          0/0        -                    1\n"
+            "farm.sow          -          yes          0/0        (generated)          1\n"
         ),
         "{}",
         run.stdout
