@@ -54,6 +54,12 @@ pub fn replace(
         if whole_lines {
             span.start = line.start as u32;
         }
+        if takes_line_end && !whole_lines && !new.ends_with('\n') {
+            // The next line is joined to this one, and its margin must not come between them.
+            let next = &source[span.end as usize..];
+            let blanks = next.len() - next.trim_start_matches([' ', '\t']).len();
+            span.end += blanks.min(margin.len()) as u32;
+        }
         let count = replacement.split('\n').count();
         new.clear();
         for (index, part) in replacement.split('\n').enumerate() {

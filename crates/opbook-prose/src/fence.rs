@@ -1,16 +1,19 @@
 //! Fenced blocks, found line by line and more leniently than CommonMark does.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use opbook_source::Text;
+use opbook_syntax::Known;
 
+use crate::FenceWord;
 use crate::lines::{self, Line};
 
 /// A fenced block. Its ranges lie in [`Prose::text`](crate::Prose::text).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Fence {
-    /// Counts all the fenced blocks of the text from 1.
+    /// Counts all the fenced blocks of the text from 1. It is 0 for one that a repair has added.
     pub index: usize,
     /// The first word after the fence in lower case, or empty.
     pub language: String,
@@ -28,32 +31,38 @@ pub struct Fence {
     pub closing: Closing,
     /// Whether other text stands before the opening fence on its line in the source.
     pub opens_mid_line: bool,
+    pub(crate) holds_mlir: OnceLock<bool>,
 }
 
 impl Fence {
     /// Whether it is labelled `mlir`, or has no label and plainly holds MLIR.
     pub fn looks_like_mlir(&self) -> bool {
-        let is_statement = |line: &str| {
-            let line = line.trim_start();
-            let name = line.split([' ', '(', '<']).next().unwrap_or("");
-            let is_op = name.contains('.')
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || "._\"".contains(c));
-            line.starts_with('%') && line.contains('=') || is_op && line.contains(['%', '@'])
-        };
-        self.language == "mlir"
-            || self.language.is_empty() && self.content.lines().any(is_statement)
+        match self.language.as_str() {
+            "mlir" => true,
+            "" => self.holds_mlir(),
+            _ => false,
+        }
+    }
+
+    /// Whether its content is plainly MLIR, whatever its label says.
+    pub fn holds_mlir(&self) -> bool {
+        *self.holds_mlir.get_or_init(|| is_mlir(&self.content))
     }
 }
 
-/// A word after a fence's language: `ignore`, `after=cse` or `under="a, b"`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct FenceWord {
-    /// In lower case.
-    pub key: String,
-    /// What follows the `=`, without its quotes.
-    pub value: Option<String>,
-    pub range: Range<usize>,
+/// Only the text's shape counts, so that every command gives one answer, whatever it has loaded.
+pub(crate) fn is_mlir(text: &str) -> bool {
+    // Without a value, a dotted name may as well be a file or a part of a formula.
+    let is_op = |name: &str| {
+        let after = text.split_once(name).map_or("", |(_, after)| after.trim());
+        let is_file = name.rsplit('.').next().is_some_and(|ending| ending.len() <= 4);
+        let has_types = after.contains(" : ") && !after.starts_with('=');
+        after.starts_with(['{', ':']) || has_types || after.is_empty() && !is_file
+    };
+    opbook_syntax::holds_mlir(text, &|name| match name {
+        Known::Dialect(_) => true,
+        Known::Op(name) => is_op(name),
+    })
 }
 
 /// How a fenced block ends in the source.
@@ -88,6 +97,7 @@ pub(crate) struct RawFence {
 pub(crate) enum Place {
     Alone,
     AfterListMarker,
+    /// The mark of a block quote, with or without list markers around it.
     Quoted,
     AfterText,
 }
@@ -105,7 +115,7 @@ pub(crate) fn scan(text: &str, lines: &[Line]) -> Vec<RawFence> {
             index += lines[index..].partition_point(|next| next.start <= line.body + length);
             continue;
         }
-        if let Some((marks, place)) = opening(text, line) {
+        if let Some((marks, place)) = opening(text, line, lines.get(index + 1)) {
             let mut fence = RawFence {
                 first: index,
                 marks,
@@ -123,52 +133,9 @@ pub(crate) fn scan(text: &str, lines: &[Line]) -> Vec<RawFence> {
     fences
 }
 
-/// The language and the words of `info`, which starts at `offset`.
-pub(crate) fn read_info(info: &str, offset: usize) -> (String, Vec<FenceWord>) {
-    let mut words = Vec::new();
-    let (mut start, mut quote) = (None, None);
-    for (at, c) in info.char_indices().chain([(info.len(), '\n')]) {
-        if c == '\n' || quote.is_none() && c.is_whitespace() {
-            words.extend(start.take().map(|start| word(&info[start..at], offset + start)));
-            continue;
-        }
-        start.get_or_insert(at);
-        if quote == Some(c) {
-            quote = None;
-        } else if quote.is_none() && matches!(c, '"' | '\'') {
-            quote = Some(c);
-        }
-    }
-    let language = if words.is_empty() { String::new() } else { words.remove(0).key };
-    (language, words)
-}
-
-/// Whether what follows an opening fence is the block's first line rather than its language.
-pub(crate) fn is_content(info: &str) -> bool {
-    let (language, words) = read_info(info, 0);
-    let is_sentence = info.trim_start().starts_with(char::is_uppercase) && words.len() >= 3;
-    let is_label = language.is_empty()
-        || language.starts_with(|c: char| c.is_ascii_alphabetic() || c == '{' || c == '.');
-    language != "mlir"
-        && (!is_label || is_sentence || words.first().is_some_and(|word| word.key.is_empty()))
-}
-
 /// `body` without the `>` marks of block quotes.
 pub(crate) fn unquoted(body: &str) -> &str {
     body.trim_start_matches(['>', ' ', '\t'])
-}
-
-fn word(text: &str, offset: usize) -> FenceWord {
-    let (key, value) = text.split_once('=').map_or((text, None), |(key, value)| (key, Some(value)));
-    let unquote = |value: &str| {
-        let inner = ['"', '\''].iter().find_map(|&q| value.strip_prefix(q)?.strip_suffix(q));
-        inner.unwrap_or(value).to_owned()
-    };
-    FenceWord {
-        key: key.to_lowercase(),
-        value: value.map(unquote),
-        range: offset..offset + text.len(),
-    }
 }
 
 fn run_length(text: &str, mark: u8) -> usize {
@@ -180,19 +147,37 @@ fn is_language(word: &str) -> bool {
         && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-_".contains(&byte))
 }
 
-fn opening(text: &str, line: &Line) -> Option<(Range<usize>, Place)> {
+/// `body` without the list markers and quote marks that it starts with, in any order.
+fn inside_containers(body: &str) -> (&str, Place) {
+    let (mut rest, mut place) = (body, Place::Alone);
+    loop {
+        if rest.starts_with('>') {
+            (rest, place) = (unquoted(rest), Place::Quoted);
+        } else if let Some(length) = lines::list_marker(rest) {
+            rest = &rest[length..];
+            if place == Place::Alone {
+                place = Place::AfterListMarker;
+            }
+        } else {
+            return (rest, place);
+        }
+    }
+}
+
+fn opening(text: &str, line: &Line, next: Option<&Line>) -> Option<(Range<usize>, Place)> {
     let body = line.of(text);
-    let (rest, place) = match lines::list_marker(body) {
-        Some(length) => (&body[length..], Place::AfterListMarker),
-        None if body.starts_with('>') => (unquoted(body), Place::Quoted),
-        None => (body, Place::Alone),
-    };
+    let (rest, place) = inside_containers(body);
     if rest.starts_with("```") || rest.starts_with("~~~") {
         let mark = rest.as_bytes()[0];
         let length = run_length(rest, mark);
         let start = line.body_end - rest.len();
-        return (mark == b'~' || !rest[length..].contains('`'))
-            .then_some((start..start + length, place));
+        // With more backticks on the line it is a code span, unless the next line closes it.
+        let is_block = mark == b'~'
+            || !rest[length..].contains('`')
+            || place == Place::Alone
+                && !rest[length..].contains("```")
+                && next.is_some_and(|next| next.of(text).starts_with("``` "));
+        return is_block.then_some((start..start + length, place));
     }
     // "Example: ```mlir". Without the colon it may be the end of a code span, or talk of fences.
     let (before, language) = body.split_once("```")?;
@@ -210,10 +195,12 @@ fn close(text: &str, lines: &[Line], fence: &mut RawFence) {
     let mut malformed: Option<(usize, Range<usize>)> = None;
     // Blocks that this one shows as its content, such as an example in a TableGen listing.
     let mut shown = 0;
+    let quotes = text[lines[fence.first].body..fence.marks.start].matches('>').count();
     for (index, line) in lines.iter().enumerate().skip(fence.first + 1) {
         let mut body = line.of(text);
         if fence.place == Place::Quoted {
-            if !body.starts_with('>') {
+            let marks = &body[..body.len() - unquoted(body).len()];
+            if marks.matches('>').count() < quotes {
                 // CommonMark ends the block with its quote, and loses nothing.
                 fence.closing = Closing::Closed;
                 return;

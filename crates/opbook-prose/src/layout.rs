@@ -1,10 +1,12 @@
 //! Removes the margin of a description and straightens its fences.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use opbook_source::Text;
 
 use crate::fence::{self, Closing, Fence, Place, RawFence};
+use crate::fence_line;
 use crate::lines::{self, Line};
 
 /// A text laid out as its author meant it, and how each raw line got there.
@@ -200,7 +202,7 @@ impl Writer<'_> {
             Place::Alone | Place::Quoted => {}
         }
         let info = raw[fence.marks.end..opening.end].trim_start();
-        let spills = fence.place != Place::Quoted && fence::is_content(info);
+        let spills = fence.place != Place::Quoted && fence_line::is_content(info);
         if spills {
             opening.end = fence.marks.end;
         }
@@ -214,11 +216,15 @@ impl Writer<'_> {
             self.text.push_str("\n");
         }
         let info = &raw[fence.marks.end..opening.end];
-        let (language, words) = fence::read_info(info, marks + fence.marks.len());
-        let (content, closer) = match fence.place {
+        let (language, words) = fence_line::read(info, marks + fence.marks.len());
+        let (mut content, closer) = match fence.place {
             Place::Quoted => self.quoted_content(fence),
             _ => self.content(fence, indent.max(base), base),
         };
+        if fence_line::is_directive(info) {
+            let options = content.split_inclusive('\n').take_while(|line| line.starts_with(':'));
+            content = content.slice(options.map(str::len).sum()..content.len());
+        }
         self.fences.push(Fence {
             index: self.fences.len() + 1,
             language,
@@ -229,6 +235,7 @@ impl Writer<'_> {
             closer,
             closing: fence.closing,
             opens_mid_line: fence.place == Place::AfterText,
+            holds_mlir: OnceLock::new(),
         });
     }
 
@@ -281,7 +288,9 @@ impl Writer<'_> {
 
     /// A quote ends its block for CommonMark as well, so the lines stay as they are.
     fn quoted_content(&mut self, fence: &RawFence) -> (Text, Range<usize>) {
-        let prefix = fence.marks.start - self.lines[fence.first].body;
+        // List markers before the first `>` are indentation on the lines that follow.
+        let before = &self.raw[self.lines[fence.first].body..fence.marks.start];
+        let prefix = before.len() - before.find('>').unwrap_or(0);
         let mut content = Text::at(self.raw.home());
         for index in fence.first + 1..=fence.last {
             let line = self.lines[index];

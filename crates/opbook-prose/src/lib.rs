@@ -2,11 +2,16 @@
 //!
 //! [`Prose`] removes the indentation that a `.td` file adds, finds the fenced blocks, and keeps
 //! every position mapped to its source. It knows nothing of what is done with them.
+//!
+//! This crate is internal to opbook, and changes freely.
 
+mod anchors;
 mod coverage;
 mod edit;
 mod fence;
+mod fence_line;
 mod flaws;
+mod hugo;
 mod layout;
 mod lines;
 mod links;
@@ -19,14 +24,18 @@ use std::sync::OnceLock;
 use opbook_source::Text;
 use pulldown_cmark::{Event, Options, Parser};
 
+pub use anchors::{Flavor, Slugs, slug};
 pub use coverage::{Coverage, OpCoverage, undocumented_arguments};
 pub use edit::{Change, replace};
-pub use fence::{Closing, Fence, FenceWord};
-pub use flaws::{Flaw, FlawKind};
-pub use links::{Links, Target, slug};
-pub use outline::{Inline, InlineKind, Run, RunKind};
+pub use fence::{Closing, Fence};
+pub use fence_line::FenceWord;
+pub use flaws::{Flaw, FlawKind, cells};
+pub use hugo::{HugoObstacle, HugoObstacleKind};
+pub use links::{Links, Target};
+pub use outline::{Inline, InlineKind, Run, RunKind, Table};
 pub use published::{Misreading, MisreadingKind};
 
+use anchors::Anchors;
 use layout::Layout;
 use outline::Outline;
 
@@ -37,6 +46,7 @@ pub struct Prose {
     layout: Layout,
     outline: OnceLock<Outline>,
     flaws: OnceLock<Vec<Flaw>>,
+    anchors: OnceLock<Anchors>,
 }
 
 impl Prose {
@@ -105,6 +115,32 @@ impl Prose {
         &self.outline().runs
     }
 
+    /// The Markdown tables, in order.
+    pub fn tables(&self) -> &[Table] {
+        &self.outline().tables
+    }
+
+    /// The run that holds `offset`.
+    pub fn run_at(&self, offset: usize) -> Option<&Run> {
+        let after = self.runs().partition_point(|run| run.range.end <= offset);
+        self.runs().get(after).filter(|run| run.range.start <= offset)
+    }
+
+    /// Whether `offset` lies among the words of a run, and not in code or HTML.
+    pub fn is_plain_text(&self, offset: usize) -> bool {
+        self.run_at(offset).is_some_and(|run| {
+            let after = run.inlines.partition_point(|inline| inline.range.end <= offset);
+            let inline = run.inlines.get(after).filter(|inline| inline.range.start <= offset);
+            inline.is_some_and(|inline| inline.kind == InlineKind::Text)
+        })
+    }
+
+    fn is_indented_code(&self, offset: usize) -> bool {
+        let blocks = &self.outline().indented_code;
+        let after = blocks.partition_point(|block| block.end <= offset);
+        blocks.get(after).is_some_and(|block| block.start <= offset)
+    }
+
     /// Where blocks and inline markup first nest deeper than `limit`.
     pub fn nested_beyond(&self, limit: usize) -> Option<Range<usize>> {
         self.outline().first_at_depth.get(limit).map(|&start| {
@@ -134,15 +170,23 @@ impl Prose {
     }
 
     fn mended(&self) -> Option<Prose> {
-        let changes: Vec<&Change> = self.flaws().iter().flat_map(|flaw| &flaw.changes).collect();
+        let mut changes: Vec<&Change> = self.flaws().iter().flat_map(|it| &it.changes).collect();
+        changes.dedup();
         (!changes.is_empty()).then(|| {
             let text = edit::apply(self.text(), changes);
-            Prose::new(Layout::without_margin(&text, self.is_file()))
+            let mut layout = Layout::without_margin(&text, self.is_file());
+            let mut old = self.fences().iter().peekable();
+            let has_new_fences = layout.fences.len() > old.len();
+            for fence in &mut layout.fences {
+                let same = old.next_if(|old| !has_new_fences || *old.content == *fence.content);
+                fence.index = same.map_or(0, |old| old.index);
+            }
+            Prose::new(layout)
         })
     }
 
     fn new(layout: Layout) -> Prose {
-        Prose { layout, outline: OnceLock::new(), flaws: OnceLock::new() }
+        Prose { layout, outline: OnceLock::new(), flaws: OnceLock::new(), anchors: OnceLock::new() }
     }
 
     fn outline(&self) -> &Outline {

@@ -5,7 +5,7 @@ use opbook_source::nearest;
 use pulldown_cmark::{BrokenLink, CowStr};
 use rustc_hash::FxHashMap;
 
-use crate::{Prose, RunKind};
+use crate::{Prose, slug};
 
 /// Resolves link destinations against a model. Building it reads every name, so keep one.
 pub struct Links<'m> {
@@ -29,12 +29,6 @@ pub enum Target<'m> {
     Missing {
         suggestion: Option<&'m str>,
     },
-}
-
-/// The anchor that GitHub and Hugo give to a heading with this text.
-pub fn slug(heading: &str) -> String {
-    let kept = heading.trim().chars().filter(|&c| c.is_alphanumeric() || "-_ ".contains(c));
-    kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
 }
 
 impl<'m> Links<'m> {
@@ -150,17 +144,6 @@ impl<'m> Links<'m> {
         let best =
             found.filter_map(|target| Some((rank(target)?, target))).min_by_key(|(rank, _)| *rank);
         best.map_or(Target::Unknown, |(_, target)| target.clone())
-    }
-}
-
-impl Prose {
-    /// The [`slug`] of each heading.
-    pub fn anchors(&self) -> Vec<String> {
-        let headings = self.runs().iter().filter(|run| run.kind == RunKind::Heading);
-        let words = |run: &crate::Run| {
-            run.inlines.iter().map(|it| &self.text()[it.range.clone()]).collect::<String>()
-        };
-        headings.map(|run| slug(&words(run))).collect()
     }
 }
 

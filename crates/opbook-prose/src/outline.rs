@@ -54,16 +54,20 @@ pub(crate) struct Outline {
     pub(crate) fenced_code: Vec<Range<usize>>,
     pub(crate) html_blocks: Vec<Range<usize>>,
     pub(crate) tables: Vec<Table>,
+    /// Each emphasis, with the number of signs at either end.
+    pub(crate) emphasis: Vec<(Range<usize>, usize)>,
     /// Where each depth of nesting is first reached.
     pub(crate) first_at_depth: Vec<usize>,
 }
 
+/// A Markdown table. Its cells are the runs within it.
 #[derive(Clone, Debug)]
-pub(crate) struct Table {
+pub struct Table {
     pub(crate) start: usize,
     pub(crate) columns: usize,
+    pub header: Range<usize>,
     /// Without the header.
-    pub(crate) rows: Vec<Range<usize>>,
+    pub rows: Vec<Range<usize>>,
 }
 
 impl Outline {
@@ -128,11 +132,12 @@ impl Builder {
                 self.verbatim = true;
                 return self.inline(InlineKind::Autolink, range);
             }
-            Tag::Emphasis
-            | Tag::Strong
-            | Tag::Strikethrough
-            | Tag::Link { .. }
-            | Tag::Image { .. } => {
+            Tag::Emphasis | Tag::Strong => {
+                let width = if tag == Tag::Strong { 2 } else { 1 };
+                self.outline.emphasis.push((range.clone(), width));
+                return self.run(range);
+            }
+            Tag::Strikethrough | Tag::Link { .. } | Tag::Image { .. } => {
                 return self.run(range);
             }
             Tag::CodeBlock(kind) => {
@@ -148,9 +153,13 @@ impl Builder {
             Tag::Heading { .. } => self.kind = Some(RunKind::Heading),
             Tag::TableCell => self.kind = Some(RunKind::Cell),
             Tag::Table(alignments) => {
-                let table =
-                    Table { start: range.start, columns: alignments.len(), rows: Vec::new() };
-                self.outline.tables.push(table);
+                let (start, columns) = (range.start, alignments.len());
+                self.outline.tables.push(Table { start, columns, header: range, rows: Vec::new() });
+            }
+            Tag::TableHead => {
+                if let Some(table) = self.outline.tables.last_mut() {
+                    table.header = range;
+                }
             }
             Tag::TableRow => {
                 if let Some(table) = self.outline.tables.last_mut() {

@@ -74,7 +74,9 @@ impl Prose {
         let irregular = raw_fences
             .iter()
             .any(|fence| fence.place == Place::AfterText || fence.closing == Closing::Malformed);
-        if irregular || written().any(|(_, placed)| placed.margin != width) {
+        // A line that is indented with no-break spaces has no depth that could be kept.
+        let has_odd_blanks = written().any(|(line, _)| line.of(raw).starts_with(char::is_whitespace));
+        if irregular || has_odd_blanks || written().any(|(_, placed)| placed.margin != width) {
             return None;
         }
         let model = written().find(|(line, placed)| !placed.hanging && line.indent == width);

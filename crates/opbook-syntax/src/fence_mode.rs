@@ -28,12 +28,13 @@ pub struct BadWord {
     pub suggestion: Option<&'static str>,
 }
 
-const WORDS: [&str; 5] = ["ignore", "invalid", "under", "run", "after"];
-
 /// What site generators let an author put after the language.
 const SITE_WORDS: &str = "caption copy filename highlight hl_lines id linenos linenostart linenums showlinenumbers title";
 
 impl FenceMode {
+    /// The words that opbook reads.
+    pub const WORDS: [&'static str; 5] = ["ignore", "invalid", "under", "run", "after"];
+
     /// Reads the words after a fence's language, each a key in lower case and what follows its `=`.
     ///
     /// Options for site generators, such as `{linenos=true}` and `title="…"`, are passed over.
@@ -61,11 +62,11 @@ impl FenceMode {
                     under = Some((pipeline, bad("`under=` goes only with `invalid`".into())));
                     continue;
                 }
-                _ if WORDS.contains(&key) => return Err(bad(format!("`{key}` takes no value"))),
+                _ if Self::WORDS.contains(&key) => return Err(bad(format!("`{key}` takes no value"))),
                 _ if SITE_WORDS.split(' ').any(|word| word == key) => continue,
                 _ => {
                     let bad = bad(format!("`{key}` is not a fence word"));
-                    return Err(BadWord { suggestion: nearest(key, WORDS), ..bad });
+                    return Err(BadWord { suggestion: nearest(key, Self::WORDS), ..bad });
                 }
             };
             match &chosen {

@@ -1,7 +1,8 @@
 //! Columns that are aligned with blanks, which Markdown joins into a paragraph.
 
-use std::ops::Range;
+use opbook_source::Safety;
 
+use super::table::{block_around, drawing, is_plain_table, table, table_in_place};
 use super::{Flaw, FlawKind};
 use crate::lines::{self, Line};
 use crate::{Change, InlineKind, Prose, Run, RunKind};
@@ -10,7 +11,8 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
     let text = prose.text().as_str();
     for run in prose.runs().iter().filter(|run| run.kind == RunKind::Paragraph) {
         let written = &text[run.range.clone()];
-        if !written.contains("  ") && !written.contains('\t') || written.contains("$$") {
+        let has_gaps = written.contains("  ") || written.contains('\t');
+        if !has_gaps || written.contains("$$") || written.contains("<br") {
             continue;
         }
         let start = lines::start_of(text, run.range.start);
@@ -22,8 +24,11 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
             let (count, columns) = aligned_from(text, &rows[first..]);
             let table = &rows[first..first + count];
             if is_table(table, &columns) {
-                flaws.push(flaw(text, table, &columns, run));
-                first += count;
+                let flaw = flaw(prose, table, &columns, run);
+                // A drawing takes in the lines around it, which are then dealt with.
+                let end = flaw.changes.iter().map(|change| change.range.end).max().unwrap_or(0);
+                first += count.max(rows[first..].partition_point(|row| row.line.start < end));
+                flaws.push(flaw);
             } else {
                 first += count.max(2) - 1;
             }
@@ -149,7 +154,8 @@ fn is_table(rows: &[Row], columns: &[Column]) -> bool {
             || rows.len() >= 3 && columns.iter().all(|&at| gaps(at).all(|gap| gap >= 2)))
 }
 
-fn flaw(text: &str, rows: &[Row], columns: &[Column], run: &Run) -> Flaw {
+fn flaw(prose: &Prose, rows: &[Row], columns: &[Column], run: &Run) -> Flaw {
+    let text = prose.text().as_str();
     let range = rows[0].line.body..rows[rows.len() - 1].line.body_end;
     let mut cells: Vec<Vec<&str>> = rows.iter().map(|row| row.cells(text, columns)).collect();
     let is_sign = |cell: &&str| {
@@ -163,19 +169,25 @@ fn flaw(text: &str, rows: &[Row], columns: &[Column], run: &Run) -> Flaw {
         // No row is a header, so the lines only keep their breaks.
         let ends = rows.iter().map(|row| row.line).filter(|line| line.body_end < run.range.end);
         let changes = ends.map(|line| Change::new(line.body_end..line.end, "\\")).collect();
-        return Flaw { kind: FlawKind::AlignedLines, range, changes, safe: false };
+        return Flaw { kind: FlawKind::AlignedLines, range, changes, safety: Safety::Unsafe };
     }
     let mut replaced = range.clone();
     if let Some((header, start)) = ruled_header(text, run, rows[0].line, columns) {
         cells.insert(0, header);
         replaced.start = start;
     }
+    let count = cells.len();
     cells.retain(|row| !row.iter().all(|cell| cell.chars().all(|c| "-= ".contains(c))));
-    if cells.is_empty() {
-        return Flaw { kind: FlawKind::AlignedColumns, range, changes: Vec::new(), safe: false };
+    let is_ruled = replaced.start < range.start || cells.len() < count;
+    // Padded lines next to the rows show that the layout is more than these columns.
+    let is_all = block_around(text, run, range.clone()).iter().all(|line| {
+        (replaced.start..replaced.end).contains(&line.body) || !line.of(text).contains("   ")
+    });
+    if !is_all || !is_plain_table(&cells, is_ruled) {
+        return drawing(prose, run, range);
     }
     let changes = vec![table_in_place(text, replaced, run, &table(&cells))];
-    Flaw { kind: FlawKind::AlignedColumns, range, changes, safe: true }
+    Flaw { kind: FlawKind::AlignedColumns, range, changes, safety: Safety::Safe }
 }
 
 /// The header above a line such as `---- ----`, which Markdown takes for a rule.
@@ -196,42 +208,3 @@ fn ruled_header<'t>(
     (cells.len() == columns.len() + 1).then_some((cells, header.body))
 }
 
-/// The lines of a Markdown table whose first row is the header.
-pub(super) fn table(rows: &[Vec<&str>]) -> Vec<String> {
-    let escape = |cell: &&str| cell.replace("\\|", "|").replace('|', "\\|");
-    let mut rows: Vec<Vec<String>> =
-        rows.iter().map(|row| row.iter().map(escape).collect()).collect();
-    let width = |at: usize| rows.iter().filter_map(|row| Some(row.get(at)?.chars().count())).max();
-    let widths: Vec<usize> = (0..).map_while(width).map(|width| width.max(3)).collect();
-    rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-    let line = |row: &Vec<String>| {
-        let cell = |(at, &width): (usize, &usize)| {
-            let cell = row.get(at).map_or("", String::as_str);
-            format!("| {cell}{} ", " ".repeat(width - cell.chars().count()))
-        };
-        widths.iter().enumerate().map(cell).collect::<String>() + "|"
-    };
-    rows.iter().map(line).collect()
-}
-
-/// Puts `table` in place of the lines of `range`, set off from the rest of their paragraph.
-pub(super) fn table_in_place(
-    text: &str,
-    range: Range<usize>,
-    run: &Run,
-    table: &[String],
-) -> Change {
-    let indent =
-        " ".repeat(lines::width(&text[lines::start_of(text, run.range.start)..run.range.start]));
-    let mut new = indent.clone() + &table.join(&format!("\n{indent}"));
-    let mut start = lines::start_of(text, range.start);
-    if start > 0 && !text[..start].ends_with("\n\n") {
-        // Starting at the line end before leaves no blanks on the new empty line.
-        start -= 1;
-        new.insert_str(0, "\n\n");
-    }
-    if range.end < run.range.end {
-        new.push('\n');
-    }
-    Change::new(start..range.end, new)
-}

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use opbook_source::Safety;
 use rustc_hash::FxHashSet;
 
 use super::{Flaw, FlawKind};
@@ -37,6 +38,7 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
         .filter_map(|(range, _)| text[range.clone()].strip_prefix("</").map(name))
         .collect();
     let shortcodes = shortcodes(text);
+    let has_layout = ["table", "ul", "ol", "dl"].iter().any(|name| closed.contains(*name));
     for (range, inline) in tags {
         let after = shortcodes.partition_point(|inside| inside.start <= range.start);
         if shortcodes[..after].last().is_some_and(|inside| range.start < inside.end) {
@@ -49,12 +51,22 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
             || tag.ends_with("/>")
             || tag.contains("=\"") && !is_attached(text, range.start)
             || text[..range.start].ends_with("{{")
-            || closed.contains(&name)
-            || STANDALONE.contains(&name.as_str());
-        if !deliberate {
+            || closed.contains(&name);
+        if deliberate {
+            continue;
+        }
+        if !STANDALONE.contains(&name.as_str()) {
             flaws.push(swallowed(text, range, FlawKind::SwallowedTag, inline));
+        } else if inline && !has_layout && is_parameter(text, &range, &name) {
+            flaws.push(swallowed(text, range, FlawKind::ParameterTag, inline));
         }
     }
+}
+
+/// Whether an element that needs no end tag stands as in "a ptr<p> value", inside a sentence.
+fn is_parameter(text: &str, tag: &Range<usize>, name: &str) -> bool {
+    let ends_word = text[tag.end..].starts_with([' ', ',', '.', ';', ')']);
+    is_attached(text, tag.start) && ends_word && !matches!(name, "br" | "hr" | "wbr")
 }
 
 /// What stands inside Hugo's paired shortcodes, such as `{{< highlight >}}`, and is no Markdown.
@@ -89,7 +101,8 @@ fn tags_of_block(
             let Some(length) = rest.find("-->") else {
                 let changes = vec![Change::insert(start, "\\")];
                 let kind = FlawKind::UnclosedComment;
-                return flaws.push(Flaw { kind, range: start..start + 4, changes, safe: false });
+                let range = start..start + 4;
+                return flaws.push(Flaw { kind, range, changes, safety: Safety::Unsafe });
             };
             at = start + length;
         } else if rest[1..].starts_with(|c: char| c.is_ascii_alphabetic() || "/?!".contains(c)) {
@@ -107,7 +120,7 @@ fn swallowed(text: &str, range: Range<usize>, kind: FlawKind, inline: bool) -> F
         None if !inline => vec![Change::new(range.start..range.start + 1, "&lt;")],
         None => vec![Change::insert(range.start, "\\")],
     };
-    Flaw { kind, range, changes, safe: true }
+    Flaw { kind, range, changes, safety: Safety::Safe }
 }
 
 /// The word that a tag is part of, such as `!llvm.ptr<f32>`, if it can be set as code.

@@ -1,5 +1,7 @@
 //! Sentences that are indented so far that they become a code block.
 
+use opbook_source::Safety;
+
 use super::{Flaw, FlawKind};
 use crate::lines::{self, Line};
 use crate::{Change, Prose};
@@ -32,7 +34,7 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
             kind: FlawKind::IndentedProse,
             range: first.range(),
             changes,
-            safe: false,
+            safety: Safety::Unsafe,
         });
     }
 }

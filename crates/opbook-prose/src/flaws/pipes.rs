@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::aligned::{table, table_in_place};
-use super::{Flaw, FlawKind};
+use opbook_source::Safety;
+
+use super::table::{drawing, is_plain_table, table, table_in_place};
+use super::{Flaw, FlawKind, fenced};
 use crate::lines::{self, Line};
 use crate::outline::Table;
 use crate::{Change, Prose, Run, RunKind};
@@ -15,10 +17,10 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
     }
     for table in &prose.outline().tables {
         let found = table.rows.iter().filter_map(|row| surplus(text, row, table.columns));
-        let (safe, mut others): (Vec<_>, Vec<_>) = found.partition(|flaw| flaw.safe);
+        let (safe, mut others): (Vec<_>, Vec<_>) = found.partition(|flaw| flaw.safety == Safety::Safe);
         if others.len() > 1 {
             // With several such rows it is the header that is wrong.
-            others[0].changes = widened(text, table);
+            others[0].changes = boxed(prose, table).unwrap_or_else(|| widened(text, table));
             others.truncate(1);
         }
         flaws.extend(safe.into_iter().chain(others));
@@ -27,13 +29,13 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
         let lines: Vec<Line> = lines::split(text, run.range.clone()).collect();
         let is_row = |line: &Line| is_border(line.of(text)) || cells(text, line.range()).len() >= 2;
         for rows in lines.chunk_by(|a, b| is_row(a) && is_row(b)).filter(|rows| rows.len() >= 2) {
-            flaws.extend(unseen(text, rows, run));
+            flaws.extend(unseen(prose, rows, run));
         }
     }
 }
 
-/// The cells of a row, untrimmed. As on GitHub, a pipe inside code ends a cell too.
-fn cells(text: &str, row: Range<usize>) -> Vec<Range<usize>> {
+/// The cells of a table's row, untrimmed. As on GitHub, a pipe inside code ends a cell too.
+pub fn cells(text: &str, row: Range<usize>) -> Vec<Range<usize>> {
     let line = text[row.clone()].trim_end();
     let mut cells = Vec::new();
     let mut start = 0;
@@ -75,8 +77,16 @@ fn surplus(text: &str, row: &Range<usize>, header: usize) -> Option<Flaw> {
         kind: FlawKind::SurplusCells { header, row: cells.len() },
         range: lost[0].start..lost[lost.len() - 1].end,
         changes: pipes.into_iter().map(|at| Change::insert(at, "\\")).collect(),
-        safe,
+        safety: if safe { Safety::Safe } else { Safety::Unsafe },
     })
+}
+
+/// A fence around a table with a border above it, whose cells may span columns.
+fn boxed(prose: &Prose, table: &Table) -> Option<Vec<Change>> {
+    let text = prose.text().as_str();
+    let start = lines::start_of(text, lines::start_of(text, table.start).checked_sub(1)?);
+    let block: Vec<Line> = lines::split(text, start..table.rows.last()?.end).collect();
+    is_border(block.first()?.of(text)).then(|| vec![fenced(prose, &block, "text")])
 }
 
 /// Gives the header as many cells as the longest row has.
@@ -90,7 +100,8 @@ fn widened(text: &str, table: &Table) -> Vec<Change> {
 }
 
 /// Rows that stand in a paragraph, if they were plainly meant as a table.
-fn unseen(text: &str, lines: &[Line], run: &Run) -> Option<Flaw> {
+fn unseen(prose: &Prose, lines: &[Line], run: &Run) -> Option<Flaw> {
+    let text = prose.text().as_str();
     let split =
         |line: &Line| cells(text, line.range()).into_iter().map(|cell| text[cell].trim()).collect();
     let rows: Vec<Vec<&str>> =
@@ -110,6 +121,12 @@ fn unseen(text: &str, lines: &[Line], run: &Run) -> Option<Flaw> {
         return None;
     };
     let range = lines[0].body..lines[lines.len() - 1].body_end;
+    // The boxes of a drawing have a border around them, and those of a table one inside as well.
+    let is_ruled = lines[1..lines.len() - 1].iter().any(|line| is_border(line.of(text)));
+    let is_mismatched = matches!(kind, FlawKind::MismatchedDelimiterRow { .. });
+    if !is_mismatched && !is_plain_table(&rows, is_ruled) {
+        return Some(drawing(prose, run, range));
+    }
     let after_marker = !text[lines::start_of(text, range.start)..range.start].trim().is_empty();
     let changes = if after_marker {
         Vec::new()
@@ -117,6 +134,7 @@ fn unseen(text: &str, lines: &[Line], run: &Run) -> Option<Flaw> {
         vec![table_in_place(text, range.clone(), run, &table(&rows))]
     };
     // A colon in the row of dashes aligns its column, which the new table would not.
-    let safe = even && !after_marker && !(is_border(second) && second.contains(':'));
-    Some(Flaw { kind, range, changes, safe })
+    let loses_alignment = is_border(second) && second.contains(':');
+    let is_sure = is_plain_table(&rows, true) && !loses_alignment;
+    Some(Flaw { kind, range, changes, safety: if is_sure { Safety::Safe } else { Safety::Unsafe } })
 }

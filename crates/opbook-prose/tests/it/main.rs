@@ -1,6 +1,8 @@
+mod anchors;
 mod coverage;
 mod edits;
 mod fences;
+mod hugo;
 mod layout;
 mod links;
 mod repair;

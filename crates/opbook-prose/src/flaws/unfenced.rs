@@ -1,0 +1,112 @@
+//! MLIR that stands outside any fence.
+
+use std::ops::Range;
+
+use opbook_source::Safety;
+use opbook_syntax::{Kind, lex};
+
+use super::{Flaw, FlawKind, fenced, is_sentence};
+use crate::lines::{self, Line};
+use crate::{Prose, fence};
+
+pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
+    let text = prose.text().as_str();
+    if !text.contains(['%', '@']) {
+        return;
+    }
+    // A stretch of lines ends at a fence.
+    let mut start = 0;
+    let fences = prose.fences().iter().map(|fence| fence.range.clone());
+    for fence in fences.chain(std::iter::once(text.len()..text.len())) {
+        if text[start..fence.start].contains(['%', '@']) {
+            let lines: Vec<Line> = lines::split(text, start..fence.start).collect();
+            find_in(prose, &lines, flaws);
+        }
+        start = fence.end;
+    }
+}
+
+fn find_in(prose: &Prose, lines: &[Line], flaws: &mut Vec<Flaw>) {
+    let text = prose.text().as_str();
+    let (mut next, mut done) = (0, 0);
+    while let Some(line) = lines.get(next) {
+        next += 1;
+        if !starts_statement(line.of(text)) {
+            continue;
+        }
+        let is_indented = prose.is_indented_code(line.body);
+        let comments = lines[done..next - 1].iter().rev().take_while(|it| it.of(text).starts_with("//"));
+        let first = next - 1 - comments.count();
+        // A sentence may wrap so that one of its lines starts like a statement.
+        let stands_apart = first == 0
+            || lines[first - 1].is_blank()
+            || lines[first - 1].of(text).ends_with([':', '.']);
+        if !stands_apart || !(is_indented || prose.is_plain_text(line.body)) {
+            continue;
+        }
+        let (count, is_whole) = extent(text, &lines[first..]);
+        let block = &lines[first..first + count.max(next - first)];
+        (next, done) = (first + block.len(), first + block.len());
+        let range: Range<usize> = block[0].body..block[block.len() - 1].body_end;
+        if !fence::is_mlir(&text[range.clone()]) {
+            continue;
+        }
+        let (kind, safety) = match (is_indented, is_whole) {
+            (true, _) => (FlawKind::IndentedIr, Safety::Unsafe),
+            (false, true) => (FlawKind::UnfencedIr, Safety::Safe),
+            (false, false) => (FlawKind::UnfencedIr, Safety::Unsafe),
+        };
+        flaws.push(Flaw { kind, range, changes: vec![fenced(prose, block, "mlir")], safety });
+    }
+}
+
+/// `%a = farm.sow …` or `farm.sow %a …`, with no backtick that would make it a sentence about IR.
+fn starts_statement(line: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
+    let op = match line.split_once('=') {
+        Some((results, op)) if line.starts_with('%') => {
+            if !results.split(',').all(|it| it.trim().starts_with('%') && !it.trim().contains(' ')) {
+                return false;
+            }
+            op.trim_start()
+        }
+        _ => line,
+    };
+    let op = op.trim_start_matches('"');
+    let (name, rest) = op.split_at(op.find(|c| !is_part(c)).unwrap_or(op.len()));
+    let is_name = name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.split_once('.').is_some_and(|(dialect, op)| dialect.len() > 1 && op.len() > 1);
+    let has_operand = rest.trim_start_matches(['"', '(', ' ']).starts_with(['%', '@']);
+    let code = line.split("//").next().unwrap_or(line);
+    is_name && (line.starts_with('%') || has_operand) && !code.contains('`') && !is_sentence(code)
+}
+
+/// How many of `lines` are IR, and whether it is plain that the IR ends there.
+fn extent(text: &str, lines: &[Line]) -> (usize, bool) {
+    let mut depth = 0;
+    let mut count = 0;
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
+        let body = line.of(text);
+        let code = body.split("//").next().unwrap_or(body).trim_end();
+        let is_adjacent = index == count;
+        let goes_on = is_adjacent
+            && (line.indent > lines[0].indent
+                || body.starts_with([':', '{', '(', '%', '^', '}'])
+                || body.starts_with("->")
+                || body.starts_with("...")
+                || body.starts_with("return"));
+        let is_ir = starts_statement(body) || code.is_empty() || depth > 0 || goes_on;
+        if !is_ir || is_sentence(code) || code.contains('`') {
+            return (count, depth == 0 && (!is_adjacent || is_sentence(body)));
+        }
+        for token in lex(code).0 {
+            match token.kind {
+                Kind::Punctuation('{' | '(' | '[') => depth += 1,
+                Kind::Punctuation('}' | ')' | ']') => depth -= 1,
+                _ => {}
+            }
+        }
+        count = index + 1;
+    }
+    (count, depth == 0)
+}

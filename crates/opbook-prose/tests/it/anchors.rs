@@ -1,0 +1,33 @@
+use opbook_prose::{Flavor, Prose, Slugs};
+
+const HEADINGS: [&str; 7] = ["--deep", "Föö a b_c & l x", "A  b", "A  b", "1. x.y (z)", "!!!", "a - b"];
+
+/// The expected anchors are those that Hugo 0.168 and Python-Markdown 3 wrote.
+#[test]
+fn slugs_are_those_of_the_generators() {
+    for (flavor, expected) in [
+        (Flavor::Hugo, "--deep föö-a-b_c--l-x a--b a--b-1 1-xy-z heading a---b"),
+        (Flavor::Mkdocs, "-deep foo-a-b_c-l-x a-b a-b_1 1-xy-z _1 a-b_2"),
+    ] {
+        let mut slugs = Slugs::new(flavor);
+        assert_eq!(HEADINGS.map(|heading| slugs.unique(heading)).join(" "), expected);
+    }
+}
+
+#[test]
+fn an_anchor_exists_in_its_own_flavor() {
+    let text = "## :octicons-sun-16: Sowing\n\n(rows)=\n## `--deep` &amp; wide\n\n<a id=\"Own\"></a>\n";
+    let prose = Prose::markdown(&text.into());
+    for (anchor, flavors) in [
+        ("sowing", "mkdocs"),
+        ("--deep--wide", "github hugo sphinx"),
+        ("deep-wide", "sphinx"),
+        ("rows", "sphinx"),
+        ("own", "github hugo mkdocs sphinx"),
+        ("reaping", ""),
+    ] {
+        let having = Flavor::ALL.into_iter().filter(|&it| prose.has_anchor(anchor, Some(it)));
+        assert_eq!(having.map(Flavor::name).collect::<Vec<_>>().join(" "), flavors, "{anchor}");
+        assert_eq!(prose.has_anchor(anchor, None), !flavors.is_empty());
+    }
+}
