@@ -52,7 +52,7 @@ def Tosa_PadOp : Tosa_PureOp<"pad"> {
     Padding never crops. An amount of -1 passes the verifier, and shape inference
     leaves its axis as `?`, but TOSA forbids it, so it neither validates nor runs:
 
-    ```mlir invalid under=tosa-validate{strict-op-spec-alignment}
+    ```mlir invalid under=tosa-validate{strict-op-spec-alignment=true}
     %sides = tosa.const_shape {values = dense<[-1, 2, 3, 4]> : tensor<4xindex>}
         : () -> !tosa.shape<4>
     %fill = "tosa.const"() {values = dense<0.0> : tensor<1xf32>} : () -> tensor<1xf32>

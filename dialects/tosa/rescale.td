@@ -140,7 +140,7 @@ def Tosa_RescaleOp : Tosa_PureOp<"rescale"> {
     Only validation refuses a mode that is not in the table, such as 32 bits to
     unsigned bytes:
 
-    ```mlir invalid under=tosa-validate{strict-op-spec-alignment}
+    ```mlir invalid under=tosa-validate{strict-op-spec-alignment=true}
     %m = "tosa.const"() {values = dense<1073741824> : tensor<1xi32>} : () -> tensor<1xi32>
     %s = "tosa.const"() {values = dense<31> : tensor<1xi8>} : () -> tensor<1xi8>
     %in_zp = "tosa.const"() {values = dense<0> : tensor<1xi32>} : () -> tensor<1xi32>

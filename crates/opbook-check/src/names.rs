@@ -1,6 +1,6 @@
 //! Everything in a model that prose can name, indexed for the rules about words.
 
-use opbook_ods::{Definition, Model, Op};
+use opbook_ods::{Definition, Model, Op, Pass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::words::folded;
@@ -10,6 +10,9 @@ pub(crate) struct Names<'m> {
     things: FxHashSet<String>,
     /// Ops by the [`passages`] that they open with, and the dialect.
     by_passage: FxHashMap<(&'m str, String), Vec<&'m Op>>,
+    passes: FxHashMap<&'m str, &'m Pass>,
+    /// The options of all passes.
+    options: FxHashSet<&'m str>,
 }
 
 impl<'m> Names<'m> {
@@ -49,7 +52,19 @@ impl<'m> Names<'m> {
             }
         }
         things.extend(traits.into_iter().map(folded));
-        Names { things, by_passage }
+        let passes = model.passes.iter().map(|pass| (pass.argument.as_str(), &**pass)).collect();
+        let options = model.passes.iter().flat_map(|it| &it.options).map(|it| &*it.argument);
+        Names { things, by_passage, passes, options: options.collect() }
+    }
+
+    /// By its name in a pipeline.
+    pub(crate) fn pass(&self, name: &str) -> Option<&'m Pass> {
+        self.passes.get(name).copied()
+    }
+
+    /// Whether any pass has this option.
+    pub(crate) fn is_option(&self, name: &str) -> bool {
+        self.options.contains(name)
     }
 
     /// Whether something other than an argument has this folded name.

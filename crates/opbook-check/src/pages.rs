@@ -4,38 +4,24 @@ use std::path::{Path, PathBuf};
 
 use opbook_prose::Prose;
 use opbook_source::{Cache, FileKind, FileSystem};
-use rustc_hash::FxHashSet;
 
 /// Lists each folder and reads each page once. Nothing is read until a link needs it.
 pub(crate) struct Pages<'f> {
     fs: &'f dyn FileSystem,
     listings: Cache<PathBuf, Vec<PathBuf>>,
-    anchors: Cache<PathBuf, Option<Anchors>>,
-}
-
-/// The places in one text that a link can name.
-pub(crate) struct Anchors(FxHashSet<String>);
-
-impl Anchors {
-    pub(crate) fn of(prose: &Prose) -> Anchors {
-        let mut anchors: FxHashSet<String> = prose.anchors().into_iter().collect();
-        for (open, close) in [("id=\"", '"'), ("name=\"", '"'), ("{#", '}')] {
-            let named = prose.text().split(open).skip(1).filter_map(|rest| rest.split_once(close));
-            anchors.extend(named.map(|(name, _)| name.to_lowercase()));
-        }
-        Anchors(anchors)
-    }
-
-    pub(crate) fn has(&self, anchor: &str) -> bool {
-        // Repeated headings are numbered.
-        let first = anchor.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-');
-        anchor.is_empty() || [anchor, first].iter().any(|it| self.0.contains(&it.to_lowercase()))
-    }
+    pages: Cache<PathBuf, Option<Prose>>,
+    /// By folder, the lines of its files that may name pages which a build writes.
+    mentions: Cache<PathBuf, Vec<String>>,
 }
 
 impl<'f> Pages<'f> {
     pub(crate) fn new(fs: &'f dyn FileSystem) -> Pages<'f> {
-        Pages { fs, listings: Cache::default(), anchors: Cache::default() }
+        Pages {
+            fs,
+            listings: Cache::default(),
+            pages: Cache::default(),
+            mentions: Cache::default(),
+        }
     }
 
     /// The files beside `file`, and those under the nearest `docs` folder above it within its
@@ -63,14 +49,49 @@ impl<'f> Pages<'f> {
             .as_slice()
     }
 
-    /// Those of the page at `path`, if it is Markdown.
-    pub(crate) fn anchors(&self, path: &Path) -> Option<&Anchors> {
+    /// The page at `path`, if it is Markdown.
+    pub(crate) fn page(&self, path: &Path) -> Option<&Prose> {
         path.extension().filter(|&extension| extension == "md")?;
-        let read = || {
-            let text = self.fs.read_text(path).ok()?;
-            Some(Anchors::of(&Prose::markdown(&text.as_str().into())))
+        let read = || Some(Prose::markdown(&self.fs.read_text(path).ok()?.as_str().into()));
+        self.pages.get(path, read).as_ref()
+    }
+
+    /// Whether the project says that its build writes the page at `link` from `file`: the site's
+    /// navigation lists it, or Git is told to ignore it.
+    pub(crate) fn is_written_by_build(&self, file: &Path, link: &str) -> bool {
+        let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+        let mut target = file.parent().unwrap_or(&file).to_owned();
+        for part in link.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            if part == ".." {
+                target.pop();
+            } else {
+                target.push(part);
+            }
+        }
+        for folder in target.ancestors().skip(1) {
+            let inside = target.strip_prefix(folder).unwrap_or(&target).to_string_lossy();
+            let inside = format!("/{}/", inside.replace('\\', "/"));
+            if self.mentions(folder).iter().any(|it| names(it, &inside)) {
+                return true;
+            }
+            if self.fs.exists(&folder.join(".git")) {
+                break;
+            }
+        }
+        false
+    }
+
+    /// The patterns of a folder's `.gitignore`, and the pages in its `mkdocs.yml`.
+    fn mentions(&self, folder: &Path) -> &[String] {
+        let read = |name: &str| self.fs.read_text(&folder.join(name)).unwrap_or_default();
+        let list = || {
+            let ignored = read(".gitignore");
+            let patterns = ignored.lines().map(str::trim).filter(|it| !it.starts_with(['#', '!']));
+            let site = read("mkdocs.yml") + &read("mkdocs.yaml");
+            let pages = site.split([' ', '\n', '\r', '"', '\'']).filter(|it| it.ends_with(".md"));
+            patterns.chain(pages).map(str::to_owned).collect()
         };
-        self.anchors.get(path, read).as_ref()
+        self.mentions.get(folder, list).as_slice()
     }
 
     /// Links to folders are not followed, so that there is no loop.
@@ -85,4 +106,11 @@ impl<'f> Pages<'f> {
             }
         }
     }
+}
+
+/// Whether `pattern` is whole parts of `path`, which starts and ends with a slash. A pattern for all
+/// the files of a folder, such as `dialects/*.md`, counts as that folder.
+fn names(pattern: &str, path: &str) -> bool {
+    let pattern = pattern.trim_end_matches("*.md").trim_matches(['/', '*']);
+    !pattern.is_empty() && path.contains(&format!("/{pattern}/"))
 }

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use opbook_ods::{Definition, Model, Op};
 use opbook_project::Project;
-use opbook_prose::{Change, Flaw, Links, Misreading, Prose, replace};
-use opbook_source::{Diagnostic, FileId, Sources, Span, Text};
+use opbook_prose::{Change, Flavor, Flaw, Links, Misreading, Prose, replace};
+use opbook_source::{Diagnostic, FileId, Safety, Sources, Span, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -150,6 +150,16 @@ impl<'m> Subject<'m> {
             .filter(|doc| matches!(doc.role, Role::Description | Role::Method(_) | Role::Group))
     }
 
+    /// The texts that are published as Markdown, inline or in blocks. The summary of a type or an
+    /// attribute is also the text of verifier errors, and the help of an option is printed as it is.
+    pub(crate) fn markdown(&self) -> impl Iterator<Item = &Doc> {
+        self.docs.iter().filter(|doc| match doc.role {
+            Role::Help => false,
+            Role::Summary => self.op().is_some(),
+            _ => true,
+        })
+    }
+
     /// The name in its `def`.
     pub(crate) fn span(&self) -> Option<Span> {
         self.definition?.origin().span
@@ -170,7 +180,7 @@ impl Doc {
         self.prose.runs().iter().map(|run| words::tokens(self.text(), run))
     }
 
-    /// `finding` with the changes of `flaw` as its fix, if they are safe.
+    /// `finding` with the changes of `flaw` as its fix.
     pub(crate) fn mendable(
         &self,
         cx: &Context<'_>,
@@ -178,7 +188,8 @@ impl Doc {
         title: &str,
         flaw: &Flaw,
     ) -> Diagnostic {
-        if flaw.safe { self.fixable(cx, finding, title, &flaw.changes) } else { finding }
+        let title = if flaw.adds_fence() { "put the lines in a fence" } else { title };
+        self.with_changes(cx, finding, title, &flaw.changes, flaw.safety)
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -190,7 +201,7 @@ impl Doc {
         finding(self.prose.text().locate(range), message)
     }
 
-    /// `finding` with a fix, if all of `changes` can be made in the source.
+    /// `finding` with a safe fix, if all of `changes` can be made in the source.
     pub(crate) fn fixable(
         &self,
         cx: &Context<'_>,
@@ -198,17 +209,31 @@ impl Doc {
         title: &str,
         changes: &[Change],
     ) -> Diagnostic {
+        self.with_changes(cx, finding, title, changes, Safety::Safe)
+    }
+
+    /// `finding` with a fix, if all of `changes` can be made in the source.
+    pub(crate) fn with_changes(
+        &self,
+        cx: &Context<'_>,
+        finding: Diagnostic,
+        title: &str,
+        changes: &[Change],
+        safety: Safety,
+    ) -> Diagnostic {
         let edit = |change: &Change| {
             replace(cx.sources, self.prose.text(), change.range.clone(), &change.replacement)
         };
-        match changes.iter().map(edit).collect::<Option<Vec<_>>>() {
-            Some(edits) if !edits.is_empty() => finding.with_fix(title, edits),
-            _ => finding,
+        let edits = changes.iter().map(edit).collect::<Option<Vec<_>>>().unwrap_or_default();
+        match safety {
+            _ if edits.is_empty() => finding,
+            Safety::Safe => finding.with_fix(title, edits),
+            Safety::Unsafe => finding.with_unsafe_fix(title, edits),
         }
     }
 }
 
-/// A finding whose rule, item and severity the frame fills in. A rule that is not sure of one
+/// A finding whose rule, item and severity the caller of the rule fills in. A rule that is not sure of one
 /// lowers its severity to a note.
 pub(crate) fn finding(span: Option<Span>, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("", span, message)
@@ -223,6 +248,11 @@ impl<'m> Context<'m> {
             names: OnceLock::new(),
             pages: Pages::new(scope.sources.file_system()),
         }
+    }
+
+    /// What publishes the project's Markdown, if the configuration says.
+    pub(crate) fn flavor(&self) -> Option<Flavor> {
+        self.project.config().site.flavor.as_deref().and_then(Flavor::named)
     }
 
     pub(crate) fn pages(&self) -> &Pages<'m> {

@@ -171,7 +171,8 @@ fn python_markdown_slug(heading: &str) -> String {
 
 /// The `id` that a heading has in Sphinx's HTML.
 fn docutils_id(heading: &str) -> String {
-    let letters: String = heading.chars().flat_map(char::to_lowercase).map(without_accent).collect();
+    let letters: String =
+        heading.chars().flat_map(char::to_lowercase).map(without_accent).collect();
     let words = letters.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
     let id = words.collect::<Vec<_>>().join("-");
     id.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-').to_owned()

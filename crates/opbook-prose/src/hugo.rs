@@ -44,9 +44,10 @@ impl Prose {
         // Braces that open the line are Pandoc's or MyST's, so the text is not meant for Hugo.
         let word = word?;
         let changes = match flags {
-            Some(ends) => {
-                ends.into_iter().map(|end| Change::insert(start + open + 1 + end, "=true")).collect()
-            }
+            Some(ends) => ends
+                .into_iter()
+                .map(|end| Change::insert(start + open + 1 + end, "=true"))
+                .collect(),
             // Empty attributes come first, and Hugo reads no further.
             None if !word.key.starts_with('{') => vec![Change::insert(word.range.start, "{} ")],
             None => Vec::new(),

@@ -75,7 +75,8 @@ impl Prose {
             .iter()
             .any(|fence| fence.place == Place::AfterText || fence.closing == Closing::Malformed);
         // A line that is indented with no-break spaces has no depth that could be kept.
-        let has_odd_blanks = written().any(|(line, _)| line.of(raw).starts_with(char::is_whitespace));
+        let has_odd_blanks =
+            written().any(|(line, _)| line.of(raw).starts_with(char::is_whitespace));
         if irregular || has_odd_blanks || written().any(|(_, placed)| placed.margin != width) {
             return None;
         }

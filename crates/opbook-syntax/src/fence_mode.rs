@@ -62,7 +62,9 @@ impl FenceMode {
                     under = Some((pipeline, bad("`under=` goes only with `invalid`".into())));
                     continue;
                 }
-                _ if Self::WORDS.contains(&key) => return Err(bad(format!("`{key}` takes no value"))),
+                _ if Self::WORDS.contains(&key) => {
+                    return Err(bad(format!("`{key}` takes no value")));
+                }
                 _ if SITE_WORDS.split(' ').any(|word| word == key) => continue,
                 _ => {
                     let bad = bad(format!("`{key}` is not a fence word"));

@@ -10,7 +10,7 @@ use opbook_ods::{Definition, Origin};
 use opbook_project::Project;
 use opbook_prose::Fence;
 use opbook_source::{Diagnostic, Span, Verdict};
-use opbook_syntax::{FenceMode, Known};
+use opbook_syntax::FenceMode;
 use opbook_synth::Synthesizer;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -49,7 +49,7 @@ pub(crate) fn check(
     found: &mut Vec<Diagnostic>,
 ) -> Vec<Example> {
     let context = opbook_dialects::context(project);
-    let blocks: Vec<_> = cx.subjects.par_iter().flat_map_iter(|it| blocks(it, &context)).collect();
+    let blocks: Vec<_> = cx.subjects.par_iter().flat_map_iter(blocks).collect();
     let namesakes = namesakes(project);
     let context_of = |block: &Block| {
         let dialect = block.subject.definition.and_then(Definition::dialect);
@@ -82,11 +82,11 @@ pub(crate) fn check(
             unverified: outcome.unverified,
         }
     };
-    let verdicts =
+    let verdicts: Vec<_> =
         blocks.iter().zip(opbook_examples::check(&examples, judges)).map(record).collect();
     let synthesizer = Synthesizer::new(&context, settings.tool.as_deref().map(|tool| tool as _));
     help::offer(cx, &context, &synthesizer, found);
-    crate::rules::rejected_value::check(cx, &context, &synthesizer, found);
+    crate::rules::check_with_judges(cx, &context, &verdicts, found);
     verdicts
 }
 
@@ -98,21 +98,13 @@ fn namesakes(project: &Arc<Project>) -> FxHashMap<&Origin, opbook_ir::Context> {
     shared.map(|it| (&it.origin, opbook_dialects::context_preferring(project, it))).collect()
 }
 
-fn blocks<'b>(subject: &'b Subject<'b>, context: &opbook_ir::Context) -> Vec<Block<'b>> {
-    let is_example = |fence: &&Fence| match &*fence.language {
-        "mlir" => true,
-        "" => opbook_syntax::holds_mlir(&fence.content, &|name| match name {
-            Known::Dialect(name) => context.dialect(name).is_some(),
-            Known::Op(name) => context.definition(name).is_some(),
-        }),
-        _ => false,
-    };
+fn blocks<'b>(subject: &'b Subject<'b>) -> Vec<Block<'b>> {
     let doc = subject.description();
     let block = |(position, fence): (usize, &'b Fence)| {
         let words = fence.words.iter().map(|word| (&*word.key, word.value.as_deref()));
         Block { subject, doc, fence, mode: FenceMode::parse(words), has_previous: position > 0 }
     };
-    doc.prose.fences().iter().filter(is_example).enumerate().map(block).collect()
+    doc.prose.fences().iter().filter(|it| it.looks_like_mlir()).enumerate().map(block).collect()
 }
 
 impl<'b> Block<'b> {

@@ -51,7 +51,8 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         }
         for flaw in doc.prose.flaws().iter().filter(|flaw| flaw.kind == FlawKind::IndentedProse) {
             let help = "indent it by less than four columns, or use a fence if it is code";
-            found.push(doc.finding(flaw.range.clone(), MESSAGE).with_help(help));
+            let finding = doc.finding(flaw.range.clone(), MESSAGE).with_help(help);
+            found.push(doc.mendable(cx, finding, "remove the indentation", flaw));
         }
     }
 }

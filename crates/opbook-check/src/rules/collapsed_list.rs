@@ -38,19 +38,26 @@ let description = [{
     check: Some(check),
 };
 
-fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
+fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     for doc in subject.blocks() {
         let flaws = doc.prose.flaws();
         for flaw in flaws.iter().filter(|flaw| flaw.kind == FlawKind::AlignedLines) {
-            found.push(joined(doc, flaw.range.clone()));
+            found.push(doc.mendable(
+                cx,
+                joined(doc, flaw.range.clone()),
+                "keep the line ends",
+                flaw,
+            ));
         }
         for run in doc.prose.runs().iter().filter(|run| run.kind == RunKind::Paragraph) {
             let next = flaws.partition_point(|flaw| flaw.range.start < run.range.start);
             let mut within =
                 flaws[next..].iter().take_while(|flaw| flaw.range.start < run.range.end);
-            if !within
-                .any(|flaw| matches!(flaw.kind, FlawKind::AlignedLines | FlawKind::AlignedColumns))
-            {
+            let is_reported = within.any(|flaw| {
+                use FlawKind::*;
+                matches!(flaw.kind, AlignedLines | AlignedColumns | Drawing | UnfencedIr)
+            });
+            if !is_reported {
                 found.extend(items(doc.text(), run).map(|range| joined(doc, range)));
             }
         }
@@ -82,7 +89,11 @@ fn items(text: &str, run: &Run) -> Option<Range<usize>> {
     let lines = starts.map(|start| {
         let line = text[start..].lines().next().unwrap_or("");
         let body = line.trim_start_matches([' ', '>']);
-        (start + line.len() - body.len()..start + line.len(), marker(body))
+        let is_broken = ["<br>", "<br/>", "<br />"]
+            .iter()
+            .any(|tag| line.trim_end().ends_with(tag) || text[..start].trim_end().ends_with(tag));
+        let marker = if is_broken { None } else { marker(body) };
+        (start + line.len() - body.len()..start + line.len(), marker)
     });
     let lines: Vec<_> = lines.collect();
     let marked: Vec<_> = lines

@@ -13,8 +13,8 @@ pub(crate) static RULE: Rule = Rule {
     explanation: r#"
 Markdown joins the lines of a paragraph and squeezes their blanks, so columns that line up in the
 source become one run of words on the page. The same happens to a table drawn with `+---+`, and to
-one that lacks the row of dashes under its header. The fix writes a Markdown table whose header is
-the first row; for a drawing, use a fence instead.
+one that lacks the row of dashes under its header. The fix writes a Markdown table where the first
+row is plainly a header, and puts anything else, such as a matrix or a drawing, in a fence.
 "#,
     bad: r#"
 let description = [{
@@ -43,6 +43,9 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
                     "these aligned lines render as one paragraph",
                     "write a Markdown table, or put them in a fence",
                 ),
+                FlawKind::Drawing => {
+                    ("these aligned lines render as one paragraph", "put them in a fence")
+                }
                 FlawKind::MissingDelimiterRow => (
                     "these rows render as one paragraph",
                     "put a row such as `|---|---|` under the header",

@@ -61,7 +61,11 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
 }
 
 /// "The `exp` operation takes…" in the description of `exp2`.
-fn other_subject(cx: &Context<'_>, subject: &Subject<'_>, op: &Op) -> Option<Diagnostic> {
+pub(super) fn other_subject(
+    cx: &Context<'_>,
+    subject: &Subject<'_>,
+    op: &Op,
+) -> Option<Diagnostic> {
     let doc = subject.description();
     let tokens = doc.tokens().next()?;
     let start =

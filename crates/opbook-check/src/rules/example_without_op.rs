@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use opbook_ods::Op;
+use opbook_prose::Fence;
 use opbook_source::Diagnostic;
 
 use crate::scope::{Context, Subject, finding};
@@ -40,7 +41,9 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let Some(op) = subject.op() else { return };
     let doc = subject.description();
     let fences = doc.prose.fences();
-    if fences.iter().any(|fence| code_names(&fence.content).any(|(_, name)| is_own(op, name))) {
+    // What a fence takes from a test is not in the text.
+    let is_filled = |fence: &Fence| fence.words.iter().any(|word| word.key == "from");
+    if fences.iter().any(|fence| is_filled(fence) || shows(op, &fence.content)) {
         return;
     }
     let examples = || fences.iter().filter(|fence| fence.looks_like_mlir());
@@ -81,8 +84,11 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
 }
 
 /// With or without its dialect, which a region may supply.
-fn is_own(op: &Op, name: &str) -> bool {
-    name == op.name || name == op.mnemonic()
+fn shows(op: &Op, code: &str) -> bool {
+    // Only the generic form can spell a name such as `farm.muck-out`.
+    code_names(code).any(|(_, name)| name == op.name || name == op.mnemonic())
+        || code.contains(&format!("\"{}\"", op.name))
+        || op.name.contains('-') && code.contains(&op.name)
 }
 
 fn acts_on_ir(op: &Op) -> bool {

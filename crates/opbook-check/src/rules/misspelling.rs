@@ -1,7 +1,7 @@
 //! The rule `misspelling`.
 
 use opbook_prose::Change;
-use opbook_source::Diagnostic;
+use opbook_source::{Diagnostic, Safety};
 
 use crate::scope::{Context, Doc, Subject};
 use crate::typos;
@@ -15,7 +15,8 @@ pub(crate) static RULE: Rule = Rule {
     explanation: r#"
 Only words on a list of known misspellings are reported, so jargon passes. Code, names, capitalised
 words inside a sentence and words that the dialects use as names are left alone. To accept a word,
-list it under `words` in the configuration.
+list it under `words` in the configuration. Where the typo is as near to another word as to
+the listed one, as "involed" is to "invoked" and "involved", the fix is unsafe.
 "#,
     bad: r#"
 let description = [{
@@ -82,22 +83,20 @@ fn typo(
     {
         return None;
     }
-    let finding = doc.finding(
-        token.range.clone(),
-        format!("`{word}` is a misspelling of {}", listed(corrections.iter().copied(), "or")),
-    );
-    Some(match corrections[..] {
-        [only] => {
-            let right = cased_like(word, only);
-            doc.fixable(
-                cx,
-                finding,
-                &format!("write `{right}`"),
-                &[Change::new(token.range.clone(), &right)],
-            )
-        }
-        _ => finding,
-    })
+    let mut readings: Vec<String> = corrections.iter().map(|&it| it.to_owned()).collect();
+    if let [listed] = corrections[..] {
+        readings.extend(typos::other_readings(&lower, listed));
+    }
+    let choices = listed(readings.iter().map(String::as_str), "or");
+    let finding =
+        doc.finding(token.range.clone(), format!("`{word}` is a misspelling of {choices}"));
+    if corrections.len() > 1 {
+        return Some(finding);
+    }
+    let right = cased_like(word, corrections[0]);
+    let safety = if readings.len() == 1 { Safety::Safe } else { Safety::Unsafe };
+    let change = Change::new(token.range.clone(), &right);
+    Some(doc.with_changes(cx, finding, &format!("write `{right}`"), &[change], safety))
 }
 
 fn doubled(
@@ -142,9 +141,6 @@ fn doubled(
     } else {
         first.range.end..second.range.end
     };
-    Some(if is_sure {
-        doc.fixable(cx, finding, "remove one", &[Change::new(surplus, "")])
-    } else {
-        finding
-    })
+    let safety = if is_sure { Safety::Safe } else { Safety::Unsafe };
+    Some(doc.with_changes(cx, finding, "remove one", &[Change::new(surplus, "")], safety))
 }

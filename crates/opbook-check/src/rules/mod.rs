@@ -8,15 +8,17 @@ mod collapsed_table;
 mod copied_text;
 mod encoding;
 mod example_without_op;
+mod house_styles;
 mod indented_fence;
 mod long_line;
+mod lost_markup;
 mod missing_description;
 mod missing_example;
 mod missing_summary;
 mod misspelling;
 mod phrase;
 mod ragged_table;
-pub(crate) mod rejected_value;
+mod rejected_value;
 pub(crate) mod stale_baseline;
 pub(crate) mod stale_lowering;
 mod stale_name;
@@ -27,13 +29,22 @@ mod unclosed_fence;
 mod undocumented_argument;
 mod unknown_enum_case;
 pub(crate) mod unknown_fence_word;
+mod unknown_name;
 pub(crate) mod unknown_pass;
 pub(crate) mod unknown_rule;
 pub(crate) mod unread_definitions;
 pub(crate) mod unsafe_pipeline;
+mod wrong_claim;
+mod wrong_grammar;
 pub(crate) mod wrong_result;
+mod wrong_table;
 
-use crate::Rule;
+use opbook_judge::Embedded;
+use opbook_source::Diagnostic;
+use opbook_synth::Synthesizer;
+
+use crate::scope::Context;
+use crate::{Example, Rule};
 
 /// In the order of the reference.
 pub(crate) static RULES: &[&Rule] = &[
@@ -44,6 +55,7 @@ pub(crate) static RULES: &[&Rule] = &[
     &unknown_pass::RULE,
     &unsafe_pipeline::RULE,
     &rejected_value::RULE,
+    &wrong_table::RULE,
     &collapsed_table::RULE,
     &unclosed_fence::RULE,
     &indented_fence::RULE,
@@ -52,7 +64,11 @@ pub(crate) static RULES: &[&Rule] = &[
     &collapsed_list::RULE,
     &accidental_code_block::RULE,
     &stray_backtick::RULE,
+    &lost_markup::RULE,
     &stale_name::RULE,
+    &unknown_name::RULE,
+    &wrong_claim::RULE,
+    &wrong_grammar::RULE,
     &unknown_enum_case::RULE,
     &copied_text::RULE,
     &example_without_op::RULE,
@@ -70,3 +86,18 @@ pub(crate) static RULES: &[&Rule] = &[
     &long_line::RULE,
     &summary_style::RULE,
 ];
+
+/// Runs the rules that need a judge or the verdicts on the examples, whose findings are in `found`.
+pub(crate) fn check_with_judges(
+    cx: &Context<'_>,
+    context: &opbook_ir::Context,
+    examples: &[Example],
+    found: &mut Vec<Diagnostic>,
+) {
+    let embedded = Embedded(context);
+    let synthesizer = Synthesizer::new(context, cx.settings.tool.as_deref().map(|tool| tool as _));
+    house_styles::attach(cx, found);
+    rejected_value::check(cx, context, &synthesizer, found);
+    wrong_table::check(cx, &embedded, &synthesizer, found);
+    wrong_grammar::check(cx, examples, found);
+}

@@ -1,7 +1,7 @@
 //! The rule `phrase`.
 
 use opbook_prose::Change;
-use opbook_source::Diagnostic;
+use opbook_source::{Diagnostic, Safety};
 
 use crate::scope::{Context, Doc, Subject};
 use crate::words::{Token, TokenKind, cased_like};
@@ -82,7 +82,11 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
             for (index, token) in tokens.iter().enumerate() {
                 let mut candidates = by_letter[letter(token.text)].iter();
                 found.extend(candidates.find_map(|&(phrase, right, is_banned)| {
-                    let last = &tokens[index + spelt(phrase, &tokens[index..])? - 1];
+                    let end = index + spelt(phrase, &tokens[index..])?;
+                    if !is_banned && is_right_before(phrase, tokens.get(end)) {
+                        return None;
+                    }
+                    let last = &tokens[end - 1];
                     Some(report(
                         cx,
                         doc,
@@ -94,6 +98,15 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
             }
         }
     }
+}
+
+/// "Reaping consists in cutting" and "as followed by" are good English.
+fn is_right_before(phrase: &str, next: Option<&Token<'_>>) -> bool {
+    next.is_some_and(|next| match phrase {
+        "consists in" => next.text.ends_with("ing") || next.text.ends_with("ly"),
+        "as followed" => next.is("by"),
+        _ => false,
+    })
 }
 
 fn letter(text: &str) -> usize {
@@ -149,5 +162,7 @@ fn report(
         right.contains(" the ") && doc.text()[..range.start].trim_end().ends_with("the");
     let changes = (is_plain && !repeats && !follows_the)
         .then(|| Change::new(range, cased_like(written, right)));
-    doc.fixable(cx, finding.with_help(&title), &title, changes.as_slice())
+    let has_other_reading = !is_banned && matches!(phrase, "consists in" | "other then");
+    let safety = if has_other_reading { Safety::Unsafe } else { Safety::Safe };
+    doc.with_changes(cx, finding.with_help(&title), &title, changes.as_slice(), safety)
 }

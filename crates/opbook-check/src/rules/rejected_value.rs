@@ -2,20 +2,20 @@
 
 use std::ops::Range;
 
-use opbook_judge::Embedded;
+use opbook_judge::{Embedded, Judge};
 use opbook_ods::{Enum, Op, Slot};
 use opbook_prose::RunKind;
-use opbook_source::Diagnostic;
+use opbook_source::{Diagnostic, Severity};
 use opbook_synth::{Claim, Synthesizer};
 use rayon::prelude::*;
 
 use crate::scope::{Context, Doc, Role, Subject};
-use crate::words::{Token, TokenKind, folded, listed, sentences};
+use crate::words::{Token, TokenKind, folded, listed, parts, sentences, singular};
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {
     name: "rejected-value",
-    summary: "an enum value that the description offers and the verifier refuses",
+    summary: "an enum value that the description offers and the verifier refuses, or the reverse",
     level: Level::Deny,
     explanation: r#"
 Each case that a description offers for an enum attribute is put into a valid instance of the op.
@@ -25,6 +25,11 @@ constraints of its definition.
 
 Prose that says a value is not allowed, or allowed only on some condition, is no offer. A refusal
 that names a condition, such as a type or another attribute, is not reported.
+
+Restrictions are tested too. "`release` must not be used" is a warning if the verifier takes
+`release` while it refuses another case. In text that several ops share, "a read must not use
+`release`" holds for the read alone. Where only C++ knows the cases and there is no `--opt`, a note
+says that they were not checked.
 "#,
     bad: r#"
 let arguments = (ins ConfinedAttr<Farm_SeasonAttr, [IntMaxValue<1>]>:$season);
@@ -95,6 +100,31 @@ const DENIALS: &[&str] = &[
 const CONDITIONS: &[&str] =
     &["if", "when", "unless", "since", "under", "future", "will", "would", "unlike", "whereas"];
 
+/// Denials that forbid a value, where the others may only say what it does not do.
+const PROHIBITIONS: &[&str] = &[
+    "must",
+    "never",
+    "cannot",
+    "can't",
+    "invalid",
+    "illegal",
+    "forbidden",
+    "disallowed",
+    "prohibited",
+    "allowed",
+    "permitted",
+    "rejected",
+];
+
+/// What an op's documentation says about the cases of one attribute.
+#[derive(Default)]
+struct Statements<'s> {
+    /// Where each case is first offered, unless the text also restricts it.
+    offered: Vec<Mention<'s>>,
+    /// Where a case is forbidden without any condition.
+    forbidden: Vec<Mention<'s>>,
+}
+
 /// A word of the prose that names a case.
 struct Mention<'s> {
     case: usize,
@@ -111,75 +141,125 @@ pub(crate) fn check<'c>(
     if cx.settings.level(&RULE) == Level::Allow {
         return;
     }
-    let offered = cx.subjects.par_iter().flat_map_iter(|subject| {
+    let stated = cx.subjects.par_iter().flat_map_iter(|subject| {
         let attributes = subject
             .op()
             .into_iter()
             .flat_map(|op| (0..op.attributes.len()).map(move |at| (op, at)));
         attributes
-            .map(move |(op, at)| (op, at, offers(subject, op, &op.attributes[at])))
-            .filter(|(.., it)| !it.is_empty())
+            .map(move |(op, at)| (op, at, statements(cx, subject, op, &op.attributes[at])))
+            .filter(|(.., it)| !it.offered.is_empty() || !it.forbidden.is_empty())
     });
-    let (mut claims, mut mentions) = (Vec::new(), Vec::new());
-    for (op, attribute, offers) in offered.collect::<Vec<_>>() {
-        if let Some(op) = context.definition(&op.name).filter(|it| it.origin == op.origin) {
-            claims.push(Claim { op, attribute, cases: offers.iter().map(|it| it.case).collect() });
-            mentions.push(offers);
+    let mut claims = Vec::new();
+    let mut texts = Vec::new();
+    for (op, attribute, stated) in stated.collect::<Vec<_>>() {
+        let Some(op) = context.definition(&op.name).filter(|it| it.origin == op.origin) else {
+            continue;
+        };
+        let mut cases: Vec<usize> = stated.offered.iter().map(|it| it.case).collect();
+        if !stated.forbidden.is_empty() {
+            // Any case that is refused shows that the verifier looks at the attribute.
+            let all = op.attributes[attribute].constraint.enumeration.iter();
+            cases = all.flat_map(|it| 0..it.cases.len()).collect();
         }
+        found.extend(unchecked(cx, context, op, attribute, &stated));
+        claims.push(Claim { op, attribute, cases });
+        texts.push(stated);
     }
+    let mut last_claim = None;
     for refused in synthesizer.refused_cases(&claims) {
         let Claim { op, attribute, .. } = claims[refused.claim];
         let slot = &op.attributes[attribute];
-        let mention = mentions[refused.claim].iter().find(|it| it.case == refused.case);
-        let Some((mention, enumeration)) = mention.zip(slot.constraint.enumeration.as_ref()) else {
-            continue;
-        };
+        let Some(enumeration) = &slot.constraint.enumeration else { continue };
         let keyword = |case: usize| enumeration.cases[case].keyword.as_str();
-        let message = format!(
-            "`{}` refuses `{}` for `{}`, but its description offers it",
-            op.name,
-            keyword(refused.case),
-            slot.name
-        );
-        let span = mention.doc.prose.text().locate(mention.range.clone()).or(op.origin.span);
-        let mut finding = Diagnostic::error(RULE.name, span, message).with_item(&op.name);
-        let judge = if refused.judge == Embedded::NAME {
-            "the verifier".into()
-        } else {
-            format!("`{}`", refused.judge)
+        let judge = match refused.judge.as_str() {
+            Embedded::NAME => "the verifier".into(),
+            tool => format!("`{tool}`"),
         };
-        finding.notes.push(format!("{judge} says: {}", refused.message));
-        found.push(finding.with_help(format!(
-            "it takes {}",
-            listed(refused.accepted.iter().map(|&it| keyword(it)), "and")
-        )));
+        let help =
+            format!("it takes {}", listed(refused.accepted.iter().map(|&it| keyword(it)), "and"));
+        let Statements { offered, forbidden } = &texts[refused.claim];
+        if let Some(mention) = offered.iter().find(|it| it.case == refused.case) {
+            let message = format!(
+                "`{}` refuses `{}` for `{}`, but its description offers it",
+                op.name,
+                keyword(refused.case),
+                slot.name
+            );
+            let finding = mention.finding(Severity::Error, op, message);
+            found.push(
+                finding.with_note(format!("{judge} says: {}", refused.message)).with_help(&help),
+            );
+        }
+        if last_claim.replace(refused.claim) == Some(refused.claim) {
+            continue;
+        }
+        for mention in forbidden.iter().filter(|it| refused.accepted.contains(&it.case)) {
+            let message = format!(
+                "`{}` takes `{}` for `{}`, but its description forbids it",
+                op.name,
+                keyword(mention.case),
+                slot.name
+            );
+            let note = format!(
+                "{judge} refuses `{}`, so it does check the attribute",
+                keyword(refused.case)
+            );
+            found.push(
+                mention.finding(Severity::Warning, op, message).with_note(note).with_help(&help),
+            );
+        }
     }
 }
 
-/// Where each case is first offered for `slot`, unless the text also restricts it.
-fn offers<'s>(subject: &'s Subject<'_>, op: &Op, slot: &Slot) -> Vec<Mention<'s>> {
-    let Some(enumeration) = &slot.constraint.enumeration else { return Vec::new() };
-    let is_twin = |other: &&Slot| {
-        other.name != slot.name
-            && other.constraint.enumeration.as_ref().is_some_and(|it| it.name == enumeration.name)
-    };
+impl Mention<'_> {
+    fn finding(&self, severity: Severity, op: &Op, message: String) -> Diagnostic {
+        let span = self.doc.prose.text().locate(self.range.clone()).or(op.origin.span);
+        Diagnostic::new(severity, RULE.name, span, message).with_item(&op.name)
+    }
+}
+
+/// A note, if only the op's C++ could tell whether the text is right.
+fn unchecked(
+    cx: &Context<'_>,
+    context: &opbook_ir::Context,
+    op: &Op,
+    attribute: usize,
+    stated: &Statements<'_>,
+) -> Option<Diagnostic> {
+    let has_tool = cx.settings.tool.as_deref().is_some_and(|tool| tool.knows(&op.dialect.name));
+    if has_tool || !op.has_cpp_verifier || context.has_native_verifier(&op.name) {
+        return None;
+    }
+    let name = &op.attributes[attribute].name;
+    let message =
+        format!("the values given for `{name}` were not checked against the C++ verifier");
+    let finding =
+        stated.offered.iter().chain(&stated.forbidden).next()?.finding(Severity::Note, op, message);
+    Some(finding.with_help("`--opt` has the project's own tool check them"))
+}
+
+fn statements<'s>(
+    cx: &Context<'_>,
+    subject: &'s Subject<'_>,
+    op: &Op,
+    slot: &Slot,
+) -> Statements<'s> {
+    let mut stated = Statements::default();
+    let Some(enumeration) = &slot.constraint.enumeration else { return stated };
+    let is_twin = |other: &&Slot| other.name != slot.name && holds(other, enumeration);
     let twins: Vec<&Slot> = op.attributes.iter().filter(is_twin).collect();
     let is_own = |doc: &Doc| {
         doc.role == Role::Argument
             && doc.prose.text().home().is_some()
             && doc.prose.text().home() == slot.description.home()
     };
-    let (mut offered, mut restricted) = (Vec::<Mention<'s>>::new(), Vec::new());
+    let mut restricted = Vec::new();
     for doc in subject.docs.iter().filter(|doc| doc.role == Role::Description || is_own(doc)) {
         // What introduces a list holds for its items.
         let mut introduction: Vec<Token<'_>> = Vec::new();
-        for (run, tokens) in doc
-            .prose
-            .runs()
-            .iter()
-            .zip(doc.tokens())
-            .filter(|(run, _)| run.kind == RunKind::Paragraph)
-        {
+        let runs = doc.prose.runs().iter().zip(doc.tokens());
+        for (run, tokens) in runs.filter(|(run, _)| run.kind == RunKind::Paragraph) {
             let lead = if run.list.is_some() { &introduction[..] } else { &[] };
             let names = |slot: &Slot| {
                 lead.iter().chain(&tokens).any(|it| folded(it.text) == folded(&slot.name))
@@ -188,27 +268,28 @@ fn offers<'s>(subject: &'s Subject<'_>, op: &Op, slot: &Slot) -> Vec<Mention<'s>
                 is_own(doc) || twins.is_empty() || names(slot) && !twins.iter().any(|it| names(it));
             for sentence in sentences(&tokens) {
                 for clause in sentence.chunk_by(|before, next| !starts_clause(before, next)) {
-                    let cases: Vec<(usize, &Token<'_>)> = clause
-                        .iter()
-                        .filter_map(|it| Some((case_of(enumeration, it, doc)?, it)))
-                        .collect();
-                    let is_item = !lead.is_empty()
-                        && cases
-                            .first()
-                            .is_some_and(|(_, it)| it.range.start <= tokens[0].range.start + 1);
-                    let is_series = cases.len() > 1 && has(clause, &["or"]);
-                    if denies(clause)
-                        || denies(lead)
-                        || is_conditional(sentence)
-                        || is_conditional(lead)
-                    {
-                        restricted.extend(cases.iter().map(|(case, _)| *case));
-                    } else if is_meant && (is_item || is_series || has(clause, OFFERS)) {
-                        offered.extend(cases.iter().map(|(case, it)| Mention {
-                            case: *case,
+                    let mention = |token: &Token<'_>| {
+                        Some(Mention {
+                            case: case_of(enumeration, token, doc)?,
                             doc,
-                            range: it.range.clone(),
-                        }));
+                            range: token.range.clone(),
+                        })
+                    };
+                    let mentions: Vec<Mention<'s>> = clause.iter().filter_map(mention).collect();
+                    let Some(first) = mentions.first() else { continue };
+                    let is_item =
+                        !lead.is_empty() && first.range.start <= tokens[0].range.start + 1;
+                    let is_series = mentions.len() > 1 && has(clause, &["or"]);
+                    let has_condition = is_conditional(sentence) || is_conditional(lead);
+                    if !denies(clause) && !denies(lead) && !has_condition {
+                        if is_meant && (is_item || is_series || has(clause, OFFERS)) {
+                            stated.offered.extend(mentions);
+                        }
+                    } else if !is_about_sibling(cx, op, enumeration, clause) {
+                        restricted.extend(mentions.iter().map(|it| it.case));
+                        if is_meant && !has_condition && forbids_outright(clause, &mentions) {
+                            stated.forbidden.extend(mentions);
+                        }
                     }
                 }
             }
@@ -217,10 +298,47 @@ fn offers<'s>(subject: &'s Subject<'_>, op: &Op, slot: &Slot) -> Vec<Mention<'s>
             }
         }
     }
-    offered.retain(|it| !restricted.contains(&it.case));
-    offered.sort_by_key(|it| it.case);
-    offered.dedup_by_key(|it| it.case);
-    offered
+    stated.offered.retain(|it| !restricted.contains(&it.case));
+    stated.offered.sort_by_key(|it| it.case);
+    stated.offered.dedup_by_key(|it| it.case);
+    stated
+}
+
+fn holds(slot: &Slot, enumeration: &Enum) -> bool {
+    slot.constraint.enumeration.as_ref().is_some_and(|it| it.name == enumeration.name)
+}
+
+/// Whether a clause names another op with this enum, by a word that tells the two apart, and does
+/// not name `op` so. "A write must not…" is about `atomic.write`, also in the text of `atomic.read`.
+fn is_about_sibling(cx: &Context<'_>, op: &Op, enumeration: &Enum, clause: &[Token<'_>]) -> bool {
+    let words = clause.iter().filter(|token| enumeration.case(token.text).is_none());
+    let said: Vec<String> = words.flat_map(|token| parts(token.text)).collect();
+    let own = parts(op.mnemonic());
+    let names = |these: &[String], those: &[String]| {
+        let mut telling = these.iter().filter(|part| part.len() >= 3 && !those.contains(part));
+        telling.any(|part| said.iter().any(|word| word == part || singular(word) == part))
+    };
+    let siblings = cx.known.ops.iter().filter(|other| {
+        other.dialect.name == op.dialect.name
+            && other.attributes.iter().any(|it| holds(it, enumeration))
+    });
+    siblings
+        .map(|other| parts(other.mnemonic()))
+        .any(|other| names(&other, &own) && !names(&own, &other))
+}
+
+/// "must not use `a` or `b`" or "`a` is not allowed", with nothing that narrows it.
+fn forbids_outright(clause: &[Token<'_>], mentions: &[Mention<'_>]) -> bool {
+    let narrows = [
+        "with", "without", "together", "combined", "both", "only", "other", "than", "except",
+        "same",
+    ];
+    let last = mentions.last().map_or(0, |it| it.range.end);
+    let tail = clause.iter().filter(|token| token.range.start >= last);
+    denies(clause)
+        && has(clause, PROHIBITIONS)
+        && !has(clause, &narrows)
+        && !tail.into_iter().any(|token| token.is_any(&["for", "on", "in", "and"]))
 }
 
 /// A plain word counts only if it could hardly be English, or stands in quotes.

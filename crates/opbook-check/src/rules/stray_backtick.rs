@@ -31,12 +31,13 @@ let description = [{
 };
 
 fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
-    // A summary with just one may well mean it, as in Verilog's `include.
-    for doc in subject
-        .docs
-        .iter()
-        .filter(|doc| doc.text().matches('`').nth(usize::from(doc.role == Role::Summary)).is_some())
-    {
+    // The help of a pass's option is printed as it is, and is no Markdown.
+    for doc in subject.docs.iter().filter(|doc| doc.role != Role::Help) {
+        // A summary with just one may well mean it, as in Verilog's `include.
+        let fewest = if doc.role == Role::Summary { 2 } else { 1 };
+        if doc.text().matches('`').count() < fewest {
+            continue;
+        }
         if doc.prose.fences().iter().any(|fence| fence.closing != Closing::Closed) {
             continue;
         }

@@ -3,7 +3,7 @@
 use opbook_prose::FlawKind;
 use opbook_source::Diagnostic;
 
-use crate::scope::{Context, Role, Subject};
+use crate::scope::{Context, Subject};
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -30,10 +30,7 @@ let description = [{
 };
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
-    // The summary of a type or attribute is also the text of verifier errors, and no Markdown.
-    let is_markdown =
-        |role| role != Role::Help && (role != Role::Summary || subject.op().is_some());
-    for doc in subject.docs.iter().filter(|doc| is_markdown(doc.role)) {
+    for doc in subject.markdown() {
         for flaw in doc.prose.flaws() {
             let (message, label) = match flaw.kind {
                 FlawKind::SwallowedTag => (

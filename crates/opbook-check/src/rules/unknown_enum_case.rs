@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use opbook_ods::{Definition, Enum};
+use opbook_ods::{Definition, Enum, Slot};
 use opbook_source::{Diagnostic, nearest};
 
-use crate::scope::{Context, Doc, Subject};
-use crate::words::{Token, TokenKind, folded, is_identifier, listed};
+use crate::scope::{Context, Doc, Role, Subject};
+use crate::words::{self, Token, TokenKind, folded, is_identifier, listed};
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -15,8 +15,9 @@ pub(crate) static RULE: Rule = Rule {
     level: Level::Warn,
     explanation: r#"
 Where prose lists values, most of which are cases of an enum that the definition uses, the others
-should be cases too. A list is a series in backticks or quotes, or a bullet list with one such value
-in each item. In the example, the enum's cases are `spring`, `summer` and `autumn`.
+should be cases too. A list is a series in backticks or quotes, with or without a few words about
+each value; a series inside one pair of backticks; a bullet list or a table's first column; or a
+series of plain words in a paragraph that names the attribute. In the example, the enum's cases are `spring`, `summer` and `autumn`.
 "#,
     bad: r#"
 let arguments = (ins Farm_SeasonAttr:$season);
@@ -33,6 +34,8 @@ let description = [{
     has_fix: false,
     check: Some(check),
 };
+
+const SEPARATORS: &[&str] = &[",", "or", "and", "nor", "/", "|"];
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     let (enums, arguments) = match subject.definition {
@@ -58,6 +61,7 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         _ => (Vec::<&Enum>::new(), Vec::<String>::new()),
     };
     for doc in subject.docs.iter().filter(|_| !enums.is_empty()) {
+        plain_series(subject, doc, found);
         for list in lists(doc) {
             let hits = |it: &Enum| list.iter().filter(|value| has_case(it, value.text)).count();
             let Some(&best) = enums.iter().rev().max_by_key(|it| hits(it)) else { continue };
@@ -132,8 +136,14 @@ fn lists(doc: &Doc) -> Vec<Vec<Value<'_>>> {
                 value(&tokens[at..]).map_or((None, 1), |(value, length)| (Some(value), length));
             match found {
                 Some(value) => series.push(value),
-                None if tokens[at].is_any(&[",", "or", "and", "/", "|"]) => {}
-                None => lists.push(std::mem::take(&mut series)),
+                None if tokens[at].is_any(SEPARATORS) => {}
+                None => match gloss(&tokens[at..]).filter(|_| !series.is_empty()) {
+                    Some(words) => at += words - 1,
+                    None => {
+                        lists.push(std::mem::take(&mut series));
+                        lists.push(values_in_code(&tokens[at]));
+                    }
+                },
             }
             at += length;
         }
@@ -146,17 +156,144 @@ fn lists(doc: &Doc) -> Vec<Vec<Value<'_>>> {
         };
         bullets.extend(run.list.zip(value(&tokens).or_else(in_brackets).map(|(value, _)| value)));
     }
+    for table in doc.prose.tables() {
+        let first_cell = |row: &Range<usize>| {
+            let runs = doc.prose.runs();
+            let run = runs.get(runs.partition_point(|run| run.range.start < row.start))?;
+            let tokens = words::tokens(doc.text(), run);
+            value(&tokens).filter(|(_, length)| *length == tokens.len()).map(|(value, _)| value)
+        };
+        lists.push(table.rows.iter().filter_map(first_cell).collect());
+    }
     bullets.sort_by_key(|(list, _)| *list);
     let mut last = None;
     for (list, value) in bullets {
         if last.replace(list) != Some(list) {
             lists.push(Vec::new());
         }
-        lists
-            .last_mut()
-            .into_iter()
-            .for_each(|values| values.push(Value { text: value.text, range: value.range.clone() }));
+        if let Some(values) = lists.last_mut() {
+            values.push(value);
+        }
     }
     lists.retain(|list| (2..=LONGEST).contains(&list.len()));
     lists
+}
+
+/// How many tokens explain the value before them, up to the next one: "(in March)" or "for rye".
+fn gloss(tokens: &[Token<'_>]) -> Option<usize> {
+    const LONGEST: usize = 14;
+    let openers = ["(", "for", "to", "if", "when", "means", "which", "-", ":"];
+    if !tokens[0].is_any(&openers) {
+        return None;
+    }
+    let next = (1..tokens.len().min(LONGEST)).find(|&at| value(&tokens[at..]).is_some())?;
+    let depth = |sign| tokens[..next].iter().filter(|token| token.is(sign)).count();
+    let is_one_clause = depth("(") == depth(")") && !tokens[..next].iter().any(|it| it.is("."));
+    let ends_item = tokens[next - 1].is_any(SEPARATORS) || tokens[next - 1].is(";");
+    (ends_item && is_one_clause).then_some(next)
+}
+
+/// The values of `{add, min, max}` or `add | min | max` in one code span.
+fn values_in_code<'t>(token: &Token<'t>) -> Vec<Value<'t>> {
+    let is_series = token.kind == TokenKind::Code
+        && token
+            .text
+            .trim_matches(['{', '}', '[', ']', '<', '>'])
+            .split([',', '|'])
+            .all(|it| is_identifier(it.trim().trim_matches('"')));
+    if !is_series {
+        return Vec::new();
+    }
+    let value = |(at, text): (usize, &'t str)| {
+        let start = token.range.start + at;
+        Value { text, range: start..start + text.len() }
+    };
+    words::code_names(token.text).map(value).collect()
+}
+
+/// Series such as "add, min, max or exchange", where a word may stand for several cases, as "add"
+/// does for `addi` and `addf`.
+fn plain_series(subject: &Subject<'_>, doc: &Doc, found: &mut Vec<Diagnostic>) {
+    let Some(op) = subject.op() else { return };
+    const FILLERS: &[&str] = &[
+        "etc",
+        "so",
+        "other",
+        "others",
+        "more",
+        "both",
+        "none",
+        "all",
+        "respectively",
+        "similar",
+        "default",
+    ];
+    let fits = |it: &Enum, word: &str| {
+        let word = folded(word);
+        let mut names =
+            it.cases.iter().flat_map(|case| [&case.keyword, &case.symbol]).map(|it| folded(it));
+        names.any(|name| {
+            name == word
+                || word.len() >= 3 && name.contains(&word)
+                || name.len() >= 3 && word.starts_with(&name)
+        })
+    };
+    for run in doc.prose.runs().iter().filter(|run| doc.text()[run.range.clone()].contains(',')) {
+        let tokens = words::tokens(doc.text(), run);
+        let is_named = |slot: &&Slot| {
+            let is_own_text =
+                doc.role == Role::Argument && doc.text().trim() == slot.description.trim();
+            is_own_text
+                || tokens.iter().any(|it| {
+                    it.kind == TokenKind::Code && it.text.trim_start_matches('$') == slot.name
+                })
+        };
+        let enums: Vec<&Enum> = op
+            .slots()
+            .filter(is_named)
+            .filter_map(|it| it.constraint.enumeration.as_deref())
+            .collect();
+        for series in word_series(&tokens) {
+            let hits = |it: &Enum| series.iter().filter(|word| fits(it, word.text)).count();
+            let Some(best) = enums.iter().rev().max_by_key(|it| hits(it)) else { continue };
+            let is_stray = |word: &&&Token<'_>| {
+                !enums.iter().any(|it| fits(it, word.text))
+                    && !word.is_any(FILLERS)
+                    && !word.text.contains('.')
+                    && op.find_argument(word.text).is_none()
+            };
+            let strays: Vec<_> = series.iter().filter(is_stray).collect();
+            if let ([stray], 2..) = (&strays[..], hits(best)) {
+                let message = format!("`{}` is not a case of `{}`", stray.text, best.name);
+                let cases = listed(best.cases.iter().map(|case| case.keyword.as_str()), "and");
+                found.push(
+                    doc.finding(stray.range.clone(), message)
+                        .with_help(format!("its cases are {cases}")),
+                );
+            }
+        }
+    }
+}
+
+/// Each run of single words between commas, "or" and "and". A word at either end that is a part of
+/// a longer phrase is left out.
+fn word_series<'a, 't>(tokens: &'a [Token<'t>]) -> Vec<Vec<&'a Token<'t>>> {
+    let is_separator = |at: usize| tokens.get(at).is_some_and(|it| it.is_any(&[",", "or", "and"]));
+    let mut all = vec![Vec::new()];
+    for (at, token) in tokens.iter().enumerate().filter(|&(at, _)| !is_separator(at)) {
+        let before = at.wrapping_sub(1);
+        let opens = is_separator(before)
+            || tokens.get(before).is_some_and(|it| {
+                it.is_any(&["(", ":", "{", "of", "be", "is", "are", "either", "as"])
+            });
+        let closes = is_separator(at + 1)
+            || tokens.get(at + 1).is_none_or(|it| it.is_any(&[".", ")", "}", ";"]));
+        match all.last_mut() {
+            Some(series) if token.kind == TokenKind::Word && opens && closes => series.push(token),
+            Some(series) if !series.is_empty() => all.push(Vec::new()),
+            _ => {}
+        }
+    }
+    all.retain(|series| series.len() >= 3);
+    all
 }

@@ -1,7 +1,11 @@
+mod claims;
+mod fixes;
+mod links;
 mod llvm;
 mod manuals;
 mod prose;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use opbook_check::{Level, Rule, Settings};
@@ -27,11 +31,21 @@ struct Found {
 }
 
 fn check(rule: &str, definitions: &str) -> Found {
+    check_in(Vec::new(), rule, definitions)
+}
+
+fn check_in(include_dirs: Vec<PathBuf>, rule: &str, definitions: &str) -> Found {
     let mut overlay = Overlay::default();
     overlay.insert("Farm.td", format!("{PRELUDE}{definitions}"));
     let inputs = Inputs::Paths(vec!["Farm.td".into()]);
     let project = Arc::new(
-        Project::open(opbook_project::Settings { inputs, overlay, ..Default::default() }).unwrap(),
+        Project::open(opbook_project::Settings {
+            inputs,
+            overlay,
+            include_dirs,
+            ..Default::default()
+        })
+        .unwrap(),
     );
     assert_eq!(project.load().diagnostics, [], "{definitions}");
     let mut settings = Settings::default();

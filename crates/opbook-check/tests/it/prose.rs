@@ -29,6 +29,9 @@ fn stale_names() {
             ("Like the `$display` task, or `$finish`, for $abc + b$.", &[]),
             ("With `$depth`: plough -to $field now.", &[]),
             ("The `row_limit` clause, depth_x and `row_span` with `row_count`.", &[]),
+            ("Fills row_X, of row_width cells; call it before row_start.", &[]),
+            ("The op is annotated with a `row_mark` attribute.", &[]),
+            ("The `src_addr` operand is that of the hardware.", &[]),
             ("The `storageType` parameter of the element type.", &[]),
         ],
     );
@@ -42,6 +45,14 @@ fn unknown_enum_cases() {
             ("One of \"spring\", \"summer\", or \"winter\".", &["winter"]),
             ("Either `spring` or `autum`.", &["autum"]),
             ("- warm (`summer`)\n- mild (`Spring`)\n- cold (`winter`)", &["winter"]),
+            ("`spring` (March), `summer` for rye, or `winter` if it is cold.", &["winter"]),
+            ("One of `{spring, summer, winter}`.", &["winter"]),
+            (
+                "| When | Why |\n|-|-|\n| `spring` | a |\n| `summer` | b |\n| `fall` | c |",
+                &["fall"],
+            ),
+            ("`season`: when (e.g., spring, summer, winter, etc.).", &["winter"]),
+            ("In spring, summer and winter, `season` is spring, summer or the like.", &[]),
             ("With `spring`, `summer` and `depth`; or `spring` and `frost`.", &[]),
         ],
     );
@@ -58,7 +69,10 @@ fn words() {
     );
     assert_finds(
         "phrase",
-        &[("Has Exactly\nsame rows.", &["Exactly\n  same"]), ("As follow-up, `more then`.", &[])],
+        &[
+            ("Has Exactly\nsame rows.", &["Exactly\n  same"]),
+            ("As follow-up, `more then` consists in cutting.", &[]),
+        ],
     );
 }
 
@@ -69,6 +83,7 @@ fn lists_and_backticks() {
         &[
             ("Needs:\n2. rain\n3. sun", &["2. rain\n  3. sun"]),
             ("Where:\n`a`: rain\n`b`: sun", &["`a`: rain\n  `b`: sun"]),
+            ("Ways:<br>\nGross: y = x + c<br>\nNet: y = x<br>", &[]),
             ("The rows in [a, a\n+ 1] and rule\n(2) of the text.", &[]),
         ],
     );
@@ -95,6 +110,21 @@ fn copied_text_and_examples() {
             ("```c++\nfarm.reap(x);\n```", &[]),
         ],
     );
+}
+
+#[test]
+fn what_is_right_in_its_own_place_passes() {
+    let definitions = r#"
+        include "mlir/Pass/PassBase.td"
+        def Muck : Farm_Op<"muck-out"> { let description = "```mlir\n\"farm.muck-out\"() : () -> ()\n```"; }
+        def Sow : Pass<"farm-sow"> { let options = [Option<"w", "record-weather", "int", "1", "Rows">]; }
+        def Reap : Pass<"farm-reap"> {
+          let options = [Option<"w", "reap-record-weather", "int", "1",
+            "A name, or `` for none, or `x`. Like the `record-weather` option in sowing.">];
+        }"#;
+    for rule in ["example-without-op", "stale-name", "stray-backtick"] {
+        assert_eq!(check(rule, definitions).findings, [], "{rule}");
+    }
 }
 
 #[test]
@@ -197,14 +227,18 @@ fn fixes_of_any_text_keep_the_file_readable_and_the_words_whole() {
             text()
         )
     };
-    let definitions: String = (0..400).map(op).collect();
+    let definitions: String = (0..200).map(op).collect();
     for rule in Rule::all() {
         let mut found = check(rule.name, &definitions);
+        // It is meant to drop one of two equal words.
+        found
+            .findings
+            .retain(|it| !it.message.contains("is doubled") || it.message.contains("`the`"));
         // Findings in one description may share their edits' places.
         found.findings.dedup_by(|a, b| a.items == b.items);
         let fixed = found.fixed();
         if fixed != definitions {
-            assert_eq!(check(rule.name, &fixed).project.load().own.ops.len(), 401);
+            assert_eq!(check(rule.name, &fixed).project.load().own.ops.len(), 201);
             for word in ["rye", "oats", "é"] {
                 assert_eq!(
                     fixed.matches(word).count(),

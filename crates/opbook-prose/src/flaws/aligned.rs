@@ -207,4 +207,3 @@ fn ruled_header<'t>(
     let cells = row.cells(text, columns);
     (cells.len() == columns.len() + 1).then_some((cells, header.body))
 }
-

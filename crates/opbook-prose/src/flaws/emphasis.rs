@@ -9,9 +9,29 @@ use crate::{Change, Prose, lines};
 
 /// Python's special names. Any other lone word between `__` may be meant to be bold.
 const SPECIAL_NAMES: &[&str] = &[
-    "init", "call", "getitem", "setitem", "delitem", "getattr", "setattr", "contains", "iter", "len",
-    "repr", "str", "eq", "ne", "enter", "exit", "main", "dict", "global", "device", "shared",
-    "restrict", "attribute",
+    "init",
+    "call",
+    "getitem",
+    "setitem",
+    "delitem",
+    "getattr",
+    "setattr",
+    "contains",
+    "iter",
+    "len",
+    "repr",
+    "str",
+    "eq",
+    "ne",
+    "enter",
+    "exit",
+    "main",
+    "dict",
+    "global",
+    "device",
+    "shared",
+    "restrict",
+    "attribute",
 ];
 
 pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {

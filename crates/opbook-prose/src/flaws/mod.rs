@@ -84,7 +84,8 @@ pub(crate) fn find(prose: &Prose) -> Vec<Flaw> {
     flaws.extend(stray_fence(prose));
     let mut ir = Vec::new();
     unfenced::find(prose, &mut ir);
-    let drawings: Vec<Flaw> = flaws.iter().filter(|it| it.kind == FlawKind::Drawing).cloned().collect();
+    let drawings: Vec<Flaw> =
+        flaws.iter().filter(|it| it.kind == FlawKind::Drawing).cloned().collect();
     yield_to_fences(&mut flaws, &drawings);
     yield_to_fences(&mut flaws, &ir);
     flaws.append(&mut ir);
@@ -139,7 +140,8 @@ fn fenced(prose: &Prose, block: &[Line], language: &str) -> Change {
 fn is_sentence(line: &str) -> bool {
     let is_plain = |word: &&str| {
         let word = word.trim_end_matches([',', '.', ':', ';']);
-        word.contains('`') || !word.is_empty() && word.chars().all(|c| c.is_alphabetic() || c == '-')
+        word.contains('`')
+            || !word.is_empty() && word.chars().all(|c| c.is_alphabetic() || c == '-')
     };
     let words = line.split_whitespace().count();
     let plain = line.split_whitespace().filter(is_plain).count();

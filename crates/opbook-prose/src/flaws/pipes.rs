@@ -17,7 +17,8 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
     }
     for table in &prose.outline().tables {
         let found = table.rows.iter().filter_map(|row| surplus(text, row, table.columns));
-        let (safe, mut others): (Vec<_>, Vec<_>) = found.partition(|flaw| flaw.safety == Safety::Safe);
+        let (safe, mut others): (Vec<_>, Vec<_>) =
+            found.partition(|flaw| flaw.safety == Safety::Safe);
         if others.len() > 1 {
             // With several such rows it is the header that is wrong.
             others[0].changes = boxed(prose, table).unwrap_or_else(|| widened(text, table));

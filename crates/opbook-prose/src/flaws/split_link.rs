@@ -13,7 +13,8 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
         let gap = &rest[..rest.len() - rest.trim_start().len()];
         let Some(inside) = rest[gap.len()..].strip_prefix('(') else { continue };
         let Some((address, _)) = inside.split_once(')') else { continue };
-        let has_opener = || text[text.ceil_char_boundary(close.saturating_sub(LONGEST))..close].contains('[');
+        let has_opener =
+            || text[text.ceil_char_boundary(close.saturating_sub(LONGEST))..close].contains('[');
         if !gap.is_empty()
             && gap.matches('\n').count() <= 1
             && is_address(address)

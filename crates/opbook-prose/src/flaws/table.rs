@@ -20,7 +20,8 @@ pub(super) fn is_plain_table(rows: &[Vec<&str>], is_ruled: bool) -> bool {
     let stands_out = header.iter().all(|cell| is_capital(cell))
         && body.iter().all(|row| row.iter().any(|cell| !is_capital(cell)));
     let is_distinct = (1..header.len()).all(|at| !header[..at].contains(&header[at]));
-    let is_titled = header.iter().enumerate().all(|(at, it)| is_title(it) || at == 0 && it.is_empty());
+    let is_titled =
+        header.iter().enumerate().all(|(at, it)| is_title(it) || at == 0 && it.is_empty());
     !body.is_empty()
         && is_titled
         && is_distinct
@@ -54,7 +55,12 @@ pub(super) fn drawing(prose: &Prose, run: &Run, range: Range<usize>) -> Flaw {
     let text = prose.text().as_str();
     let block = block_around(text, run, range.clone());
     let (Some(first), Some(last)) = (block.first(), block.last()) else {
-        return Flaw { kind: FlawKind::Drawing, range, changes: Vec::new(), safety: Safety::Unsafe };
+        return Flaw {
+            kind: FlawKind::Drawing,
+            range,
+            changes: Vec::new(),
+            safety: Safety::Unsafe,
+        };
     };
     // A line of the drawing may have started another block, such as a list or a heading.
     let neighbour_is_clear = |line: Option<&str>| {

@@ -35,7 +35,8 @@ fn find_in(prose: &Prose, lines: &[Line], flaws: &mut Vec<Flaw>) {
             continue;
         }
         let is_indented = prose.is_indented_code(line.body);
-        let comments = lines[done..next - 1].iter().rev().take_while(|it| it.of(text).starts_with("//"));
+        let comments =
+            lines[done..next - 1].iter().rev().take_while(|it| it.of(text).starts_with("//"));
         let first = next - 1 - comments.count();
         // A sentence may wrap so that one of its lines starts like a statement.
         let stands_apart = first == 0
@@ -65,7 +66,8 @@ fn starts_statement(line: &str) -> bool {
     let is_part = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
     let op = match line.split_once('=') {
         Some((results, op)) if line.starts_with('%') => {
-            if !results.split(',').all(|it| it.trim().starts_with('%') && !it.trim().contains(' ')) {
+            if !results.split(',').all(|it| it.trim().starts_with('%') && !it.trim().contains(' '))
+            {
                 return false;
             }
             op.trim_start()

@@ -1,6 +1,7 @@
 use opbook_prose::{Flavor, Prose, Slugs};
 
-const HEADINGS: [&str; 7] = ["--deep", "Föö a b_c & l x", "A  b", "A  b", "1. x.y (z)", "!!!", "a - b"];
+const HEADINGS: [&str; 7] =
+    ["--deep", "Föö a b_c & l x", "A  b", "A  b", "1. x.y (z)", "!!!", "a - b"];
 
 /// The expected anchors are those that Hugo 0.168 and Python-Markdown 3 wrote.
 #[test]
@@ -16,7 +17,8 @@ fn slugs_are_those_of_the_generators() {
 
 #[test]
 fn an_anchor_exists_in_its_own_flavor() {
-    let text = "## :octicons-sun-16: Sowing\n\n(rows)=\n## `--deep` &amp; wide\n\n<a id=\"Own\"></a>\n";
+    let text =
+        "## :octicons-sun-16: Sowing\n\n(rows)=\n## `--deep` &amp; wide\n\n<a id=\"Own\"></a>\n";
     let prose = Prose::markdown(&text.into());
     for (anchor, flavors) in [
         ("sowing", "mkdocs"),

@@ -68,7 +68,11 @@ fn every_spelling_of_the_language_and_its_words_is_read() {
         let prose = Prose::markdown(&format!("```{line}\nx\n```\n").into());
         let [fence] = prose.fences() else { panic!("{line}") };
         let words: Vec<_> = fence.words.iter().map(|it| &prose.text()[it.range.clone()]).collect();
-        assert_eq!((fence.language.as_str(), words.join(" ").as_str()), ("mlir", expected), "{line}");
+        assert_eq!(
+            (fence.language.as_str(), words.join(" ").as_str()),
+            ("mlir", expected),
+            "{line}"
+        );
         assert_eq!(fence.content.as_str(), "x\n", "{line}");
     }
 }

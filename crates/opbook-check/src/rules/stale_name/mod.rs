@@ -1,15 +1,15 @@
 //! The rule `stale-name`.
 
 mod signature;
+mod suspect;
 
 use opbook_source::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::signature::{Signature, Vocabulary};
+use self::suspect::Suspect;
 use crate::scope::{Context, Doc, Role, Subject};
-use crate::words::{
-    self, Token, TokenKind, folded, is_compound, is_identifier, listed, parts, singular,
-};
+use crate::words::{self, Token, TokenKind, is_compound, is_identifier, listed, singular};
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -20,7 +20,8 @@ pub(crate) static RULE: Rule = Rule {
 Arguments get renamed, and their descriptions stay behind. A name reads as an argument if it is
 written `$name`, if it is called an operand or attribute, if it heads an item in a list of the
 arguments, or if it is a compound such as `pad_value` that resembles an argument which the text
-never names. Keywords of the op's syntax, enum cases, and the names of other definitions pass. The
+never names. Keywords of the op's syntax, enum cases, the names of other definitions, and names that
+the sentence gives to something else, such as an instruction or an annotated op, pass. The
 parameters of types and attributes, and the options of passes, are treated alike.
 "#,
     bad: r#"
@@ -61,6 +62,16 @@ const OTHER_NOUNS: &[&str] = &[
     "construct",
     "trait",
     "interface",
+    "binding",
+    "field",
+    "member",
+    "register",
+    "variable",
+    "dialect",
+    "api",
+    "call",
+    "region",
+    "block",
 ];
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
@@ -87,7 +98,7 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
                     }
                     let vocabulary = vocabulary.get_or_insert_with(|| Vocabulary::of(subject));
                     let likely = signature.likely(name, vocabulary);
-                    let suspect = Suspect { name, cue, likely, sentence };
+                    let suspect = Suspect { name, cue, likely, sentence, index };
                     if suspect.is_stale(cx, subject, &signature, vocabulary) {
                         seen.extend(
                             [Cue::Dollar, Cue::Item, Cue::Noun, Cue::Spelling]
@@ -231,103 +242,4 @@ fn is_called_argument(sentence: &[Token<'_>], index: usize, signature: &Signatur
         && is_noun(index - 1)
         && !(index > 1 && sentence[index - 2].is_any(&["block", "region", "function"]));
     follows_noun || is_noun(last + 1) && is_last && fits_series && !has_other_owner
-}
-
-/// A name that reads as an argument, and is not declared.
-struct Suspect<'a> {
-    name: &'a str,
-    cue: Cue,
-    likely: Option<&'a str>,
-    sentence: &'a [Token<'a>],
-}
-
-impl Suspect<'_> {
-    fn is_stale(
-        &self,
-        cx: &Context<'_>,
-        subject: &Subject<'_>,
-        signature: &Signature<'_>,
-        vocabulary: &Vocabulary,
-    ) -> bool {
-        let (key, own_name) = (folded(self.name), parts(&subject.name));
-        // `$dgroup` stands for `dgroup0` and `dgroup1`.
-        let is_family = signature
-            .names
-            .iter()
-            .any(|own| own.trim_end_matches(|c: char| c.is_ascii_digit()) == self.name);
-        let name_parts = parts(self.name);
-        let is_own_name = name_parts.iter().all(|part| own_name.contains(part))
-            && (self.cue != Cue::Dollar || name_parts.len() == 1);
-        // `lowerBound` stands for `staticLowerBound` and `dynamicLowerBound`.
-        let is_shorthand =
-            signature.names.iter().filter(|own| folded(own).ends_with(&key)).count() > 1;
-        if is_family || is_shorthand || is_own_name {
-            return false;
-        }
-        if self.cue == Cue::Dollar {
-            // Verilog, Tcl and the shell have such names of their own.
-            let is_ods = vocabulary.uses_dollars || is_compound(self.name) || self.likely.is_some();
-            return is_ods && !vocabulary.variables.contains(&key);
-        }
-        let is_known = |key: &str| vocabulary.keywords.contains(key) || cx.names().is_thing(key);
-        if is_known(&key)
-            || is_known(singular(&key))
-            || is_known(&format!("{key}s"))
-            || self.name.starts_with(char::is_uppercase)
-            || self.is_elsewhere(cx, subject, &key)
-        {
-            return false;
-        }
-        match (self.cue, self.likely) {
-            (Cue::Item, _) | (Cue::Noun, Some(_)) => true,
-            // An op with a parser of its own may split one variadic operand into many.
-            (Cue::Noun, None) => {
-                (is_compound(self.name) || self.name.contains('-'))
-                    && signature.names != ["operands"]
-                    && !vocabulary.variables.contains(&key)
-            }
-            (_, Some(likely)) => {
-                let starts_keyword =
-                    vocabulary.keywords.iter().any(|keyword| keyword.starts_with(&key));
-                is_renaming(self.name, likely)
-                    && !vocabulary.variables.contains(&key)
-                    && !starts_keyword
-            }
-            (_, None) => false,
-        }
-    }
-
-    /// Whether the sentence is about the arguments of another op or type that it names.
-    fn is_elsewhere(&self, cx: &Context<'_>, subject: &Subject<'_>, key: &str) -> bool {
-        let dotted = self
-            .sentence
-            .iter()
-            .take(200)
-            .filter(|token| token.text.contains('.') && token.text != subject.name);
-        dotted.into_iter().any(|token| {
-            let of_op =
-                cx.known.op(token.text).map(|op| op.slots().any(|slot| folded(&slot.name) == key));
-            of_op.unwrap_or(token.text.starts_with(['!', '#']))
-        })
-    }
-}
-
-/// Whether `old` is a slip for `new`, or starts alike and goes on otherwise. A name that only adds
-/// to another, as `scale_x` does to `scale`, is a part of it or a short form.
-fn is_renaming(old: &str, new: &str) -> bool {
-    let stems = |name| -> Vec<String> {
-        parts(name).iter().map(|part| singular(part).to_owned()).collect()
-    };
-    let (old_parts, new_parts) = (stems(old), stems(new));
-    let within = |these: &[String], those: &[String]| these.iter().all(|part| those.contains(part));
-    let is_irregular =
-        new_parts.len() == 1 && !folded(old).starts_with(folded(new).trim_end_matches('s'));
-    let is_slip =
-        old_parts.len() == new_parts.len() && strsim::osa_distance(&folded(old), &folded(new)) <= 1;
-    let starts_alike =
-        old_parts.first() == new_parts.first() && old_parts.len() <= new_parts.len().max(2);
-    is_slip
-        || starts_alike
-            && !within(&old_parts, &new_parts)
-            && (is_irregular || !within(&new_parts, &old_parts))
 }
