@@ -125,15 +125,6 @@ pub(crate) fn parse(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     parse_body(p, state, &named)
 }
 
-/// The types of the arguments and of the results of a function, be it `func`'s or `llvm`'s.
-pub fn function_signature(op: OpRef<'_>) -> Option<(Vec<Type>, Vec<Type>)> {
-    let ty = op.attr("function_type")?.as_type()?;
-    match ty.as_function() {
-        Some((inputs, results)) => Some((inputs.to_vec(), results.to_vec())),
-        None => crate::llvm::signature(ty).map(|(inputs, results, _)| (inputs, results)),
-    }
-}
-
 /// The inputs and results in an op's `function_type`.
 pub(crate) fn signature_of<'a>(op: OpRef<'a>) -> Option<(&'a [Type], &'a [Type])> {
     op.attr("function_type")?.as_type()?.as_function()

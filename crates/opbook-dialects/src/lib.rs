@@ -1,17 +1,20 @@
 //! What ODS leaves to C++, a module for each dialect: syntax, verifiers, lowerings and execution.
 //!
 //! To add a dialect, write a module with a `register` function, and list that in [`DIALECTS`].
+//!
+//! The crate is internal to opbook, and changes freely.
 
 use std::sync::LazyLock;
 
 use opbook_exec::Semantics;
-use opbook_ir::{NativeOp, Natives, ParseOp, PrintOp, VerifyOp};
+use opbook_ir::{NativeOp, Natives, OpRef, ParseOp, PrintOp, Type, VerifyOp};
 use rustc_hash::FxHashMap;
 
 mod acc;
 mod affine;
 mod amdgpu;
 mod arith;
+mod asynchronous;
 mod bufferization;
 mod builtin;
 mod canonicalize;
@@ -33,14 +36,16 @@ mod poison;
 mod project;
 mod scalar;
 mod scf;
+mod shape;
 mod slice;
+mod smt;
 mod spirv;
 mod syntax;
 mod tensor;
 mod tosa;
+mod transform;
 mod vector;
 
-pub use function::function_signature;
 pub use project::{context, context_preferring};
 pub use tosa::signed_reader;
 
@@ -54,11 +59,21 @@ pub fn semantics() -> &'static Semantics {
     &registry().semantics
 }
 
+/// The types of the arguments and of the results of a function, be it `func`'s or `llvm`'s.
+pub fn function_signature(op: OpRef<'_>) -> Option<(Vec<Type>, Vec<Type>)> {
+    let ty = op.attr("function_type")?.as_type()?;
+    match ty.as_function() {
+        Some((inputs, results)) => Some((inputs.to_vec(), results.to_vec())),
+        None => llvm::signature(ty).map(|(inputs, results, _)| (inputs, results)),
+    }
+}
+
 const DIALECTS: &[fn(&mut Registry)] = &[
     acc::register,
     affine::register,
     amdgpu::register,
     arith::register,
+    asynchronous::register,
     bufferization::register,
     builtin::register,
     canonicalize::register,
@@ -75,14 +90,38 @@ const DIALECTS: &[fn(&mut Registry)] = &[
     omp::register,
     pdl::register,
     scf::register,
+    shape::register,
+    smt::register,
     spirv::register,
     tensor::register,
     tosa::register,
+    transform::register,
     vector::register,
 ];
 
 /// The releases that the parsers are compared with. Verifiers change more, and name only 22.
 const RECENT: &[u32] = &[19, 22];
+
+/// The releases up to LLVM's main branch. What is the same there as in 22 is taken to be so between.
+const LATER: &[u32] = &[23, 24];
+
+/// The dialects whose ops and types the tests compare with a tool of the main branch.
+const COMPARED_WITH_MAIN: [&str; 10] = [
+    "affine",
+    "arith",
+    "bufferization",
+    "emitc",
+    "func",
+    "linalg",
+    "llvm",
+    "memref",
+    "scf",
+    "tensor",
+];
+
+/// A directive is bound to the arguments that a format gives it, and seldom changes without them.
+/// Those of these dialects do.
+const CHANGING_DIRECTIVES: [&str; 3] = ["acc", "omp", "tosa"];
 
 #[derive(Default)]
 struct Registry {
@@ -127,6 +166,10 @@ fn registry() -> &'static Registry {
         for dialect in ["llvm", "nvvm", "rocdl", "shape", "spirv"] {
             registry.natives.open_dialect(dialect);
         }
+        for dialect in COMPARED_WITH_MAIN {
+            registry.natives.carry_forward(dialect, LATER);
+        }
+        registry.natives.carry_directives_forward(&CHANGING_DIRECTIVES, LATER);
         registry
     });
     &REGISTRY

@@ -3,11 +3,13 @@
 use opbook_ir::{Arg, Attribute, NativeDirective, Parser, Result};
 
 use crate::Registry;
+use crate::syntax::type_named;
 
 pub(crate) fn register(r: &mut Registry) {
     for directive in [
         NativeDirective::new("OperationOpAttributes", "OA", parse_attribute_values),
         NativeDirective::new("CreateOperationOpAttributes", "OA", parse_attribute_values),
+        NativeDirective::new("RangeType", "TT", parse_range_type),
         NativeDirective::new("ResultsValueType", "AT", parse_results_type),
     ] {
         r.natives.directive(directive.dialects(&["pdl", "pdl_interp"]));
@@ -30,8 +32,20 @@ pub(crate) fn parse_attribute_values(p: &mut Parser<'_>, arguments: &mut [Arg]) 
 fn parse_results_type(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
     arguments[1].types.push(match arguments[0].attr {
         Some(_) => p.expect("->").and_then(|()| p.ty())?,
-        None => opbook_ir::parse_type(p.context(), "!pdl.range<value>")
-            .unwrap_or_else(|_| opbook_ir::Type::unknown()),
+        None => type_named(p, "!pdl.range<value>"),
     });
+    Ok(())
+}
+
+/// A range of nothing states its type; otherwise its first element gives it.
+fn parse_range_type(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
+    let ty = match arguments[0].types.first() {
+        None => p.colon_type()?,
+        Some(first) => match first.as_dialect().and_then(|it| it.name().strip_prefix("pdl.")) {
+            Some("range") | None => first.clone(),
+            Some(element) => type_named(p, &format!("!pdl.range<{element}>")),
+        },
+    };
+    arguments[1].types.push(ty);
     Ok(())
 }

@@ -45,7 +45,7 @@ impl Dialects for ProjectDialects {
         let bundled = provenance == Provenance::Bundled;
         Some(FoundDialect {
             model,
-            release: if let Provenance::Release(it) = provenance { Some(it) } else { None },
+            release: release(provenance),
             bundled,
             // Our `func` is whole, so a name without its dialect can be known to be wrong.
             is_partial: bundled && name != "func" || loaded.is_incomplete,
@@ -54,5 +54,19 @@ impl Dialects for ProjectDialects {
 
     fn names(&self) -> Vec<String> {
         self.project.load().all.dialects.iter().map(|dialect| dialect.name.clone()).collect()
+    }
+
+    fn release(&self) -> Option<u32> {
+        release(self.project.llvm()?.provenance)
+    }
+}
+
+/// Native code is compared with the main branch, so that counts as the release that it leads to.
+/// An earlier snapshot of it lies somewhere between two releases.
+fn release(provenance: Provenance) -> Option<u32> {
+    match provenance {
+        Provenance::Release(major) => Some(major),
+        Provenance::Development(major) if major >= crate::LATER[0] => Some(major),
+        _ => None,
     }
 }

@@ -243,6 +243,11 @@ pub(crate) fn print_prefetch_hints(p: &mut Printer<'_>, op: OpRef<'_>) {
     p.ty(op.operand_type(0));
 }
 
+/// The type with that text; unknown if the dialect's definitions cannot read it.
+pub(crate) fn type_named(p: &Parser<'_>, text: &str) -> Type {
+    opbook_ir::parse_type(p.context(), text).unwrap_or_else(|_| Type::unknown())
+}
+
 /// The attribute `#name<case>`, if the enum has that case.
 pub(crate) fn enum_value(p: &Parser<'_>, name: &str, case: &str) -> Option<Attribute> {
     let is_word = case.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');

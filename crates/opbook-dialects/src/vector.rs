@@ -14,6 +14,7 @@ pub(crate) fn register(r: &mut Registry) {
     r.parser("vector.transfer_read", read, parse_transfer);
     let write = "valueToStore base indices* permutation_map mask? in_bounds";
     r.parser("vector.transfer_write", write, parse_transfer);
+    r.parser("vector.outerproduct", "lhs rhs acc? kind", parse_outer_product);
     r.parser("vector.mask", "mask passthru? maskRegion", parse_mask);
     r.parser("vector.contract", "lhs rhs acc indexing_maps iterator_types", parse_contract);
     r.verifier("vector.scalable.insert", "valueToStore dest pos", |op| {
@@ -134,5 +135,27 @@ fn parse_contract(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     types.push(result.clone());
     state.operands = p.resolve_all(&operands, &types)?;
     state.result_types.push(result);
+    Ok(())
+}
+
+/// `%lhs, %rhs, %sum : vector, vector`. The right may be a scalar, and the sum may be left out.
+fn parse_outer_product(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    let operands = p.operands()?;
+    p.optional_attr_dict(&mut state.attributes)?;
+    let start = p.range().start;
+    let left = p.colon_type()?;
+    p.expect(",")?;
+    let right = p.ty()?;
+    let mut result = left.kind().clone();
+    let TypeKind::Vector { shape, scalable, .. } = &mut result else {
+        return Err(p.error_at(p.since(start), "expected a vector as the first type"));
+    };
+    if let TypeKind::Vector { shape: columns, scalable: flags, .. } = right.kind() {
+        shape.extend(columns);
+        scalable.extend(flags);
+    }
+    state.result_types.push(result.into());
+    let types = [left, right, state.result_types[0].clone()];
+    state.operands = p.resolve_all(&operands, &types[..operands.len().clamp(2, 3)])?;
     Ok(())
 }

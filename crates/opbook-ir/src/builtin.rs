@@ -9,6 +9,7 @@ use opbook_source::Text;
 
 use crate::{FoundDialect, NativeOp, OpRef, Result};
 
+pub(crate) const NAME: &str = "builtin";
 pub(crate) const MODULE: &str = "builtin.module";
 
 pub(crate) fn dialect() -> FoundDialect {

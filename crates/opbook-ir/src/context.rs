@@ -4,12 +4,12 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use opbook_ods::format::Element;
 use opbook_ods::{self as ods, Model, Predicate, TypeOrAttr};
-use opbook_source::Limits;
+use opbook_source::{Cache, Limits};
 
 use crate::cpp::syntax::{self, Expr};
-use crate::native::{NativeDirective, NativeOp, NativeValue};
+use crate::native::{NativeDirective, NativeOp, NativeValue, Releases};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
-use crate::table::Table;
+use crate::suggest::Mnemonics;
 use crate::{
     Attribute, Error, InferTypes, Interpreter, Natives, OpRef, ParseOp, PrintOp, VerifyOp, builtin,
 };
@@ -22,6 +22,11 @@ pub trait Dialects: Send + Sync {
     /// The prefixes that are cheap to list, to suggest one for a misspelling.
     fn names(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The LLVM release that the project is built with, if known.
+    fn release(&self) -> Option<u32> {
+        None
     }
 }
 
@@ -45,13 +50,15 @@ pub struct Context {
     interpreter: Option<Box<dyn Interpreter>>,
     limits: Limits,
     settings: Vec<(String, String)>,
-    found: Table<String, Option<FoundDialect>>,
-    ops: Table<String, Option<OpInfo>>,
+    found: Cache<String, Option<FoundDialect>>,
+    ops: Cache<String, Option<OpInfo>>,
     /// Formats of types and attributes, by their text.
-    formats: Table<String, Option<Vec<Element>>>,
-    snippets: Table<String, Expr>,
+    formats: Cache<String, Option<Vec<Element>>>,
+    snippets: Cache<String, Expr>,
+    /// By dialect.
+    pub(crate) mnemonics: Cache<String, Mnemonics>,
     /// By address. Holding the predicate keeps its address from being used again.
-    predicates: Table<usize, (Arc<Predicate>, Expr)>,
+    predicates: Cache<usize, (Arc<Predicate>, Expr)>,
 }
 
 /// Everything known about one op name.
@@ -60,6 +67,7 @@ pub(crate) struct OpInfo {
     pub(crate) definition: Option<Arc<ods::Op>>,
     pub(crate) dialect: FoundDialect,
     pub(crate) parse: Option<Hook<ParseOp>>,
+    pub(crate) later_syntax: Option<crate::TryParseOp>,
     pub(crate) print: Option<PrintOp>,
     pub(crate) verify: Option<Hook<VerifyOp>>,
     pub(crate) infer: Option<Hook<InferTypes>>,
@@ -96,11 +104,12 @@ impl Context {
             interpreter: None,
             limits: Limits::default(),
             settings: Vec::new(),
-            found: Table::default(),
-            ops: Table::default(),
-            formats: Table::default(),
-            snippets: Table::default(),
-            predicates: Table::default(),
+            found: Cache::default(),
+            ops: Cache::default(),
+            formats: Cache::default(),
+            snippets: Cache::default(),
+            mnemonics: Cache::default(),
+            predicates: Cache::default(),
         }
     }
 
@@ -184,6 +193,10 @@ impl Context {
         self.op_of_class(op, op.find_trait("SingleBlockImplicitTerminator")?.parameters.first()?)
     }
 
+    pub(crate) fn release(&self) -> Option<u32> {
+        self.dialects.as_ref()?.release()
+    }
+
     pub(crate) fn dialect_names(&self) -> Vec<String> {
         self.dialects.as_ref().map(|dialects| dialects.names()).unwrap_or_default()
     }
@@ -250,7 +263,9 @@ impl Context {
     }
 
     fn describe(&self, name: &str) -> Option<OpInfo> {
-        let dialect = self.dialect(name.split_once('.')?.0)?.clone();
+        let prefix = name.split_once('.')?.0;
+        let dialect = self.dialect(prefix)?.clone();
+        let later = self.natives.later_syntaxes.iter().find(|it| dialect.bundled && it.0 == prefix);
         let definition = dialect.model.op(name).cloned();
         let candidates = self.natives.ops.get(name).map_or(builtin::native(name), Vec::as_slice);
         let mut natives: Vec<&NativeOp> =
@@ -277,6 +292,7 @@ impl Context {
         let native_default = natives.iter().find_map(|native| native.default_dialect);
         Some(OpInfo {
             parse: hook(&natives, &dialect, |native| native.parse),
+            later_syntax: later.map(|it| it.1),
             print: natives.iter().find_map(|native| native.print),
             verify: hook(&natives, &dialect, |native| native.verify),
             infer: hook(&natives, &dialect, |native| native.infer),
@@ -305,8 +321,8 @@ pub(crate) fn bare_class(name: &str) -> &str {
 }
 
 impl FoundDialect {
-    pub(crate) fn tested(&self, releases: &[u32]) -> bool {
-        self.bundled || self.release.is_some_and(|release| releases.contains(&release))
+    pub(crate) fn tested(&self, releases: Releases) -> bool {
+        self.bundled || self.release.is_some_and(|release| releases.contains(release))
     }
 }
 

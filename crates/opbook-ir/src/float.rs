@@ -17,6 +17,7 @@ pub enum FloatKind {
     F8E4M3B11FNUZ,
     F8E3M4,
     F8E8M0FNU,
+    F8E5M3FNU,
     BF16,
     F16,
     TF32,
@@ -45,7 +46,7 @@ struct Format {
 }
 
 /// In the order of [`FloatKind`].
-const FORMATS: [Format; 18] = {
+const FORMATS: [Format; 19] = {
     use {FloatKind::*, Specials::*};
     const fn row(
         kind: FloatKind,
@@ -67,6 +68,7 @@ const FORMATS: [Format; 18] = {
         row(F8E4M3B11FNUZ, "f8E4M3B11FNUZ", (4, 3, 11), NanIsNegativeZero),
         row(F8E3M4, "f8E3M4", (3, 4, 3), Ieee),
         row(F8E8M0FNU, "f8E8M0FNU", (8, 0, 127), NanIsAllOnes),
+        row(F8E5M3FNU, "f8E5M3FNU", (5, 3, 15), NanIsAllOnes),
         row(BF16, "bf16", (8, 7, 127), Ieee),
         row(F16, "f16", (5, 10, 15), Ieee),
         row(TF32, "tf32", (8, 10, 127), Ieee),
@@ -100,7 +102,7 @@ impl FloatKind {
 
     /// The bits in a value.
     pub fn width(self) -> u32 {
-        let sign = u32::from(self != Self::F8E8M0FNU);
+        let sign = u32::from(self.has_sign());
         sign + self.format().exponent + self.format().fraction + u32::from(self == Self::F80)
     }
 
@@ -163,6 +165,10 @@ impl FloatKind {
         }
     }
 
+    fn has_sign(self) -> bool {
+        !matches!(self, Self::F8E8M0FNU | Self::F8E5M3FNU)
+    }
+
     fn format(self) -> &'static Format {
         &FORMATS[self as usize]
     }
@@ -193,7 +199,7 @@ impl FloatKind {
 
     fn assemble(self, negative: bool, magnitude: u128) -> u128 {
         let &Format { exponent, fraction, .. } = self.format();
-        let negative = negative && self != Self::F8E8M0FNU;
+        let negative = negative && self.has_sign();
         let bits = u128::from(negative) << (exponent + fraction) | magnitude;
         if self == Self::F80 {
             // x87 stores the leading bit that the other formats imply.

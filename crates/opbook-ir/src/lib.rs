@@ -30,7 +30,8 @@ mod op_ref;
 mod parse;
 mod pass;
 mod print;
-mod table;
+mod quirks;
+mod suggest;
 mod types;
 mod verify;
 
@@ -47,7 +48,7 @@ pub use ir::{BlockId, Ir, Op, OpId, RegionId, Value, ValueOwner};
 pub use module::{FreeValue, Module};
 pub use native::{
     Arg, InferTypes, NativeDirective, NativeOp, NativeValue, Natives, ParseDirective, ParseOp,
-    ParseValue, PrintDirective, PrintOp, VerifyOp, VerifyValue,
+    ParseValue, PrintDirective, PrintOp, TryParseOp, VerifyOp, VerifyValue,
 };
 pub use num_bigint::BigInt;
 pub use op_ref::OpRef;
@@ -57,4 +58,4 @@ pub use parse::{
 pub use pass::{Pass, PassRun, Pipeline, PipelineError};
 pub use print::{Form, Printer, print, print_with_locations, print_with_names};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind};
-pub use verify::{Report, verify};
+pub use verify::{Report, verify, verify_errors};

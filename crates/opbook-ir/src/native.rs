@@ -13,7 +13,31 @@ use crate::{
 };
 
 /// The release that native code is tested against unless it says otherwise.
-pub(crate) const CURRENT: &[u32] = &[22];
+pub(crate) const CURRENT: Releases = Releases::of(&[22]);
+
+/// A set of LLVM releases, a bit for each.
+#[derive(Clone, Copy)]
+pub(crate) struct Releases(u64);
+
+impl Releases {
+    const fn of(releases: &[u32]) -> Releases {
+        match releases {
+            [] => Releases(0),
+            [first, rest @ ..] => Releases(1 << *first | Releases::of(rest).0),
+        }
+    }
+
+    pub(crate) fn contains(self, release: u32) -> bool {
+        self.0.checked_shr(release).is_some_and(|rest| rest & 1 == 1)
+    }
+
+    /// Adds `later`, if the set has the current release.
+    fn extend(&mut self, later: &[u32]) {
+        if self.0 & CURRENT.0 != 0 {
+            self.0 |= Releases::of(later).0;
+        }
+    }
+}
 
 /// Reads what follows an op's name.
 pub type ParseOp = fn(&mut Parser<'_>, &mut OpState) -> Result<()>;
@@ -23,6 +47,8 @@ pub type PrintOp = fn(&mut Printer<'_>, OpRef<'_>);
 pub type VerifyOp = fn(OpRef<'_>) -> Result<()>;
 /// Gives the result types of an op from its operands, attributes and regions.
 pub type InferTypes = fn(&Ir, &OpState) -> Result<Vec<Type>>;
+/// As [`ParseOp`], but returns false, having read no region, if the op is not written that way.
+pub type TryParseOp = fn(&mut Parser<'_>, &mut OpState) -> Result<bool>;
 /// Reads a `custom<…>` directive into its arguments.
 pub type ParseDirective = fn(&mut Parser<'_>, &mut [Arg]) -> Result<()>;
 /// Prints a `custom<…>` directive.
@@ -43,6 +69,7 @@ pub struct Natives {
     pub(crate) type_functions: FxHashMap<&'static str, fn(&Type) -> Option<Type>>,
     pub(crate) passes: Vec<Pass>,
     pub(crate) open_dialects: Vec<&'static str>,
+    pub(crate) later_syntaxes: Vec<(&'static str, TryParseOp)>,
 }
 
 impl Natives {
@@ -84,6 +111,31 @@ impl Natives {
         self.open_dialects.push(name);
     }
 
+    /// Says that a dialect's ops, types and attributes, as added so far for the current release,
+    /// are the same in `later` ones.
+    pub fn carry_forward(&mut self, dialect: &str, later: &[u32]) {
+        let is_own =
+            |name: &str| name.trim_start_matches(['!', '#']).split('.').next() == Some(dialect);
+        let ops = self.ops.values_mut().flatten().filter(|op| is_own(op.name));
+        ops.for_each(|op| op.releases.extend(later));
+        let values = self.values.values_mut().filter(|value| is_own(value.name));
+        values.for_each(|value| value.releases.extend(later));
+    }
+
+    /// As [`Natives::carry_forward`], for every directive but those of the dialects `except`.
+    pub fn carry_directives_forward(&mut self, except: &[&str], later: &[u32]) {
+        for directive in self.directives.values_mut().flatten() {
+            if !directive.dialects.iter().any(|dialect| except.contains(dialect)) {
+                directive.releases.extend(later);
+            }
+        }
+    }
+
+    /// Lets the ops of a bundled dialect also be written as a later LLVM release writes them.
+    pub fn later_syntax(&mut self, dialect: &'static str, parse: TryParseOp) {
+        self.later_syntaxes.push((dialect, parse));
+    }
+
     /// Adds a pass.
     pub fn pass(&mut self, pass: Pass) {
         self.passes.push(pass);
@@ -100,7 +152,7 @@ impl Natives {
 pub struct NativeOp {
     name: &'static str,
     pub(crate) signature: &'static str,
-    pub(crate) releases: &'static [u32],
+    pub(crate) releases: Releases,
     pub(crate) parse: Option<ParseOp>,
     pub(crate) print: Option<PrintOp>,
     pub(crate) verify: Option<VerifyOp>,
@@ -135,8 +187,8 @@ impl NativeOp {
 
     /// The LLVM releases that it was tested against, if not just 22.
     #[must_use]
-    pub const fn releases(self, releases: &'static [u32]) -> Self {
-        Self { releases, ..self }
+    pub const fn releases(self, releases: &[u32]) -> Self {
+        Self { releases: Releases::of(releases), ..self }
     }
 
     /// Its parser, used if the definition has no `assemblyFormat`.
@@ -210,7 +262,7 @@ pub struct NativeDirective {
     name: &'static str,
     pub(crate) shape: &'static str,
     pub(crate) dialects: &'static [&'static str],
-    pub(crate) releases: &'static [u32],
+    pub(crate) releases: Releases,
     pub(crate) parse: ParseDirective,
     pub(crate) print: Option<PrintDirective>,
 }
@@ -233,8 +285,8 @@ impl NativeDirective {
 
     /// The LLVM releases that it was tested against, if not just 22.
     #[must_use]
-    pub const fn releases(self, releases: &'static [u32]) -> Self {
-        Self { releases, ..self }
+    pub const fn releases(self, releases: &[u32]) -> Self {
+        Self { releases: Releases::of(releases), ..self }
     }
 
     /// Its printer. Without one, its ops print in generic form, and its types as written.
@@ -278,7 +330,7 @@ pub struct Arg {
 pub struct NativeValue {
     name: &'static str,
     pub(crate) parameters: &'static str,
-    pub(crate) releases: &'static [u32],
+    pub(crate) releases: Releases,
     pub(crate) classes: &'static [&'static str],
     pub(crate) parse: Option<ParseValue>,
     pub(crate) verify: Option<VerifyValue>,
@@ -294,8 +346,8 @@ impl NativeValue {
 
     /// The LLVM releases that it was tested against, if not just 22.
     #[must_use]
-    pub const fn releases(self, releases: &'static [u32]) -> Self {
-        Self { releases, ..self }
+    pub const fn releases(self, releases: &[u32]) -> Self {
+        Self { releases: Releases::of(releases), ..self }
     }
 
     /// For one that ODS does not define: every C++ class and interface that `isa` finds it to be,

@@ -2,7 +2,7 @@
 
 use opbook_source::nearest;
 
-use crate::{Context, Error, Ir, Module, OpId, OpRef, Result, verify};
+use crate::{Context, Error, Ir, Module, OpId, OpRef, Result, verify_errors};
 
 /// Pipelines nest no deeper than this; real ones reach three or four.
 const DEEPEST: usize = 64;
@@ -115,8 +115,10 @@ impl Pipeline {
                     if errors.is_empty() {
                         complete(context, module);
                         let note = format!("the pass `{}` produced this op", pass.name);
-                        let found =
-                            verify(context, module).errors.into_iter().filter(|it| it.certain);
+                        let found = verify_errors(context, module)
+                            .errors
+                            .into_iter()
+                            .filter(|it| it.certain);
                         errors.extend(found.map(|error| error.with_note(&note)));
                     }
                     if !errors.is_empty() {

@@ -22,6 +22,8 @@ pub enum TypeKind {
     Float(FloatKind),
     /// `none`.
     None,
+    /// `token`.
+    Token,
     /// `complex<f32>`.
     Complex(Type),
     /// `tuple<i32, f32>`.
@@ -221,9 +223,11 @@ impl Type {
     pub fn is_exact(&self) -> bool {
         let exact = |attribute: &Option<Attribute>| attribute.iter().all(Attribute::is_exact);
         match self.kind() {
-            TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_) | TypeKind::None => {
-                true
-            }
+            TypeKind::Integer { .. }
+            | TypeKind::Index
+            | TypeKind::Float(_)
+            | TypeKind::None
+            | TypeKind::Token => true,
             TypeKind::Complex(element) | TypeKind::Vector { element, .. } => element.is_exact(),
             TypeKind::Tuple(types) => types.iter().all(Type::is_exact),
             TypeKind::Function { inputs, results } => {

@@ -28,6 +28,8 @@ pub struct Dialect {
     pub is_extensible: bool,
     /// Whether its ops store inherent attributes as properties, written `<{…}>`.
     pub uses_properties: bool,
+    /// Whether a format's `attr-dict` refuses the attributes that its op defines.
+    pub has_strict_properties: bool,
     /// Whether C++ verifies the attributes with its prefix on ops, arguments or results.
     pub has_attribute_verifier: bool,
 }

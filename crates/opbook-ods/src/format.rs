@@ -44,6 +44,8 @@ pub enum ElementKind {
     Type(Box<Element>),
     Qualified(Box<Element>),
     Ref(Box<Element>),
+    /// `enum($name)`: the case that an enum attribute holds, whatever its own format.
+    Enum(Box<Element>),
     FunctionalType {
         inputs: Box<Element>,
         results: Box<Element>,
@@ -53,8 +55,11 @@ pub enum ElementKind {
         arguments: Vec<Element>,
     },
     Struct(Vec<Element>),
-    /// Clauses in any order. Each starts with its literal.
-    OiList(Vec<Vec<Element>>),
+    /// Clauses in any order, with any `separator` between them. Each starts with its literal.
+    OiList {
+        separator: Option<String>,
+        clauses: Vec<Vec<Element>>,
+    },
     /// `(then)?` or `(then):(otherwise)?`. The anchor may be in either.
     Optional {
         then: Vec<Element>,
@@ -86,7 +91,10 @@ impl Element {
         visit(self);
         let mut all = |elements: &'e [Element]| elements.iter().for_each(|it| it.walk(visit));
         match &self.kind {
-            ElementKind::Type(inner) | ElementKind::Qualified(inner) | ElementKind::Ref(inner) => {
+            ElementKind::Type(inner)
+            | ElementKind::Qualified(inner)
+            | ElementKind::Ref(inner)
+            | ElementKind::Enum(inner) => {
                 inner.walk(visit);
             }
             ElementKind::FunctionalType { inputs, results } => {
@@ -96,7 +104,7 @@ impl Element {
             ElementKind::Custom { arguments, .. } | ElementKind::Struct(arguments) => {
                 all(arguments)
             }
-            ElementKind::OiList(clauses) => clauses.iter().for_each(|clause| all(clause)),
+            ElementKind::OiList { clauses, .. } => clauses.iter().for_each(|clause| all(clause)),
             ElementKind::Optional { then, otherwise } => {
                 all(then);
                 all(otherwise);
@@ -146,7 +154,7 @@ impl<'t> Parser<'t> {
         self.depth -= 1;
         let range = start..self.at;
         let inner_anchor = matches!(
-            &kind, ElementKind::Type(inner) | ElementKind::Qualified(inner) if inner.is_anchor
+            &kind, ElementKind::Type(inner) | ElementKind::Qualified(inner) | ElementKind::Enum(inner) if inner.is_anchor
         );
         Ok(Element { is_anchor: self.eat('^') || inner_anchor, kind, range })
     }
@@ -175,7 +183,11 @@ impl<'t> Parser<'t> {
             "qualified" => ElementKind::Qualified(single(self)?),
             "ref" => ElementKind::Ref(single(self)?),
             "struct" => ElementKind::Struct(self.list(',', Self::element)?),
-            "oilist" => ElementKind::OiList(self.list('|', Self::sequence)?),
+            "enum" => ElementKind::Enum(single(self)?),
+            "oilist" => ElementKind::OiList {
+                separator: self.separator()?,
+                clauses: self.list('|', Self::sequence)?,
+            },
             "functional-type" => self.parenthesised(|parser| {
                 let inputs = Box::new(parser.element()?);
                 parser.expect(',')?;
@@ -193,6 +205,19 @@ impl<'t> Parser<'t> {
                 return Err(Error { message, offset: start });
             }
         })
+    }
+
+    /// ``<`,`>``, if that is next.
+    fn separator(&mut self) -> Result<Option<String>, Error> {
+        if !self.eat('<') {
+            return Ok(None);
+        }
+        if self.peek() != Some('`') {
+            return self.fail("expected a literal".to_owned());
+        }
+        let literal = self.quoted('`')?.to_owned();
+        self.expect('>')?;
+        Ok(Some(literal))
     }
 
     fn list<T>(

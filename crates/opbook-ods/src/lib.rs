@@ -4,7 +4,7 @@
 //! that a release lacks has its default. Strings that ODS leaves unset are empty. Documentation is
 //! [`Text`](opbook_source::Text), exactly as written, indentation included.
 //!
-//! This crate knows nothing of output formats.
+//! This crate knows nothing of output formats. It is internal to opbook, and changes freely.
 
 mod constraint;
 mod definition;

@@ -38,6 +38,12 @@ pub fn tosa_venv() -> Option<PathBuf> {
     required(found, "Arm's TOSA tools; run `scripts/get-tosa`")
 }
 
+/// An `*-opt` tool that is built on LLVM's main branch, as `scripts/get-opt main` installs it.
+pub fn main_opt() -> Option<PathBuf> {
+    let tool = cache("OPT_TOOLS", "opt-tools").join("main/heir/heir-opt");
+    required(tool.exists().then_some(tool), "a tool of LLVM's main; run `scripts/get-opt main`")
+}
+
 /// A program on `PATH`, such as `cmake`.
 pub fn program(name: &str) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();

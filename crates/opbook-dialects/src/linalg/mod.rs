@@ -1,5 +1,7 @@
 //! `linalg`.
 
+mod body;
+mod catalog;
 mod named;
 mod run;
 mod syntax;
@@ -9,6 +11,7 @@ use opbook_ir::{AffineExpr, AffineMap, Attribute, DYNAMIC, OpRef, Result, Type, 
 use crate::Registry;
 use crate::checks::{ensure, passes, takes, yields};
 
+const NAMED: &str = "inputs* outputs*";
 const GENERIC: &str = "inputs* outputs* indexing_maps iterator_types region";
 
 pub(crate) fn register(r: &mut Registry) {
@@ -54,6 +57,14 @@ fn verify_nest(op: OpRef<'_>, maps: &[&AffineMap], loops: usize) -> Result<()> {
     if types.iter().any(|ty| matches!(ty.kind(), TypeKind::Vector { .. } | TypeKind::Unknown)) {
         return Err(op.unchecked("C++ decides how this operand is indexed"));
     }
+    let has_tensor = types.iter().any(|ty| matches!(ty.kind(), TypeKind::Tensor { .. }));
+    let has_memref = types.iter().any(|ty| matches!(ty.kind(), TypeKind::MemRef { .. }));
+    ensure!(
+        op,
+        about Type,
+        has_tensor != has_memref || types.is_empty(),
+        "needs either tensors or memrefs among its operands, and not both"
+    );
     let shapes: Vec<_> = types.iter().map(|ty| ty.shape().unwrap_or_default().to_vec()).collect();
     for (at, (map, ty)) in maps.iter().zip(&types).enumerate() {
         ensure!(op, map.symbols == 0, "cannot have symbols in indexing map #{at}");
@@ -72,38 +83,51 @@ fn verify_nest(op: OpRef<'_>, maps: &[&AffineMap], loops: usize) -> Result<()> {
     let Some(extents) = loop_extents(maps, &shapes, loops) else {
         return Err(op.error("has a loop whose extent no operand decides"));
     };
-    for (at, map) in maps.iter().enumerate().filter(|_| !extents.contains(&DYNAMIC)) {
-        for (axis, (index, &extent)) in map.results.iter().zip(&shapes[at]).enumerate() {
-            if let (AffineExpr::Dim(counter), 1..) = (index, extent) {
-                let wanted = extents[*counter as usize];
-                ensure!(
-                    op,
-                    wanted == extent,
-                    "needs dimension {axis} of operand #{at} to be {wanted}, not {extent}"
-                );
-            }
-        }
-    }
     let elements: Vec<Type> = types.iter().map(|ty| ty.element_or_self().clone()).collect();
     takes(op, 0, ("its operands hold", &elements))?;
     let mut tensors = op.ir.types(op.values("outputs"));
     tensors.retain(|ty| matches!(ty.kind(), TypeKind::Tensor { .. }));
     passes(op, ("has results", &op.results), ("its output tensors are", &tensors))?;
-    let is_plain =
-        |index: &AffineExpr| matches!(index, AffineExpr::Dim(_) | AffineExpr::Constant(0));
-    if !maps.iter().flat_map(|map| &map.results).all(is_plain) {
-        return Err(op.unchecked("C++ checks that computed indices stay in bounds"));
+    if extents.contains(&DYNAMIC) { Ok(()) } else { verify_bounds(op, maps, &shapes, &extents) }
+}
+
+/// As MLIR does, looks at the first and at the last iteration only.
+fn verify_bounds(
+    op: OpRef<'_>,
+    maps: &[&AffineMap],
+    shapes: &[Vec<i64>],
+    extents: &[i64],
+) -> Result<()> {
+    let first = vec![0; extents.len()];
+    let last: Vec<i64> = extents.iter().map(|extent| extent - 1).collect();
+    for (at, (map, shape)) in maps.iter().zip(shapes).enumerate() {
+        for (axis, (index, &extent)) in map.results.iter().zip(shape).enumerate() {
+            if extent == DYNAMIC || extent == 0 {
+                continue;
+            }
+            let Some((start, end)) = index.evaluate(&first, &[]).zip(index.evaluate(&last, &[]))
+            else {
+                return Err(op.unchecked("C++ checks that computed indices stay in bounds"));
+            };
+            let wanted = start.max(end).saturating_add(1);
+            let place = format_args!("dimension {axis} of operand #{at}");
+            ensure!(op, start.min(end) >= 0, "has a negative index in {place}");
+            if matches!(index, AffineExpr::Dim(_)) {
+                ensure!(op, wanted == extent, "needs {place} to be {wanted}, not {extent}");
+            }
+            ensure!(op, wanted <= extent, "needs {place} to be at least {wanted}, not {extent}");
+        }
     }
     Ok(())
 }
 
-fn generic_parent<'a>(op: OpRef<'a>) -> Result<OpRef<'a>> {
-    (op.parent().filter(|parent| &*parent.name == "linalg.generic"))
+fn structured_parent<'a>(op: OpRef<'a>) -> Result<OpRef<'a>> {
+    (op.parent().filter(|parent| parent.fits(GENERIC) || parent.fits(NAMED)))
         .ok_or_else(|| op.unchecked("C++ checks it against its parent"))
 }
 
 fn verify_yield(op: OpRef<'_>) -> Result<()> {
-    let outputs = op.ir.types(generic_parent(op)?.values("outputs"));
+    let outputs = op.ir.types(structured_parent(op)?.values("outputs"));
     if outputs.iter().any(|ty| matches!(ty.kind(), TypeKind::Vector { .. })) {
         return Err(op.unchecked("C++ decides how a vector is indexed"));
     }
@@ -112,7 +136,8 @@ fn verify_yield(op: OpRef<'_>) -> Result<()> {
 }
 
 fn verify_index(op: OpRef<'_>) -> Result<()> {
-    let (loops, asked) = (loops(generic_parent(op)?)?, op.attr("dim").and_then(Attribute::as_i64));
+    let loops = loops(structured_parent(op)?)?;
+    let asked = op.attr("dim").and_then(Attribute::as_i64);
     ensure!(
         op, about Parent, asked.is_none_or(|at| at < loops as i64),
         "asks for a loop beyond the {loops} of its parent"

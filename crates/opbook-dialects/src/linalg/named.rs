@@ -1,13 +1,14 @@
 //! The ops of `linalg` whose name implies their region. They print in generic form.
 
-use std::cmp::Ordering;
+use std::sync::LazyLock;
 
-use opbook_ir::{
-    Attribute, Builder, InsertPoint, OpRef, OpState, Parser, Result, Type, TypeKind, Value,
-};
+use opbook_ir::{AffineMap, Attribute, OpRef, OpState, Parser, Result, Type, TypeKind};
 
+use super::body::Body;
+use super::catalog::{MNEMONICS, Named, PRODUCT};
 use super::syntax::parse_operands;
 use crate::Registry;
+use crate::checks::ensure;
 use crate::syntax::set_segments;
 
 /// The products, each with the indexing maps that it has unless it states others.
@@ -25,9 +26,13 @@ pub(super) fn register(r: &mut Registry) {
     r.parser("linalg.contract", "inputs* outputs* indexing_maps", parse_product);
     r.parser("linalg.map", "inputs* init mapper", parse_with_region);
     r.parser("linalg.reduce", "inputs* inits* dimensions combiner", parse_with_region);
-    for name in ["linalg.fill", "linalg.copy", "linalg.add", "linalg.sub", "linalg.mul"] {
-        r.parser(name, "inputs* outputs*", parse_named);
+    static NAMES: LazyLock<Vec<String>> =
+        LazyLock::new(|| MNEMONICS.split(' ').map(|it| format!("linalg.{it}")).collect());
+    for name in NAMES.iter() {
+        r.parser(name, super::NAMED, parse_named);
+        r.verifier(name, super::NAMED, verify_named);
     }
+    r.parser("linalg.elementwise", "inputs* outputs* kind indexing_maps", parse_elementwise);
     r.parser("linalg.transpose", "input init permutation", |p, state| {
         parse_rearrangement(p, state, "permutation")
     });
@@ -45,7 +50,7 @@ fn parse_product(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
         _ => p.expect("indexing_maps").and_then(|()| p.expect("=")).and_then(|()| p.attribute())?,
     };
     state.attributes.set("indexing_maps", maps);
-    parse_named(p, state)
+    parse_implied(p, state, 2, PRODUCT)
 }
 
 fn verify_product(op: OpRef<'_>) -> Result<()> {
@@ -54,20 +59,91 @@ fn verify_product(op: OpRef<'_>) -> Result<()> {
     Err(op.unchecked("C++ checks that the indexing maps describe this product"))
 }
 
+fn named(name: &str) -> Named {
+    Named::new(&name["linalg.".len()..]).expect("only the catalog's ops are registered")
+}
+
 fn parse_named(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    let named = named(&state.name);
+    parse_implied(p, state, named.inputs, &named.formula)
+}
+
+fn verify_named(op: OpRef<'_>) -> Result<()> {
+    let named = named(&op.name);
+    if op.ir.children(op.id).any(|child| op.ir[child].range != op.range) {
+        return Err(op.unchecked("C++ checks a region that is written out"));
+    }
+    let &[output] = op.values("outputs") else { return Err(op.error("needs one output")) };
+    let factors = |name| -> Vec<i64> {
+        let dense = op.attr(name).and_then(Attribute::as_dense);
+        dense.and_then(|it| it.ints()).into_iter().flatten().collect()
+    };
+    let (strides, dilations) = (factors("strides"), factors("dilations"));
+    if strides.iter().chain(&dilations).any(|&factor| factor < 1) {
+        return Err(op.unchecked("C++ decides whether a window can move by less than 1"));
+    }
+    let rank = op.ir.ty(output).shape().map_or(0, <[i64]>::len);
+    let maps = named.maps(rank, &strides, &dilations);
+    super::verify_nest(op, &maps.iter().collect::<Vec<_>>(), maps[0].dims as usize)?;
+    if &*op.name == "linalg.fill" {
+        let (value, element) = (op.operand_type(0), op.ir.ty(output).element_or_self());
+        ensure!(op, about Type, value == element, "cannot fill elements of {element} with {value}");
+    }
+    Ok(())
+}
+
+/// `kind=#linalg.elementwise_kind<add> indexing_maps = […] ins(…) outs(…) -> types`.
+fn parse_elementwise(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
+    let start = p.range().start;
+    let release = p.context().dialect("linalg").and_then(|found| found.release);
+    // LLVM's main branch writes `<add>`. Within 23 and 24, either spelling may be the right one.
+    let is_later = release.is_none_or(|release| release >= crate::LATER[0]);
+    let kind = if p.at("<") && is_later {
+        p.enclosed("<", ">", |p| p.enum_keyword("kind"))?
+    } else {
+        p.expect("kind")?;
+        p.expect("=")?;
+        p.attribute()?
+    };
+    let Some(function) = kind.as_enum_case() else {
+        return Err(p.error_at(p.since(start), "expected `#linalg.elementwise_kind<…>`"));
+    };
+    let named = Named::elementwise(function)
+        .ok_or_else(|| p.unreadable(format!("C++ builds the region for `{function}`")))?;
+    state.attributes.set("kind", kind);
+    if release.is_some_and(|release| release >= crate::LATER[0]) {
+        p.unchecked(p.since(start), "LLVM's main branch has changed how the kind is written");
+    }
+    let mut maps = None;
+    if p.eat("indexing_maps") {
+        p.expect("=")?;
+        maps = Some(p.attribute()?);
+    }
+    parse_implied(p, state, named.inputs, &named.formula)?;
+    let rank = p.ir().ty(state.operands[named.inputs]).shape().map_or(0, <[i64]>::len);
+    let identity = Attribute::from(AffineMap::identity(rank as u32));
+    let maps = maps.unwrap_or_else(|| Attribute::array(vec![identity; named.inputs + 1]));
+    state.attributes.set("indexing_maps", maps);
+    Ok(())
+}
+
+/// `ins(…) outs(…) -> types`, for an op with one output whose region computes `formula`.
+fn parse_implied(
+    p: &mut Parser<'_>,
+    state: &mut OpState,
+    inputs: usize,
+    formula: &str,
+) -> Result<()> {
     let start = p.range().start;
     let counts = parse_operands(p, state)?;
-    let wanted = if matches!(&*state.name, "linalg.fill" | "linalg.copy") { 2 } else { 3 };
-    if state.operands.len() != wanted {
-        return Err(p.error_at(
-            start..p.range().start,
-            format!("`{}` takes {wanted} operands", state.name),
-        ));
+    if state.operands.len() != inputs + 1 {
+        let message = format!("`{}` takes {} operands", state.name, inputs + 1);
+        return Err(p.error_at(start..p.range().start, message));
     }
     set_segments(state, &counts);
     p.optional_attr_dict(&mut state.attributes)?;
     state.result_types = p.optional_arrow_types()?;
-    add_body(p, state)
+    add_body(p, state, formula)
 }
 
 /// `ins(…) outs(…) name = [1, 0]`, where each output that is a tensor implies a result.
@@ -85,7 +161,7 @@ fn parse_destinations(p: &mut Parser<'_>, state: &mut OpState, name: Option<&str
 
 fn parse_rearrangement(p: &mut Parser<'_>, state: &mut OpState, name: &str) -> Result<()> {
     parse_destinations(p, state, Some(name))?;
-    add_body(p, state)
+    add_body(p, state, "0")
 }
 
 /// The region is either named by its one op, `{ arith.addf }`, or written after its arguments.
@@ -106,90 +182,18 @@ fn parse_with_region(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     if p.context().definition(&payload.name).is_none() {
         return Err(p.unreadable(format!("the op `{}` is not known", payload.name)));
     }
-    let (mut body, mut arguments, elements) = Body::new(p, state);
+    let mut body = Body::new(p, state);
+    let mut arguments = body.arguments.clone();
+    let element = arguments.last().map(|&last| body.ty(last));
     // A reduction hands its op the accumulator first; a map keeps the output's element from it.
     let last = arguments.pop().filter(|_| reduces);
-    let op = payload.operands(last.into_iter().chain(arguments)).results(elements.last().cloned());
+    let op = payload.operands(last.into_iter().chain(arguments)).results(element);
     let result = body.add(op);
     body.add(OpState::new("linalg.yield").operands(result));
     Ok(())
 }
 
-/// Builds the scalar computation that the op's name stands for.
-fn add_body(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
-    let (mut body, arguments, elements) = Body::new(p, state);
-    let result = match (&state.name["linalg.".len()..], &arguments[..]) {
-        ("transpose" | "broadcast", &[input, _]) => Some(input),
-        ("fill" | "copy", &[input, _]) => body.cast(input, &elements[1]),
-        (name @ ("add" | "sub" | "mul"), &[a, b, _]) => body.combine(name, a, b),
-        (_, &[a, b, sum]) => (body.cast(a, &elements[2]).zip(body.cast(b, &elements[2])))
-            .and_then(|(a, b)| body.combine("mul", a, b))
-            .and_then(|product| body.combine("add", sum, product)),
-        _ => None,
-    };
-    let result =
-        result.ok_or_else(|| body.p.unreadable("C++ builds the op's region for these operands"))?;
-    body.add(OpState::new("linalg.yield").operands([result]));
-    Ok(())
-}
-
-struct Body<'p, 'a> {
-    p: &'p mut Parser<'a>,
-    block: opbook_ir::BlockId,
-    range: std::ops::Range<usize>,
-    is_unsigned: bool,
-}
-
-impl<'p, 'a> Body<'p, 'a> {
-    /// Gives the op a region that takes an element of each operand. Returns those, and their types.
-    fn new(p: &'p mut Parser<'a>, state: &mut OpState) -> (Self, Vec<Value>, Vec<Type>) {
-        let ir = p.ir();
-        let elements: Vec<Type> =
-            state.operands.iter().map(|&it| ir.ty(it).element_or_self().clone()).collect();
-        let region = ir.new_region();
-        let block = ir.new_block(region, &elements);
-        let arguments = ir.arguments(block).to_vec();
-        state.regions.push(region);
-        let is_unsigned =
-            state.attributes.get("cast").and_then(Attribute::as_enum_case) == Some("cast_unsigned");
-        (Body { p, block, range: state.range.clone(), is_unsigned }, arguments, elements)
-    }
-
-    fn add(&mut self, mut state: OpState) -> Option<Value> {
-        self.p.complete(&mut state);
-        let (ir, at, range) = (self.p.ir(), InsertPoint::End(self.block), self.range.clone());
-        let op = Builder { ir, at, range }.op(state);
-        self.p.ir()[op].results.first().copied()
-    }
-
-    fn cast(&mut self, value: Value, to: &Type) -> Option<Value> {
-        let from = self.p.ir().ty(value).clone();
-        if from == *to {
-            return Some(value);
-        }
-        let (from_bits, to_bits) = (arith_width(&from)?, arith_width(to)?);
-        let sign = if self.is_unsigned { "ui" } else { "si" };
-        let mnemonic = match (from.as_float(), to.as_float(), to_bits.cmp(&from_bits)) {
-            (None, None, Ordering::Greater) => format!("ext{sign}"),
-            (None, None, _) => "trunci".into(),
-            (None, Some(_), _) => format!("{sign}tofp"),
-            (Some(_), None, _) => format!("fpto{sign}"),
-            (.., Ordering::Greater) => "extf".into(),
-            (.., Ordering::Less) => "truncf".into(),
-            (.., Ordering::Equal) => return None,
-        };
-        self.add(OpState::new(&format!("arith.{mnemonic}")).operands([value]).results([to.clone()]))
-    }
-
-    fn combine(&mut self, operator: &str, a: Value, b: Value) -> Option<Value> {
-        let ty = self.p.ir().ty(a).clone();
-        arith_width(&ty).filter(|&bits| bits > 1 && *self.p.ir().ty(b) == ty)?;
-        let kind = if ty.as_float().is_some() { 'f' } else { 'i' };
-        self.add(OpState::new(&format!("arith.{operator}{kind}")).operands([a, b]).results([ty]))
-    }
-}
-
-/// The width of a float or a signless integer.
-fn arith_width(ty: &Type) -> Option<u32> {
-    ty.bit_width().filter(|&bits| ty.is_int(bits) || ty.as_float().is_some())
+fn add_body(p: &mut Parser<'_>, state: &mut OpState, formula: &str) -> Result<()> {
+    let built = Body::new(p, state).compute(formula);
+    built.ok_or_else(|| p.unreadable("C++ builds the op's region for these operands"))
 }

@@ -1,6 +1,8 @@
 //! The syntax of LLVM's instructions that ODS leaves to C++.
 
-use opbook_ir::{Arg, Attribute, NativeDirective, OpRef, OpState, Parser, Printer, Result, Type};
+use opbook_ir::{
+    Arg, Attribute, NativeDirective, OpRef, OpState, Parser, Printer, Result, Type, TypeKind,
+};
 
 use super::{RELATIONS, number, types};
 use crate::syntax::{enum_value, parse_flag, print_between, print_flag};
@@ -24,6 +26,7 @@ pub(super) fn register(r: &mut Registry) {
     r.syntax("llvm.icmp", "predicate lhs rhs", parse_comparison, print_comparison);
     r.syntax("llvm.fcmp", "predicate lhs rhs", parse_comparison, print_comparison);
     for directive in [
+        NativeDirective::new("ShuffleType", "TTA", infer_shuffled),
         NativeDirective::new("GEPIndices", "OA", parse_offsets),
         NativeDirective::new("SwitchOpCases", "TASOT", parse_cases),
     ] {
@@ -187,6 +190,19 @@ fn infer_member(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
     let container = arguments[1].types.first().cloned().unwrap_or_else(Type::unknown);
     let missing = || p.error(format!("{container} has no member at {position:?}"));
     arguments[0].types = vec![types::member_type(&container, &position).ok_or_else(missing)?];
+    Ok(())
+}
+
+/// The result is the operands' type, with the length of the mask.
+fn infer_shuffled(p: &mut Parser<'_>, arguments: &mut [Arg]) -> Result<()> {
+    let mask = arguments[2].attr.as_ref().and_then(Attribute::as_ints).unwrap_or_default();
+    let mut kind = arguments[0].types.first().map_or(TypeKind::Unknown, |ty| ty.kind().clone());
+    match &mut kind {
+        TypeKind::Vector { shape, .. } if shape.len() == 1 => shape[0] = mask.len() as i64,
+        TypeKind::Unknown | TypeKind::Dialect(_) => kind = TypeKind::Unknown,
+        _ => return Err(p.error("expected a vector of one dimension")),
+    }
+    arguments[1].types.push(kind.into());
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod clauses;
+mod loops;
 mod lower;
 mod run;
 mod verify;
@@ -13,6 +14,7 @@ const ATOMICS: [&str; 4] =
 
 pub(crate) fn register(r: &mut Registry) {
     clauses::register(r);
+    loops::register(r);
     verify::register(r);
     run::register(r);
     r.natives.pass(lower::PASS);

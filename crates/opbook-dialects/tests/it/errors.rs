@@ -56,3 +56,21 @@ fn a_property_that_the_op_lacks_is_a_warning() {
     assert_eq!((warning.kind, &text[warning.range.clone()]), (ErrorKind::UnknownProperty, "valeu"));
     assert_eq!(warning.details.suggestion.as_deref(), Some("value"));
 }
+
+#[test]
+fn a_hint_names_only_what_exists() {
+    let help = |body: &str| {
+        ENGINE.read(&format!("func.func @f(%x: f32) {{\n{body}\nfunc.return\n}}")).unwrap_err().help
+    };
+    assert_eq!(help("%m = alloc() : memref<3xf32>"), None);
+    assert_eq!(help("%s = arith.addf %x, %x :"), None);
+    assert_eq!(help("%s = arith.adf %x, %x : f32").unwrap(), "did you mean `arith.addf`?");
+    assert_eq!(help("%s = arith.addf %x, %x : llvm.ptr").unwrap(), "did you mean `!llvm.ptr`?");
+    assert_eq!(help("%s = llvm.constant(1) : i64").unwrap(), "did you mean `llvm.mlir.constant`?");
+}
+
+#[test]
+fn the_syntax_in_a_note_shows_no_directive() {
+    let note = ENGINE.read("%s = tensor.extract_slice %t").unwrap_err().note.unwrap();
+    assert!(note.contains("%source ‹offsets› ‹sizes› ‹strides›"), "{note}");
+}

@@ -3,6 +3,9 @@
 mod engine;
 mod errors;
 mod execution;
+mod formats;
+mod linalg;
+mod main_branch;
 mod namesakes;
 mod omp;
 mod omp_lowering;

@@ -1,7 +1,10 @@
 //! Parsers, printers and verifiers, against `mlir-opt` on the files in `tests/syntax`.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use opbook_ir::{ErrorKind, Form};
 use opbook_testkit::{Llvm, files, llvm};
@@ -18,7 +21,7 @@ enum Demand {
     NoFalseAlarm,
 }
 
-fn corpus() -> Vec<String> {
+pub(crate) fn corpus() -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join("syntax");
     let cases = |file| {
         let text = std::fs::read_to_string(file).unwrap();
@@ -176,51 +179,79 @@ fn mutant(random: &mut fastrand::Rng, text: &str) -> String {
     }
 }
 
-/// `OPBOOK_MUTANTS` asks for a longer run.
+/// Mutants of the cases, and the case that each came from. `OPBOOK_MUTANTS` asks for more.
+pub(crate) fn mutants(cases: &[String], seed: u64) -> (Vec<&String>, Vec<String>) {
+    let count = std::env::var("OPBOOK_MUTANTS").map_or(200, |count| count.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(seed);
+    // Weighted by length, so that each token is as likely as any other.
+    let pool: Vec<&String> =
+        cases.iter().flat_map(|case| vec![case; case.lines().count()]).collect();
+    let originals: Vec<&String> = (0..count).map(|_| *random.choice(&pool).unwrap()).collect();
+    let mutants = originals.iter().map(|case| mutant(&mut random, case)).collect();
+    (originals, mutants)
+}
+
+/// What is wrong with our verdict on a mutant, given whether the tool `accepted` it.
+pub(crate) fn disagreement(
+    engine: &Engine,
+    text: &str,
+    original: &str,
+    accepted: Option<bool>,
+) -> Option<String> {
+    let fault = match (engine.read(text), accepted) {
+        (Err(error), Some(true)) if error.certain => format!("refused: {}", error.message),
+        (Ok(module), Some(false))
+            if opbook_ir::verify(&engine.context, &module).unknowns.is_empty() =>
+        {
+            "called complete".into()
+        }
+        (Ok(module), _) => {
+            engine.print(&module, Form::Custom);
+            return None;
+        }
+        _ => return None,
+    };
+    let changed = text.lines().zip(original.lines()).find(|(new, old)| new != old);
+    Some(format!("{fault}\n{}", changed.map_or(text, |(new, _)| new)))
+}
+
 #[test]
 fn mutants_that_mlir_opt_accepts_are_never_refused_and_none_that_it_rejects_is_complete() {
     let Some(llvm) = llvm(22) else { return };
-    let count = std::env::var("OPBOOK_MUTANTS").map_or(200, |count| count.parse().unwrap());
-    let (engine, corpus, mut random) = (Engine::of(&llvm), corpus(), fastrand::Rng::with_seed(22));
-    // Weighted by length, so that each token is as likely as any other.
-    let pool: Vec<&String> =
-        corpus.iter().flat_map(|case| vec![case; case.lines().count()]).collect();
-    let originals: Vec<&String> = (0..count).map(|_| *random.choice(&pool).unwrap()).collect();
-    let mutants: Vec<String> = originals.iter().map(|case| mutant(&mut random, case)).collect();
+    let (engine, corpus) = (Engine::of(&llvm), corpus());
+    let (originals, mutants) = mutants(&corpus, 22);
     let texts: Vec<&str> = mutants.iter().map(String::as_str).collect();
-    let mut faults = Vec::new();
-    for ((text, original), accepted) in texts.iter().zip(originals).zip(verdicts(&llvm, &texts)) {
-        let fault = match (engine.read(text), accepted) {
-            (Err(error), Some(true)) if error.certain => format!("refused: {}", error.message),
-            (Ok(module), Some(false))
-                if opbook_ir::verify(&engine.context, &module).unknowns.is_empty() =>
-            {
-                "called complete".into()
-            }
-            (Ok(module), _) => {
-                engine.print(&module, Form::Custom);
-                continue;
-            }
-            _ => continue,
-        };
-        let changed = text.lines().zip(original.lines()).find(|(new, old)| new != old);
-        faults.push(format!("{fault}\n{}", changed.map_or(*text, |(new, _)| new)));
-    }
+    let judged = texts.iter().zip(originals).zip(verdicts(&|| llvm.command("mlir-opt"), &texts));
+    let faults: Vec<String> = judged
+        .filter_map(|((text, original), accepted)| disagreement(&engine, text, original, accepted))
+        .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// Whether `mlir-opt` accepts each text; `None` where it crashes.
-fn verdicts(llvm: &Llvm, texts: &[&str]) -> Vec<Option<bool>> {
-    let output = opbook_testkit::run(
-        llvm.command("mlir-opt").arg("--split-input-file"),
-        texts.join(SEPARATOR),
-    );
-    if matches!(output.status.code(), Some(0 | 1)) {
-        let printed = String::from_utf8_lossy(&output.stdout);
+/// What the tool prints for the texts; `None` if it crashes, or loops, as it does on some mutants.
+fn printed(mut tool: Command, texts: &[&str]) -> Option<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let (input, output) = (folder.path().join("in.mlir"), folder.path().join("out.mlir"));
+    std::fs::write(&input, texts.join(SEPARATOR)).unwrap();
+    tool.arg("--split-input-file").arg(input).env("LLVM_DISABLE_SYMBOLIZATION", "1");
+    let mut child =
+        tool.stdout(File::create(&output).unwrap()).stderr(Stdio::null()).spawn().unwrap();
+    let deadline = Instant::now() + Duration::from_millis(3000 + 20 * texts.len() as u64);
+    while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    child.kill().unwrap();
+    let has_ended = matches!(child.wait().unwrap().code(), Some(0 | 1));
+    has_ended.then(|| String::from_utf8_lossy(&std::fs::read(output).unwrap()).into_owned())
+}
+
+/// Whether the tool accepts each text; `None` where it gives no answer.
+pub(crate) fn verdicts(tool: &dyn Fn() -> Command, texts: &[&str]) -> Vec<Option<bool>> {
+    if let Some(printed) = printed(tool(), texts) {
         return printed.split(SEPARATOR).map(|form| Some(!form.trim().is_empty())).collect();
     }
     match texts.split_at(texts.len() / 2) {
         ([], _) => vec![None],
-        (left, right) => [verdicts(llvm, left), verdicts(llvm, right)].concat(),
+        (left, right) => [verdicts(tool, left), verdicts(tool, right)].concat(),
     }
 }

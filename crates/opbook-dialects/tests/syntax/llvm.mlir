@@ -2,7 +2,7 @@ llvm.func @declared(!llvm.ptr<1> {llvm.noalias}, ...) -> (i32 {llvm.noundef})
 llvm.func internal hidden local_unnamed_addr fastcc @f(%p: !llvm.ptr, %a: i32, %x: f32, %s: !llvm.struct<(i32, struct<packed (ptr, f32)>)>) -> i32 attributes {dso_local} {
   %one = llvm.mlir.constant(1 : i64) : i64
   %q = llvm.alloca %one x i32 {alignment = 4 : i64} : (i64) -> !llvm.ptr
-  %l = llvm.load volatile %q atomic syncscope("s") acquire {alignment = 4 : i64} : !llvm.ptr -> i32
+  %l = "llvm.load"(%q) <{alignment = 4 : i64, ordering = 4 : i64, syncscope = "s", volatile_}> : (!llvm.ptr) -> i32
   llvm.store %l, %q : i32, !llvm.ptr
   %r = llvm.atomicrmw fadd %p, %x acq_rel : !llvm.ptr, f32
   %e = llvm.cmpxchg weak %p, %a, %l seq_cst monotonic : !llvm.ptr, i32
@@ -59,3 +59,21 @@ llvm.func @f(%i: i32) -> i32 {
 }
 // -----
 llvm.func @f(%i: i32) { llvm.call @f() : () -> ()  llvm.return }
+// -----
+llvm.func @personality(...) -> i32
+llvm.func @g(i32) -> i32
+llvm.mlir.alias private @h : !llvm.func<i32 (i32)> {
+  %0 = llvm.mlir.addressof @g : !llvm.ptr
+  llvm.return %0 : !llvm.ptr
+}
+llvm.func @f(%a: i32, %v: vector<2xf32>) attributes {personality = @personality} {
+  %0 = llvm.shufflevector %v, %v [0, 3, 1] : vector<2xf32>
+  %1 = llvm.call_intrinsic "llvm.ctpop"(%a) : (i32) -> i32
+  %null = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.invoke @g(%a) to ^done(%a : i32) unwind ^pad : (i32) -> i32
+^done(%b: i32):
+  llvm.return
+^pad:
+  %3 = llvm.landingpad cleanup (catch %null : !llvm.ptr) : !llvm.struct<(ptr, i32)>
+  llvm.return
+}

@@ -1,4 +1,4 @@
-memref.global "private" constant @table : memref<2xi32> = dense<[1, 2]> {alignment = 8}
+memref.global "private" constant @table : memref<2xi32> = dense<[1, 2]> {farm.note}
 memref.global @later : memref<f32> = uninitialized
 memref.global "private" @elsewhere : memref<4xf32>
 func.func @f(%n: index, %m: memref<8x4xf32>, %x: f32, %tag: memref<1xi32>) {

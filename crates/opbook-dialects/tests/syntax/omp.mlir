@@ -21,3 +21,17 @@ func.func @f(%p: !llvm.ptr, %q: !llvm.ptr) {
   }
   return
 }
+// -----
+func.func @f(%from: index, %to: index, %chunk: i32) {
+  omp.wsloop order(reproducible:concurrent) schedule(dynamic = %chunk : i32, monotonic, simd) {
+    omp.loop_nest (%i, %j) : index = (%from, %from) to (%to, %to) inclusive step (%to, %to) collapse(2) tiles(4, 8) {
+      omp.yield
+    }
+  }
+  omp.wsloop schedule(auto, simd) {
+    omp.loop_nest (%i) : index = (%from) to (%to) step (%to) {
+      omp.yield
+    }
+  }
+  return
+}

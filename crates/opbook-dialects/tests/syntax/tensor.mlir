@@ -68,3 +68,9 @@ func.func @f(%b: memref<5xf32>) {
   }
   return
 }
+// -----
+func.func @f(%n: index, %t: tensor<?xf32>) {
+  %0 = bufferization.alloc_tensor(%n) : tensor<?xf32>
+  %1 = bufferization.alloc_tensor() copy(%t) : tensor<?xf32>
+  return
+}

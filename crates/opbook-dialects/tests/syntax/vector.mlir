@@ -10,3 +10,10 @@ func.func @f(%i: index, %m: memref<?x?xf32>, %t: tensor<?x?xf32>, %x: f32, %k: v
 }
 // -----
 func.func @f(%v: vector<[8]xf32>) { %0 = vector.scalable.extract %v[5] : vector<4xf32> from vector<[8]xf32>  return }
+// -----
+func.func @f(%a: vector<2xf32>, %b: vector<[4]xf32>, %x: f32) {
+  %0 = vector.outerproduct %a, %b : vector<2xf32>, vector<[4]xf32>
+  %1 = vector.outerproduct %a, %b, %0 {kind = #vector.kind<mul>} : vector<2xf32>, vector<[4]xf32>
+  %2 = vector.outerproduct %a, %x : vector<2xf32>, f32
+  return
+}

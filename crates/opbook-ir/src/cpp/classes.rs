@@ -173,6 +173,7 @@ pub(super) fn simple_type(class: &str) -> Option<Type> {
     Some(match name {
         "Index" => Type::index(),
         "None" => TypeKind::None.into(),
+        "Token" => TypeKind::Token.into(),
         "BFloat16" | "BF16" => Type::float(FloatKind::BF16),
         "FloatTF32" | "TF32" => Type::float(FloatKind::TF32),
         _ => {

@@ -3,7 +3,7 @@
 use opbook_ods::{self as ods, Constraint, ConstraintKind, Enum, Slot};
 
 use super::parameter::{Shape, shape};
-use super::{enums, property};
+use super::{Spelling, enums, property};
 use crate::context::{OpInfo, bare_class};
 use crate::cpp::classes::array_element;
 use crate::cpp::{Scope, Val};
@@ -15,6 +15,8 @@ use crate::{Attribute, Context, Dictionary, Param, Parser, Printer, Result, Type
 enum Style<'a> {
     /// A bare case, for an enum kept in a builtin attribute.
     Keyword(&'a Enum),
+    /// A bare case, for an enum that has an attribute of its own.
+    Case(&'a Enum),
     /// `@name`, for a string.
     Symbol,
     /// `[1, 2]`, for an `array<…>`.
@@ -27,8 +29,11 @@ enum Style<'a> {
     Unreadable,
 }
 
-/// `qualified` also covers an attribute that may be absent: MLIR can only tell from its full form.
-fn style<'a>(scope: &Scope<'a>, constraint: &'a Constraint, qualified: bool) -> Style<'a> {
+fn style<'a>(scope: &Scope<'a>, constraint: &'a Constraint, spelling: Spelling) -> Style<'a> {
+    if spelling == Spelling::Case {
+        return held_enum(scope, constraint).map_or(Style::Unreadable, Style::Case);
+    }
+    let qualified = spelling == Spelling::Full;
     if let (Some(enumeration), None) = (&constraint.enumeration, &constraint.definition) {
         return Style::Keyword(enumeration);
     }
@@ -56,13 +61,20 @@ fn style<'a>(scope: &Scope<'a>, constraint: &'a Constraint, qualified: bool) -> 
 }
 
 /// Whether an attribute that may be absent is there.
-pub(super) fn is_next(parser: &Parser<'_>, scope: &Scope<'_>, slot: &Slot) -> bool {
+pub(super) fn is_next(
+    parser: &Parser<'_>,
+    scope: &Scope<'_>,
+    slot: &Slot,
+    spelling: Spelling,
+) -> bool {
     let constraint = &slot.constraint;
     if constraint.kind == ConstraintKind::Property {
         return property::is_next(parser, constraint);
     }
-    match (style(scope, constraint, true), bare_class(&constraint.cpp_type)) {
-        (Style::Keyword(enumeration), _) => enums::is_next(parser, enumeration),
+    match (style(scope, constraint, spelling), bare_class(&constraint.cpp_type)) {
+        (Style::Keyword(enumeration) | Style::Case(enumeration), _) => {
+            enums::is_next(parser, enumeration)
+        }
         (Style::Symbol, _) | (_, "SymbolRefAttr") => parser.token.kind == Kind::Symbol,
         (_, "StringAttr") => parser.token.kind == Kind::String,
         (_, "ArrayAttr") => parser.at("["),
@@ -75,14 +87,18 @@ pub(super) fn read(
     parser: &mut Parser<'_>,
     scope: &Scope<'_>,
     slot: &Slot,
-    qualified: bool,
+    spelling: Spelling,
 ) -> Result<Attribute> {
     let constraint = &slot.constraint;
     if constraint.kind == ConstraintKind::Property {
         return property::read(parser, slot);
     }
 
-    match style(scope, constraint, qualified) {
+    match style(scope, constraint, spelling) {
+        Style::Case(enumeration) => {
+            let value = Val::Int(enums::read(parser, enumeration, true)?.into());
+            Ok(scope.constant(constraint, value).unwrap_or_else(Attribute::unknown))
+        }
         Style::Keyword(enumeration) => {
             Ok(enums::stored(enumeration, enums::read(parser, enumeration, false)?)
                 .unwrap_or_else(Attribute::unknown))
@@ -92,7 +108,7 @@ pub(super) fn read(
         Style::Bracketed(element) => parser.bracketed_dense_array(&element),
         Style::Stripped(name) => parser.stripped_attribute(name),
         Style::Full(ty)
-            if qualified
+            if spelling == Spelling::Full
                 || parser.token.kind == Kind::Hash
                 || !scope.may_have_parser(&constraint.cpp_type) =>
         {
@@ -119,7 +135,7 @@ pub(super) fn read(
 pub(super) fn can_write(scope: &Scope<'_>, slot: &Slot) -> bool {
     match slot.constraint.kind {
         ConstraintKind::Property => property::is_known(&slot.constraint),
-        _ => !matches!(style(scope, &slot.constraint, false), Style::Unreadable),
+        _ => !matches!(style(scope, &slot.constraint, Spelling::Stripped), Style::Unreadable),
     }
 }
 
@@ -128,12 +144,20 @@ pub(super) fn write(
     scope: &Scope<'_>,
     slot: &Slot,
     value: &Attribute,
-    qualified: bool,
+    spelling: Spelling,
 ) {
     if slot.constraint.kind == ConstraintKind::Property {
         return property::write(printer, &slot.constraint, value);
     }
-    match style(scope, &slot.constraint, qualified) {
+    match style(scope, &slot.constraint, spelling) {
+        Style::Case(enumeration) => {
+            let stored = || enums::text(enumeration, value.as_i64()?.cast_unsigned());
+            let case = value.as_enum_case().map(str::to_owned).or_else(stored).unwrap_or_default();
+            match enumeration.bits {
+                Some(_) => printer.text(case),
+                None => printer.keyword_or_string(&case),
+            }
+        }
         Style::Keyword(enumeration) => {
             let case =
                 value.as_i64().and_then(|value| enums::text(enumeration, value.cast_unsigned()));

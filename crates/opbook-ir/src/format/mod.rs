@@ -1,6 +1,7 @@
 //! Interpreting `assemblyFormat`, to parse and to print.
 
 mod attribute;
+mod dictionaries;
 pub(crate) mod enums;
 mod infer;
 mod op_parse;
@@ -75,11 +76,32 @@ fn slot_id(op: &ods::Op, element: &Element) -> Option<SlotId> {
     })
 }
 
-/// What stands inside any `ref(…)` and `qualified(…)`.
+/// What stands inside any `ref(…)`, `qualified(…)` and `enum(…)`.
 fn unwrapped(element: &Element) -> &Element {
     match &element.kind {
-        ElementKind::Ref(inner) | ElementKind::Qualified(inner) => unwrapped(inner),
+        ElementKind::Ref(inner) | ElementKind::Qualified(inner) | ElementKind::Enum(inner) => {
+            unwrapped(inner)
+        }
         _ => element,
+    }
+}
+
+/// How an element spells an attribute.
+#[derive(Clone, Copy, PartialEq)]
+enum Spelling {
+    /// Without `#dialect.name`, where the attribute has a syntax of its own.
+    Stripped,
+    /// As in `qualified(…)`, or where it may be absent: MLIR can only tell from its full form.
+    Full,
+    /// As in `enum(…)`.
+    Case,
+}
+
+fn spelling(element: &Element, may_lack: bool) -> Spelling {
+    match element.kind {
+        ElementKind::Enum(_) => Spelling::Case,
+        _ if may_lack || is_qualified(element) => Spelling::Full,
+        _ => Spelling::Stripped,
     }
 }
 
@@ -98,10 +120,11 @@ fn is_anchor(element: &Element) -> bool {
 /// The flag that an element stands for, if it is one: it has no text, only a presence.
 fn flag<'a>(op: &'a ods::Op, element: &Element) -> Option<&'a Slot> {
     let Part::Attribute(slot) = part(op, element)? else { return None };
-    ["UnitAttr", "UnitProp", "UnitProperty"]
-        .iter()
-        .any(|name| slot.constraint.is(name))
-        .then_some(slot)
+    is_flag(slot).then_some(slot)
+}
+
+fn is_flag(slot: &Slot) -> bool {
+    ["UnitAttr", "UnitProp", "UnitProperty"].iter().any(|name| slot.constraint.is(name))
 }
 
 /// The native code for `custom<name>(arguments)` in an op's format.

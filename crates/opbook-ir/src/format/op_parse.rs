@@ -4,8 +4,8 @@ use opbook_ods::format::{Element, ElementKind};
 use opbook_ods::{self as ods, Arity, Constraint, Slot};
 
 use super::{
-    Group, Part, attribute, directive, flag, is_anchor, is_qualified, is_whitespace, part, slot_id,
-    unwrapped,
+    Group, Part, Spelling, attribute, directive, flag, is_anchor, is_qualified, is_whitespace,
+    part, slot_id, spelling, unwrapped,
 };
 use crate::context::{OpInfo, bare_class, guard};
 use crate::cpp::Scope;
@@ -99,27 +99,12 @@ impl<'a> Reading<'_, 'a> {
     }
 
     fn read(&mut self, element: &'a Element, required: bool) -> Result<()> {
-        let attributes = &mut self.state.attributes;
         match &unwrapped(element).kind {
             ElementKind::Literal(literal) => self.literal(literal),
             ElementKind::Newline | ElementKind::Space | ElementKind::NoSpace => Ok(()),
-            ElementKind::AttrDict => self.parser.optional_attr_dict(attributes),
-            ElementKind::AttrDictWithKeyword => {
-                self.parser.optional_attr_dict_with_keyword(attributes)
-            }
-            ElementKind::PropDict if !self.parser.at("<") => Ok(()),
-            ElementKind::PropDict => {
-                let start = self.parser.token.start;
-                if self.parser.may_be_newer()
-                    && !self.parser.text[start + 1..].trim_start().starts_with('{')
-                {
-                    return Err(self
-                        .parser
-                        .unreadable("LLVM releases after 22 may write properties without braces"));
-                }
-                self.state.properties = Some(self.parser.enclosed("<", ">", Parser::attribute)?);
-                self.parser.adopt_properties(self.info, self.state, self.parser.since(start))
-            }
+            ElementKind::AttrDict => self.attr_dict(false),
+            ElementKind::AttrDictWithKeyword => self.attr_dict(true),
+            ElementKind::PropDict => self.prop_dict(),
             ElementKind::Type(inner) => self.types(inner, is_qualified(element)),
             ElementKind::FunctionalType { inputs, results } => {
                 let (input_types, result_types) = self.parser.function_type()?;
@@ -129,12 +114,15 @@ impl<'a> Reading<'_, 'a> {
             }
             ElementKind::Custom { name, arguments } => self.custom(name, arguments),
             ElementKind::Optional { then, otherwise } => self.optional(then, otherwise),
-            ElementKind::OiList(clauses) => self.clauses(clauses),
+            ElementKind::OiList { separator, clauses } => {
+                self.clauses(clauses, separator.as_deref())
+            }
             _ => match self.part(element)? {
                 Part::Attribute(slot) => {
                     let may_lack = !required && slot.constraint.is_optional;
-                    if !may_lack || attribute::is_next(self.parser, &self.scope, slot) {
-                        self.attribute(slot, may_lack || is_qualified(element))?;
+                    let spelling = spelling(element, may_lack);
+                    if !may_lack || attribute::is_next(self.parser, &self.scope, slot, spelling) {
+                        self.attribute(slot, spelling)?;
                     }
                     Ok(())
                 }
@@ -172,8 +160,8 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    fn attribute(&mut self, slot: &Slot, qualified: bool) -> Result<()> {
-        let value = attribute::read(self.parser, &self.scope, slot, qualified)?;
+    pub(super) fn attribute(&mut self, slot: &Slot, spelling: Spelling) -> Result<()> {
+        let value = attribute::read(self.parser, &self.scope, slot, spelling)?;
         self.state.attributes.set(&slot.name, value);
         Ok(())
     }
@@ -273,8 +261,13 @@ impl<'a> Reading<'_, 'a> {
                 return Ok(present);
             }
             (_, Some(Part::Attribute(slot))) => {
-                let present = attribute::is_next(self.parser, &self.scope, slot);
-                return if present { self.attribute(slot, true).map(|()| true) } else { Ok(false) };
+                let spelling = spelling(element, true);
+                let present = attribute::is_next(self.parser, &self.scope, slot, spelling);
+                return if present {
+                    self.attribute(slot, spelling).map(|()| true)
+                } else {
+                    Ok(false)
+                };
             }
             (ElementKind::Custom { name, arguments }, _) => {
                 let outcome = self.custom(name, arguments);
@@ -295,7 +288,7 @@ impl<'a> Reading<'_, 'a> {
         Ok(self.parser.token.start != start)
     }
 
-    fn clauses(&mut self, clauses: &'a [Vec<Element>]) -> Result<()> {
+    fn clauses(&mut self, clauses: &'a [Vec<Element>], separator: Option<&'a str>) -> Result<()> {
         let keyword = |clause: &'a [Element]| match &clause.first()?.kind {
             ElementKind::Literal(keyword) => Some(keyword.as_str()),
             _ => None,
@@ -312,6 +305,18 @@ impl<'a> Reading<'_, 'a> {
             match (&clause[1..], clause.last().and_then(|last| flag(self.op, last))) {
                 ([_], Some(slot)) => drop(self.state.attributes.set(&slot.name, Attribute::unit())),
                 (rest, _) => rest.iter().try_for_each(|element| self.element(element, true))?,
+            }
+            let Some(separator) = separator else { continue };
+            let is_separated = self.parser.eat(separator);
+            let has_more = clauses.iter().any(|it| keyword(it) == Some(self.parser.peek()));
+            match (is_separated, has_more) {
+                (false, true) => return Err(self.parser.expected_token(separator)),
+                (true, false) => {
+                    let unused =
+                        clauses.iter().filter_map(|it| keyword(it)).filter(|it| !seen.contains(it));
+                    return Err(self.parser.expected_one_of(&unused.collect::<Vec<_>>()));
+                }
+                _ => {}
             }
         }
         let unused = clauses.iter().filter_map(|it| keyword(it)).filter(|it| !seen.contains(it));

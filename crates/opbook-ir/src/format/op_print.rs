@@ -6,12 +6,14 @@ use opbook_ods::{self as ods, Arity, Slot};
 use super::op_parse::strippable;
 use super::spacing::Spacing;
 use super::{
-    Group, Part, attribute, directive, flag, is_anchor, is_qualified, is_whitespace, part,
-    unwrapped,
+    Group, Part, Spelling, attribute, directive, flag, is_anchor, is_qualified, is_whitespace,
+    part, spelling, unwrapped,
 };
+use crate::builtin::MODULE;
 use crate::context::OpInfo;
 use crate::cpp::Scope;
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::quirks::Quirk;
 use crate::{Arg, BlockId, Dictionary, OpRef, Printer, RegionId, Value};
 
 /// Whether we can print the op's custom form. If not, the generic form serves.
@@ -19,6 +21,10 @@ pub(crate) fn can_print(op: OpRef<'_>, info: &OpInfo) -> bool {
     let Some((definition, elements)) = info.definition.as_deref().zip(info.format()) else {
         return info.print.is_some();
     };
+    let is_private_module = definition.name == MODULE && op.attr("sym_visibility").is_some();
+    if is_private_module && op.context.has_quirk(Quirk::StrictModule, None) == Some(true) {
+        return false;
+    }
     let scope = Scope::new(op.context, &definition.dialect);
     let writing = Writing { op, definition, elements, scope, spacing: Spacing::AFTER_WORD };
     op.segments(false).is_ok() && op.segments(true).is_ok() && writing.is_printable(elements)
@@ -63,7 +69,7 @@ impl<'a> Writing<'a> {
                 (ElementKind::Optional { then, otherwise }, _) => {
                     self.is_printable(self.branch(then, otherwise))
                 }
-                (ElementKind::OiList(clauses), _) => {
+                (ElementKind::OiList { clauses, .. }, _) => {
                     clauses.iter().all(|it| !self.has_content(it) || self.is_printable(it))
                 }
                 (_, Some(Part::Attribute(slot))) => attribute::can_write(&self.scope, slot),
@@ -179,9 +185,14 @@ impl<'a> Writing<'a> {
                 }
             }
             ElementKind::Optional { then, otherwise } => self.optional(printer, then, otherwise),
-            ElementKind::OiList(clauses) => {
+            ElementKind::OiList { separator, clauses } => {
+                let mut before = None;
                 for clause in clauses {
                     if self.has_content(clause) {
+                        if let Some(literal) = std::mem::replace(&mut before, separator.as_ref()) {
+                            printer
+                                .text(format_args!("{}{literal}", self.spacing.literal(literal)));
+                        }
                         self.spacing = Spacing::AFTER_WORD;
                         let is_flag =
                             clause.len() == 2 && flag(self.definition, &clause[1]).is_some();
@@ -216,16 +227,16 @@ impl<'a> Writing<'a> {
     /// An attribute that leads an optional group is read in full, so it is printed in full.
     fn leader(&mut self, printer: &mut Printer<'a>, element: &'a Element) {
         match part(self.definition, element) {
-            Some(Part::Attribute(slot)) => self.attribute(printer, slot, true),
+            Some(Part::Attribute(slot)) => self.attribute(printer, slot, spelling(element, true)),
             _ => self.value(printer, element, false),
         }
     }
 
-    fn attribute(&mut self, printer: &mut Printer<'a>, slot: &Slot, qualified: bool) {
+    fn attribute(&mut self, printer: &mut Printer<'a>, slot: &Slot, spelling: Spelling) {
         let default = || self.op.context.default_attribute(&self.op.name, &slot.name);
         if let Some(value) = self.op.attr(&slot.name).or_else(default) {
             printer.text(self.spacing.value());
-            attribute::write(printer, &self.scope, slot, value, qualified);
+            attribute::write(printer, &self.scope, slot, value, spelling);
         }
     }
 
@@ -235,7 +246,7 @@ impl<'a> Writing<'a> {
         if let Some(Part::Attribute(slot)) = part {
             let may_lack = may_lack && slot.constraint.is_optional;
             if !may_lack || self.op.attr(&slot.name).is_some() {
-                self.attribute(printer, slot, may_lack || is_qualified(element));
+                self.attribute(printer, slot, spelling(element, may_lack));
             }
             return;
         }

@@ -6,18 +6,21 @@ use super::enums;
 use crate::context::bare_class;
 use crate::cpp::classes::{array_element, builtin_attribute, builtin_type};
 use crate::cpp::{Scope, Val};
-use crate::parse::lexer::{Kind, lex};
+use crate::parse::lexer::Kind;
 use crate::{Attribute, DialectValue, FloatKind, Param, Parser, Result, Type, ValueParser};
 
 /// What a parameter holds.
 pub(super) enum Shape<'a> {
+    /// With its width, unless that is an `APInt`'s.
     Int {
         signed: bool,
+        bits: Option<u32>,
     },
     Bool,
     Text,
     Float,
-    /// With whether C++ streams it, and so puts odd spellings in quotes.
+    /// With whether C++ streams it, and so puts odd spellings in quotes. If not, it is an
+    /// `EnumParameter`, whose bits may always stand one after the other.
     Enum(&'a Enum, bool),
     /// With its C++ class, and its definition if it is written without its name.
     Type(&'a str, Option<&'a TypeOrAttr>),
@@ -72,11 +75,15 @@ fn of_class<'a>(scope: &Scope<'a>, class: &'a str) -> Option<Shape<'a>> {
             .any(|it| it.kind == kind && name.rsplit(':').next() == Some(&it.name))
     };
     Some(match name {
-        "int" | "int8_t" | "int16_t" | "int32_t" | "int64_t" | "APInt" => {
-            Shape::Int { signed: true }
+        "APInt" => Shape::Int { signed: true, bits: None },
+        "int" => Shape::Int { signed: true, bits: Some(32) },
+        "unsigned" | "unsigned int" => Shape::Int { signed: false, bits: Some(32) },
+        "size_t" => Shape::Int { signed: false, bits: Some(64) },
+        "int8_t" | "int16_t" | "int32_t" | "int64_t" | "uint8_t" | "uint16_t" | "uint32_t"
+        | "uint64_t" => {
+            let bits = name.trim_matches(|it: char| !it.is_ascii_digit()).parse().ok();
+            Shape::Int { signed: !name.starts_with('u'), bits }
         }
-        "unsigned" | "unsigned int" | "size_t" | "uint8_t" | "uint16_t" | "uint32_t"
-        | "uint64_t" => Shape::Int { signed: false },
         "bool" => Shape::Bool,
         "StringRef" | "string" => Shape::Text,
         "double" | "float" => Shape::Float,
@@ -100,7 +107,7 @@ fn of_class<'a>(scope: &Scope<'a>, class: &'a str) -> Option<Shape<'a>> {
 }
 
 impl<'a> Shape<'a> {
-    /// Whether a parameter that may be absent is there.
+    /// Whether a parameter that is a `std::optional` is there.
     pub(super) fn is_next(&self, parser: &Parser<'_>) -> bool {
         match self {
             Shape::Int { .. } | Shape::Float => {
@@ -108,7 +115,7 @@ impl<'a> Shape<'a> {
             }
             Shape::Bool => parser.at("true") || parser.at("false") || parser.at_integer(),
             Shape::Text => parser.token.kind == Kind::String,
-            Shape::Enum(enumeration, _) => enums::is_next(parser, enumeration),
+            Shape::Enum(..) => matches!(parser.token.kind, Kind::Word | Kind::String),
             Shape::Type(_, None) => parser.at_type(),
             Shape::Attr(_, None) => parser.at_attribute(),
             Shape::Map => parser.at("("),
@@ -122,43 +129,23 @@ impl<'a> Shape<'a> {
     pub(super) fn read(&self, parser: &mut Parser<'_>, scope: &Scope<'_>) -> Result<Param> {
         let start = parser.token.start;
         let (param, class) = match *self {
-            Shape::Int { .. } => {
-                let value = i128::try_from(parser.wide_integer()?);
-                return Ok(Param::Int(
-                    value.map_err(|_| parser.unreadable("this integer is too wide for opbook"))?,
-                ));
-            }
-            Shape::Bool => return Ok(Param::Bool(parser.integer()? != 0)),
+            Shape::Int { signed, bits } => return integer(parser, signed, bits).map(Param::Int),
+            Shape::Bool => return Ok(Param::Bool(integer(parser, false, Some(1))? != 0)),
             Shape::Text => return Ok(Param::String(parser.string()?)),
             Shape::Float => {
                 return Ok(Param::Text(FloatKind::F64.text(parser.float()?.to_bits().into())));
             }
             Shape::Map => return Ok(Param::Text(parser.affine_map()?.to_string())),
-            Shape::Enum(enumeration, _) => {
-                let value = enums::read(parser, enumeration, true)?;
+            Shape::Enum(enumeration, is_streamed) => {
+                let is_quoted = enumeration.bits.as_ref().is_some_and(|bits| bits.prints_quoted);
+                let value = enums::read(parser, enumeration, !(is_streamed && is_quoted))?;
                 return Ok(Param::Enum {
                     value,
                     text: enums::text(enumeration, value).unwrap_or_default(),
                 });
             }
-            Shape::List(ref item)
-                if parser.at("[") && !item.is_next(parser) && parser.may_be_newer() =>
-            {
-                return Err(
-                    parser.unreadable("LLVM releases after 22 may write an array in brackets")
-                );
-            }
             Shape::List(ref item) => {
-                let mut items = vec![item.read(parser, scope)?];
-                // In a `struct(…)`, a comma may also lead on to the next `name =`.
-                let names_next = |parser: &Parser<'_>| {
-                    let after = lex(parser.text, lex(parser.text, parser.token.end).end);
-                    parser.text[after.start..after.end] == *"="
-                };
-                while !names_next(parser) && parser.eat(",") {
-                    items.push(item.read(parser, scope)?);
-                }
-                return Ok(Param::List(items));
+                return parser.separated(|parser| item.read(parser, scope)).map(Param::List);
             }
             Shape::Type(class, None) | Shape::Attr(class, None)
                 if !matches!(parser.token.kind, Kind::Bang | Kind::Hash)
@@ -238,7 +225,7 @@ impl<'a> Shape<'a> {
     /// The parameter for a value that C++ gives.
     pub(super) fn constant(&self, value: &Val<'_>) -> Option<Param> {
         Some(match (self, value) {
-            (Shape::Int { signed }, _) => {
+            (Shape::Int { signed, .. }, _) => {
                 Param::Int(value.int().filter(|&value| *signed || value >= 0)?)
             }
             (Shape::Bool, _) => Param::Bool(value.int()? != 0),
@@ -255,6 +242,31 @@ impl<'a> Shape<'a> {
             _ => return None,
         })
     }
+}
+
+/// A number that fits the C++ type. A negative one wraps if the type is unsigned.
+fn integer(parser: &mut Parser<'_>, signed: bool, bits: Option<u32>) -> Result<i128> {
+    let start = parser.token.start;
+    let value = i128::try_from(parser.wide_integer()?);
+    let Some(bits) = bits else {
+        return value.map_err(|_| parser.unreadable("this integer is too wide for opbook"));
+    };
+    let range = -(1 << (bits - 1))..1 << (bits - u32::from(signed));
+    match value {
+        Ok(value) if range.contains(&value) => {
+            Ok(if signed { value } else { value.rem_euclid(1 << bits) })
+        }
+        _ => {
+            Err(parser.error_at(parser.since(start), "this integer is too large for its parameter"))
+        }
+    }
+}
+
+/// Whether the parameter's parser can do without any text. A default is not enough for that: it
+/// only lets a group or a list leave the parameter out.
+pub(super) fn may_be_absent(parameter: &Parameter) -> bool {
+    let outer = parameter.cpp_storage_type.split('<').next().unwrap_or_default();
+    outer.trim_end().ends_with("ptional")
 }
 
 /// What a parameter is when it is left out: `Some(None)` for nothing, `None` if we cannot tell.

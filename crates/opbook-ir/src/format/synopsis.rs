@@ -53,19 +53,31 @@ fn word(op: &ods::Op, element: &Element) -> String {
         (ElementKind::FunctionalType { inputs, results }, _) => {
             format!("(type({})) -> type({})", name(inputs), name(results))
         }
-        (ElementKind::Custom { name, .. }, _) => format!("custom<{name}>"),
+        (ElementKind::Custom { arguments, .. }, _) => placeholder(arguments),
         (ElementKind::Optional { then, otherwise }, _) if otherwise.is_empty() => {
             format!("({})?", group(then))
         }
         (ElementKind::Optional { then, otherwise }, _) => {
             format!("({} | {})", group(then), group(otherwise))
         }
-        (ElementKind::OiList(clauses), _) => {
-            format!(
-                "({})*",
-                clauses.iter().map(|clause| group(clause)).collect::<Vec<_>>().join(" | ")
-            )
+        (ElementKind::OiList { separator, clauses }, _) => {
+            let clauses: Vec<String> = clauses.iter().map(|clause| group(clause)).collect();
+            match separator {
+                Some(separator) => format!("({}){separator} …", clauses.join(" | ")),
+                None => format!("({})*", clauses.join(" | ")),
+            }
         }
         _ => String::new(),
     }
+}
+
+/// What C++ reads is named after the first thing that it fills: `‹offsets›`.
+fn placeholder(arguments: &[Element]) -> String {
+    let name = |argument: &Element| match &argument.kind {
+        ElementKind::Variable(name) => Some(format!("‹{name}›")),
+        ElementKind::Type(_) => Some("‹types›".to_owned()),
+        ElementKind::AttrDict => Some("‹attributes›".to_owned()),
+        _ => None,
+    };
+    arguments.iter().find_map(name).unwrap_or_else(|| "…".to_owned())
 }

@@ -3,13 +3,18 @@
 use opbook_ods::format::{Element, ElementKind};
 use opbook_ods::{Parameter, TypeOrAttr};
 
-use super::value_print::{assemble, members, normal, parameter, value_directive};
-use super::{is_whitespace, parameter::shape, unwrapped};
+use super::parameter::{Shape, default, may_be_absent, shape};
+use super::value_print::{
+    assemble, build_value, held_in_struct, is_bracketed, members, normal, parameter,
+    value_directive,
+};
+use super::{enums, is_whitespace, unwrapped};
 use crate::context::guard;
 use crate::cpp::{Scope, Val};
 use crate::parse::lexer::Kind;
 use crate::{
-    Arg, DialectValue, Directive, Error, ErrorKind, Param, Parser, Passed, Result, ValueParser,
+    Arg, AttrKind, DialectValue, Directive, Error, ErrorKind, Param, Parser, Passed, Result,
+    ValueParser,
 };
 
 /// Reads what follows the mnemonic.
@@ -61,40 +66,48 @@ impl<'a> Reading<'_, 'a> {
             ElementKind::Custom { name, arguments } => self.custom(name, arguments),
             ElementKind::Optional { then, otherwise } => {
                 let mut elements = then.iter().filter(|element| !is_whitespace(element));
-                let start = self.parser.token.start;
                 match elements.next() {
-                    Some(Element { kind: ElementKind::Literal(literal), .. }) => {
-                        _ = self.parser.eat(literal)
+                    Some(first) if self.leads(first)? => {
+                        elements.try_for_each(|it| self.element(it))
                     }
-                    Some(first) => match self.element(first) {
-                        Err(error)
-                            if error.kind != ErrorKind::Syntax
-                                || self.parser.token.start != start =>
-                        {
-                            return Err(error);
-                        }
-                        _ => {}
-                    },
-                    None => {}
-                }
-                match self.parser.token.start == start {
-                    true => otherwise.iter().try_for_each(|element| self.element(element)),
-                    false => elements.try_for_each(|element| self.element(element)),
+                    _ => otherwise.iter().try_for_each(|element| self.element(element)),
                 }
             }
             _ => {
-                let (position, parameter) = parameter(self.definition, element)
+                let (position, _) = parameter(self.definition, element)
                     .ok_or_else(|| self.unreadable("a format that does not fit it"))?;
-                self.parameter(position, parameter.default_value.is_some())
+                self.parameter(position)
             }
         }
+    }
+
+    /// Reads the first element of an optional group, and returns whether the rest follows.
+    fn leads(&mut self, first: &'a Element) -> Result<bool> {
+        if let ElementKind::Literal(literal) = &first.kind {
+            return Ok(self.parser.eat(literal));
+        }
+        let start = self.parser.token.start;
+        let outcome = self.element(first);
+        let has_moved = self.parser.token.start != start;
+        let is_custom = matches!(first.kind, ElementKind::Custom { .. });
+        match outcome {
+            Err(error) if is_custom && !has_moved && error.kind == ErrorKind::Syntax => {
+                return Ok(false);
+            }
+            outcome => outcome?,
+        }
+        // The generated parser tests the value itself, so a zero counts as absent.
+        let is_zero = parameter(self.definition, first).is_some_and(|(at, parameter)| {
+            !may_be_absent(parameter) && self.params[at].as_ref().and_then(Param::as_i64) == Some(0)
+        });
+        Ok(has_moved && !is_zero)
     }
 
     fn unreadable(&self, what: &str) -> Error {
         self.parser.unreadable(format!("`{}` has {what}", self.definition.name))
     }
 
-    fn parameter(&mut self, position: usize, may_lack: bool) -> Result<()> {
+    fn parameter(&mut self, position: usize) -> Result<()> {
         let parameter: &'a Parameter = &self.definition.parameters[position];
         let Some(shape) = shape(&self.scope, parameter) else {
             let function = ValueParser::Parameter(parameter);
@@ -107,7 +120,7 @@ impl<'a> Reading<'_, 'a> {
                 self.unreadable(&format!("a parameter that C++ parses, `{}`", parameter.name))
             );
         };
-        if !may_lack || shape.is_next(self.parser) {
+        if !may_be_absent(parameter) || shape.is_next(self.parser) {
             self.params[position] = Some(shape.read(self.parser, &self.scope)?);
         }
         Ok(())
@@ -118,14 +131,19 @@ impl<'a> Reading<'_, 'a> {
         let all = self.definition.parameters.iter().enumerate().filter(|(_, it)| !it.is_self_type);
         let all: Vec<_> = all.collect();
         for (count, &(position, parameter)) in all.iter().enumerate() {
-            let may_end = all[count..].iter().all(|(_, it)| it.default_value.is_some());
-            if count > 0 && may_end && !self.parser.at(",") {
+            self.parameter(position)?;
+            let rest = &all[count + 1..];
+            // The generated parser wants no comma after a parameter that has its default.
+            let is_default =
+                default(&self.scope, parameter).is_some_and(|it| it == self.params[position]);
+            if rest.is_empty() || is_default {
+                continue;
+            }
+            if rest.iter().any(|(_, it)| it.default_value.is_none()) {
+                self.parser.expect(",")?;
+            } else if !self.parser.eat(",") {
                 break;
             }
-            if count > 0 {
-                self.parser.expect(",")?;
-            }
-            self.parameter(position, parameter.default_value.is_some())?;
         }
         Ok(())
     }
@@ -134,6 +152,11 @@ impl<'a> Reading<'_, 'a> {
     fn keyed(&mut self, arguments: &'a [Element]) -> Result<()> {
         let mut members = members(self.definition, arguments);
         let name = |position: usize| self.definition.parameters[position].name.as_str();
+        let last = members.last().map(|&(position, _)| position);
+        let has_default =
+            |position: usize| self.definition.parameters[position].default_value.is_some();
+        // Where every member is required, a comma after the last belongs to what follows.
+        let is_counted = !members.iter().any(|&(position, _)| has_default(position));
         let mut more = self.parser.token.kind == Kind::Word;
         while more {
             let key = self.parser.peek();
@@ -153,9 +176,9 @@ impl<'a> Reading<'_, 'a> {
                 (_, Some(custom @ Element { kind: ElementKind::Custom { .. }, .. })) => {
                     self.element(custom)?
                 }
-                (position, _) => self.parameter(position, false)?,
+                (position, _) => self.member(position, Some(position) == last)?,
             }
-            more = !members.is_empty() && self.parser.eat(",");
+            more = !(is_counted && members.is_empty()) && self.parser.eat(",");
         }
         match members
             .iter()
@@ -167,6 +190,30 @@ impl<'a> Reading<'_, 'a> {
                 .expecting_tokens([name(position)])),
             None => Ok(()),
         }
+    }
+
+    /// The value after `name =` in a `struct(…)`.
+    fn member(&mut self, position: usize, is_last: bool) -> Result<()> {
+        let parameter: &'a Parameter = &self.definition.parameters[position];
+        if let Some((attribute, enumeration)) = held_in_struct(&self.scope, parameter)
+            && matches!(self.parser.token.kind, Kind::Word | Kind::String)
+        {
+            let case = Val::Int(enums::read(self.parser, enumeration, true)?.into());
+            let value = build_value(self.parser.context, attribute, &[case]);
+            let value = value.ok_or_else(|| self.unreadable("an enum that C++ builds"))?;
+            self.params[position] = Some(Param::Attr(AttrKind::Dialect(value, None).into()));
+            return Ok(());
+        }
+        let Some(list @ Shape::List(_)) = shape(&self.scope, parameter).filter(|_| !is_last) else {
+            return self.parameter(position);
+        };
+        let has_brackets = is_bracketed(&self.scope, parameter);
+        if !has_brackets.unwrap_or(self.parser.at("[") && !list.is_next(self.parser)) {
+            return self.parameter(position);
+        }
+        self.parser.expect("[")?;
+        self.parameter(position)?;
+        self.parser.expect("]")
     }
 
     /// Has the project's C++ read `custom<name>(arguments)`.

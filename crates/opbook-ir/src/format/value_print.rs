@@ -1,12 +1,13 @@
 //! The canonical text of a type or attribute, from its parameters and its `assemblyFormat`.
 
 use opbook_ods::format::{Element, ElementKind};
-use opbook_ods::{Parameter, TypeOrAttr};
+use opbook_ods::{Enum, Parameter, TypeOrAttr};
 
 use super::parameter::{default, shape};
 use super::spacing::Spacing;
 use super::{is_anchor, is_qualified, unwrapped};
 use crate::cpp::{Scope, Val};
+use crate::quirks::Quirk;
 use crate::{Arg, Context, DialectValue, NativeDirective, Param, Printer};
 
 /// What `Class::get(arguments)` makes, if the arguments are plainly its parameters.
@@ -160,6 +161,25 @@ pub(super) fn members<'e>(
     members
 }
 
+/// Whether a parameter stands in `[…]` in a `struct(…)` of which it is not the last member.
+pub(super) fn is_bracketed(scope: &Scope<'_>, parameter: &Parameter) -> Option<bool> {
+    let is_array = parameter.classes.iter().any(|class| class.ends_with("ArrayRefParameter"));
+    if !is_array || parameter.parser.is_some() || parameter.printer.is_some() {
+        return Some(false);
+    }
+    scope.context.has_quirk(Quirk::BracketedArrays, Some(scope.dialect))
+}
+
+/// The attribute and the enum of an `EnumAttrParameter`, which a `struct(…)` spells as a bare case.
+pub(super) fn held_in_struct<'a>(
+    scope: &Scope<'a>,
+    parameter: &Parameter,
+) -> Option<(&'a TypeOrAttr, &'a Enum)> {
+    parameter.classes.iter().find(|class| class.ends_with("EnumAttrParameter"))?;
+    let attribute = scope.definition(&parameter.cpp_type)?;
+    Some((attribute, attribute.enumeration.as_deref()?))
+}
+
 /// The native code for `custom<name>(arguments)`, and the arguments to hand it.
 pub(super) fn value_directive(
     context: &Context,
@@ -272,20 +292,38 @@ impl Writing<'_, '_> {
 
     fn list(&mut self, arguments: &[Element], keyed: bool) {
         let mut separator = self.spacing.value();
-        for (position, element) in members(self.definition, arguments) {
+        let members = members(self.definition, arguments);
+        for (count, &(position, element)) in members.iter().enumerate() {
+            let parameter = &self.definition.parameters[position];
             if !self.shown[position] {
                 continue;
             }
             self.value.push_text(std::mem::replace(&mut separator, ", "));
             if keyed {
-                self.value.push_text(&format!("{} = ", self.definition.parameters[position].name));
+                self.value.push_text(&format!("{} = ", parameter.name));
             }
             match element {
                 Some(custom @ Element { kind: ElementKind::Custom { .. }, .. }) => {
                     self.spacing = Spacing::AFTER_BLANK;
                     self.element(custom, false);
                 }
-                _ => self.parameter(position, element.is_some_and(is_qualified)),
+                _ if keyed && held_in_struct(self.scope, parameter).is_some() => {
+                    match &self.params[position] {
+                        Some(Param::Attr(held)) if let Some(case) = held.as_enum_case() => {
+                            self.value.push_text(case)
+                        }
+                        _ => self.failed = true,
+                    }
+                }
+                _ => {
+                    let is_inner = keyed && count + 1 < members.len();
+                    // Where the release is not known, only the brackets can be read back.
+                    let has_brackets =
+                        is_inner && is_bracketed(self.scope, parameter) != Some(false);
+                    self.value.push_text(if has_brackets { "[" } else { "" });
+                    self.parameter(position, element.is_some_and(is_qualified));
+                    self.value.push_text(if has_brackets { "]" } else { "" });
+                }
             }
         }
     }

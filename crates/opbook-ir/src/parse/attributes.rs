@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Parser;
 use super::lexer::{Kind, unquote};
+use crate::quirks::Quirk;
 use crate::{
     AttrKind, Attribute, DYNAMIC, Dictionary, Expected, FloatKind, Location, Result, Signedness,
     Topic, Type, TypeKind,
@@ -139,6 +140,9 @@ impl Parser<'_> {
     pub(super) fn float_bits(&self, number: &Number, kind: FloatKind) -> Result<u128> {
         let text = &self.text[number.digits.clone()];
         let error = |message: String| self.error_at(number.digits.clone(), message);
+        if number.negative && kind == FloatKind::F8E5M3FNU {
+            return Err(error(format!("'{}' has no negative numbers", kind.name())));
+        }
         if number.is_float {
             // MLIR reads every float as a double first, and so rounds twice.
             let value: f64 = text.parse().unwrap_or(f64::NAN);
@@ -208,7 +212,7 @@ impl Parser<'_> {
             "[" => return Ok(Attribute::array(self.list("[", "]", Self::attribute)?)),
             "{" => return Ok(AttrKind::Dictionary(self.dictionary()?).into()),
             word if KEYWORDS.contains(&word) => self.bump(),
-            "offset" | "opaque" | ":" if self.is_older() => {
+            "offset" | "opaque" | ":" if self.has_quirk(Quirk::OldBuiltinSyntax) == Some(true) => {
                 return Err(self.unreadable("opbook does not read this syntax of LLVM before 16"));
             }
             word => return Err(self.missing(Expected::Attribute).suggesting(word, KEYWORDS)),

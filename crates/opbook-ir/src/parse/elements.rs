@@ -8,6 +8,7 @@ use super::Parser;
 use super::attributes::Number;
 use super::lexer::{Kind, unquote};
 use crate::dense::push_int;
+use crate::quirks::Quirk;
 use crate::{AttrKind, Attribute, DenseElements, Expected, Result, Type, TypeKind};
 
 /// Elements as written, before their type is known.
@@ -48,17 +49,67 @@ impl Parser<'_> {
     }
 
     pub(super) fn dense(&mut self, start: usize, ty: Option<&Type>) -> Result<Attribute> {
-        let literal = self.enclosed("<", ">", |parser| match parser.at(">") {
-            true => Ok(Literal { range: start..parser.token.end, ..Literal::default() }),
-            false if parser.may_be_newer() && !parser.at("(") && parser.at_type() => {
-                Err(parser.unreadable("this may be syntax of an LLVM release after 22"))
-            }
-            false => parser.literal(),
-        })?;
+        self.expect("<")?;
+        if !self.at("(") && self.at_type() && self.allows(Quirk::TypeFirstElements) {
+            let elements = self.type_first_elements()?;
+            return self.expect(">").map(|()| elements);
+        }
+        let literal = match self.at(">") {
+            true => Literal { range: start..self.token.end, ..Literal::default() },
+            false => self.literal()?,
+        };
+        self.expect(">")?;
         match self.elements_type(ty, true)? {
             Some(ty) => self.elements(&literal, ty),
             None => Ok(Attribute::unknown()),
         }
+    }
+
+    /// `tensor<2xi32> : [1 : i32, 2 : i32]`, or with one element for a splat.
+    fn type_first_elements(&mut self) -> Result<Attribute> {
+        let (start, written) = (self.token.start, self.ty()?);
+        let ty = self.elements_type(Some(&written), true)?;
+        self.expect(":")?;
+        let values = self.attribute()?;
+        let range = self.since(start);
+        let Some(ty) = ty else { return Ok(Attribute::unknown()) };
+        let (shape, element) = (ty.shape().unwrap_or_default(), ty.element_or_self());
+        if element.as_dialect().is_some() {
+            self.unchecked(range, format!("C++ decides how a '{element}' is stored"));
+            return Ok(Attribute::unknown());
+        }
+        let mut items = vec![values.clone()];
+        if values.as_array().is_some() {
+            let parts = matches!(element.kind(), TypeKind::Complex(_)).then_some(&2);
+            for &extent in shape.iter().chain(parts) {
+                let row = |item: &Attribute| {
+                    item.as_array().filter(|row| row.len() as i64 == extent).map(<[_]>::to_vec)
+                };
+                let Some(rows) = items.iter().map(row).collect::<Option<Vec<_>>>() else {
+                    return Err(
+                        self.error_at(range, format!("these elements lack the shape of '{ty}'"))
+                    );
+                };
+                items = rows.concat();
+            }
+        }
+        let part = if let TypeKind::Complex(part) = element.kind() { part } else { element };
+        let size = DenseElements::element_size(part).unwrap_or(0);
+        let mut data = Vec::new();
+        for item in &items {
+            match item.kind() {
+                AttrKind::Integer { value, ty } if ty == part => {
+                    push_int(&mut data, value.clone(), ty)
+                }
+                AttrKind::Float { bits, ty } if ty == part => {
+                    data.extend(&bits.to_le_bytes()[..size])
+                }
+                _ => return Err(self.error_at(range, format!("`{item}` is no element of '{ty}'"))),
+            }
+        }
+        let elements = DenseElements::from_bytes(ty.clone(), data);
+        let mismatch = || self.error_at(range, format!("these are not the elements of a '{ty}'"));
+        Ok(elements.ok_or_else(mismatch)?.into())
     }
 
     pub(super) fn dense_resource(&mut self, ty: Option<&Type>) -> Result<Attribute> {

@@ -117,12 +117,17 @@ impl<'a> Parser<'a> {
 
     /// One of these keywords; returns its position among them.
     pub fn one_of(&mut self, keywords: &[&str]) -> Result<usize> {
-        keywords.iter().position(|keyword| self.eat(keyword)).ok_or_else(|| {
-            let error = self.expected(&format!("one of `{}`", keywords.join("`, `")));
-            error
-                .expecting_tokens(keywords.iter().copied())
-                .suggesting(self.peek(), keywords.iter().copied())
-        })
+        let position = keywords.iter().position(|keyword| self.eat(keyword));
+        position.ok_or_else(|| self.expected_one_of(keywords))
+    }
+
+    pub(crate) fn expected_one_of(&self, keywords: &[&str]) -> Error {
+        let error = match keywords {
+            [] => self.expected("nothing more"),
+            _ => self.expected(&format!("one of `{}`", keywords.join("`, `"))),
+        };
+        let keywords = keywords.iter().copied();
+        error.expecting_tokens(keywords.clone()).suggesting(self.peek(), keywords)
     }
 
     /// The contents of a string, if one is next.

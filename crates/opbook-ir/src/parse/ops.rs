@@ -9,9 +9,6 @@ use crate::context::{OpInfo, guard};
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
 use crate::{Error, ErrorKind, Expected, OpId, OpState, Result, format};
 
-/// The latest LLVM release whose syntax we know.
-const LATEST: u32 = 22;
-
 /// The op in custom form that is being read.
 #[derive(Clone)]
 pub(crate) struct Current<'a> {
@@ -55,18 +52,6 @@ impl<'a> Parser<'a> {
         if let Some(info) = self.context.op(&state.name) {
             format::complete(self.context, info, &mut state.attributes);
         }
-    }
-
-    /// Whether the op being read may come from an LLVM later than any that we know.
-    pub(crate) fn may_be_newer(&self) -> bool {
-        let dialect =
-            self.current.info.map(|info| &info.dialect).filter(|dialect| !dialect.bundled);
-        dialect.is_some_and(|dialect| dialect.release.is_none_or(|release| release > LATEST))
-    }
-
-    /// Whether the op being read comes from an LLVM before 16, which had other builtin syntax.
-    pub(super) fn is_older(&self) -> bool {
-        self.current.info.and_then(|info| info.dialect.release).is_some_and(|release| release < 16)
     }
 
     pub(super) fn operation(&mut self) -> Result<OpId> {
@@ -201,6 +186,16 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// Where `name` stands in the dictionary written at `range`.
+    pub(crate) fn key(&self, name: &str, range: Range<usize>) -> Range<usize> {
+        let text = &self.text[..range.end];
+        let tokens = std::iter::successors(Some(lex(text, range.start)), |token| {
+            (token.kind != Kind::End).then(|| lex(text, token.end))
+        });
+        let mut ranges = tokens.map(|it| it.start..it.end);
+        ranges.find(|it| text[it.clone()].trim_matches('"') == name).unwrap_or(range)
+    }
+
     /// The warning for `name`, one of the properties written at `range`.
     fn unknown_property(
         &self,
@@ -209,16 +204,10 @@ impl<'a> Parser<'a> {
         name: &str,
         range: Range<usize>,
     ) -> Error {
-        let text = &self.text[..range.end];
-        let tokens = std::iter::successors(Some(lex(text, range.start)), |token| {
-            (token.kind != Kind::End).then(|| lex(text, token.end))
-        });
-        let key =
-            tokens.map(|it| it.start..it.end).find(|it| text[it.clone()].trim_matches('"') == name);
         let message =
             format!("`{}` has no property `{name}`, and MLIR drops it without a word", state.name);
         let own = info.definition.iter().flat_map(|op| op.attributes.iter().chain(&op.properties));
-        Error::new(ErrorKind::UnknownProperty, key.unwrap_or(range), message)
+        Error::new(ErrorKind::UnknownProperty, self.key(name, range), message)
             .in_op(&state.name)
             .with_help("write an attribute that the op does not define in `{…}`, not in `<{…}>`")
             .suggesting(name, own.map(|slot| slot.name.as_str()))
@@ -261,6 +250,12 @@ impl<'a> Parser<'a> {
 
     fn custom_body(&mut self, info: &'a OpInfo, state: &mut OpState) -> Result<()> {
         let (name, range) = (state.name.clone(), state.range.clone());
+        if let Some(parse) = info.later_syntax {
+            if parse(self, state)? {
+                return Ok(());
+            }
+            self.seek(range.end);
+        }
         if let Some((definition, elements)) = info.definition.as_deref().zip(info.format()) {
             return format::parse_op(self, info, definition, elements, state).map_err(|error| {
                 let error = guard(error, !self.current.untested || self.current.failed_within);
@@ -291,7 +286,7 @@ impl<'a> Parser<'a> {
                     .with_help(format!("write it in generic form: `\"{name}\"(…) : (…) -> …`")));
             }
             Some(op) if op.assembly_format.is_some() => {
-                "has an assembly format that cannot be read"
+                "has an assembly format that opbook cannot read, perhaps of a later LLVM"
             }
             _ if info.stood_down => "has a C++ parser, and opbook's own is for another definition",
             _ => "has a C++ parser",
@@ -305,21 +300,14 @@ impl<'a> Parser<'a> {
             Error::new(ErrorKind::UnknownOp, range.clone(), format!("there is no op `{written}`"));
         let error = self.stopped_at(range.clone(), error);
         let Some((prefix, _)) = name.split_once('.') else {
-            return match self.text[range.clone()].starts_with('"') {
-                true => self.unknown_dialect(name, range),
-                false => {
-                    error.with_help("an op's name starts with its dialect, as in `func.return`")
-                }
-            };
+            let is_generic = self.text[range.clone()].starts_with('"');
+            return if is_generic { self.unknown_dialect(name, range) } else { error };
         };
         let Some(dialect) = self.context.dialect(prefix) else {
             return self.unknown_dialect(prefix, range);
         };
-        let ops = dialect.model.ops.iter().filter(|op| op.dialect.name == prefix);
-        let mnemonic = &name[prefix.len() + 1..];
-        let error = match opbook_source::nearest(mnemonic, ops.map(|op| op.mnemonic())) {
+        let error = match self.context.nearest_op(prefix, &name[prefix.len() + 1..]) {
             Some(near) => error.with_suggestion(format!("{prefix}.{near}")),
-            None if written != name => error.with_help(format!("here it would mean `{name}`")),
             None => error,
         };
         match dialect.is_partial {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Parser;
 use super::lexer::Kind;
+use crate::quirks::Quirk;
 use crate::{
     AttrKind, Attribute, DYNAMIC, Expected, FloatKind, Result, Signedness, Topic, Type, TypeKind,
 };
@@ -18,6 +19,7 @@ impl<'a> Parser<'a> {
     pub fn at_type(&self) -> bool {
         let next = self.peek();
         match self.token.kind {
+            Kind::Word if let Some(quirk) = later_type(next) => self.allows(quirk),
             Kind::Word => {
                 KEYWORDS.contains(&next)
                     || integer(next).is_some()
@@ -138,17 +140,18 @@ impl<'a> Parser<'a> {
         if self.token.kind == Kind::Bang {
             return self.dialect_type();
         }
-        if !self.at_type()
-            && self.may_be_newer()
-            && (self.at("token") || self.peek().starts_with("f8E"))
-        {
-            return Err(self.unreadable("this may be a builtin type of an LLVM release after 22"));
-        }
         if !self.at_type() || self.at("(") {
             let error = self.missing(Expected::Type);
             return Err(match self.peek() {
                 _ if self.token.kind != Kind::Word => error,
-                name if name.contains('.') => error.with_suggestion(format!("!{name}")),
+                name if let Some(quirk) = later_type(name) => error.with_help(format!(
+                    "`{name}` is a type since LLVM {}",
+                    quirk.releases().start()
+                )),
+                name if name.contains('.') => match self.context.value_definition(name, true) {
+                    Some(_) => error.with_suggestion(format!("!{name}")),
+                    None => error,
+                },
                 name => error.suggesting(name, KEYWORDS),
             });
         }
@@ -165,6 +168,7 @@ impl<'a> Parser<'a> {
         match (name, FloatKind::from_name(name)) {
             (_, Some(kind)) => Ok(Type::float(kind)),
             ("index", _) => Ok(Type::index()),
+            ("token", _) => Ok(TypeKind::Token.into()),
             ("none", _) => Ok(TypeKind::None.into()),
             ("tuple", _) => {
                 Ok(TypeKind::Tuple(self.nested(|parser| parser.list("<", ">", Self::ty))?).into())
@@ -307,6 +311,15 @@ impl<'a> Parser<'a> {
             )),
             None => Err(self.error_at(range, "an unranked memref cannot have a layout")),
         }
+    }
+}
+
+/// The quirk of the releases that have the type with that name, unless all do.
+fn later_type(name: &str) -> Option<Quirk> {
+    match name {
+        "token" => Some(Quirk::TokenType),
+        "f8E5M3FNU" => Some(Quirk::ScaleFloat),
+        _ => None,
     }
 }
 

@@ -208,7 +208,7 @@ fn attributes<'a>(
         }
     }
     for (name, _) in op.attributes.iter() {
-        if dialect_verifies(op.context, name) {
+        if findings.lists_unknowns && dialect_verifies(op.context, name) {
             findings.unchecked(format_args!("C++ checks the attribute `{name}`"));
         }
     }

@@ -25,6 +25,16 @@ pub struct Report {
 
 /// Checks every op of a module.
 pub fn verify(context: &Context, module: &Module) -> Report {
+    check(context, module, true)
+}
+
+/// As [`verify`], but lists no unknowns. That is quicker, and loads no dialect just to learn
+/// whether it would check a discardable attribute.
+pub fn verify_errors(context: &Context, module: &Module) -> Report {
+    Report { unknowns: Vec::new(), ..check(context, module, false) }
+}
+
+fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
     let ir = &module.ir;
     let ops = ir.walk(module.root);
     let is_known =
@@ -33,7 +43,8 @@ pub fn verify(context: &Context, module: &Module) -> Report {
         if !is_known(id) {
             return Vec::new();
         }
-        let mut findings = Findings { op: module.op(context, id), found: Vec::new() };
+        let mut findings =
+            Findings { op: module.op(context, id), found: Vec::new(), lists_unknowns };
         if constraints::check(&mut findings, answers) {
             traits::check(&mut findings);
         }
@@ -44,7 +55,8 @@ pub fn verify(context: &Context, module: &Module) -> Report {
     let (mut malformed, mut holds_malformed) = (FxHashSet::default(), FxHashSet::default());
     let mut dominance = dominance::Dominance::new(ir, &ops);
     for (&id, found) in ops.iter().zip(&mut found) {
-        let mut findings = Findings { op: module.op(context, id), found: std::mem::take(found) };
+        let mut findings =
+            Findings { op: module.op(context, id), found: std::mem::take(found), lists_unknowns };
         let breaks = |error: &Error| {
             matches!(error.kind, ErrorKind::Constraint | ErrorKind::Terminator | ErrorKind::Parent)
         };
@@ -101,6 +113,8 @@ fn each<S>(
 struct Findings<'a> {
     op: OpRef<'a>,
     found: Vec<Error>,
+    /// Whether what is left unchecked is wanted.
+    lists_unknowns: bool,
 }
 
 impl Findings<'_> {
@@ -121,7 +135,9 @@ impl Findings<'_> {
     }
 
     fn unchecked(&mut self, reason: impl std::fmt::Display) {
-        self.found.push(self.op.unchecked(reason));
+        if self.lists_unknowns {
+            self.found.push(self.op.unchecked(reason));
+        }
     }
 
     /// Records a three-valued answer. Both texts are made only when needed.
@@ -134,7 +150,8 @@ impl Findings<'_> {
         match truth {
             Some(true) => {}
             Some(false) => self.found.push(failure(self.op).with_kind(ErrorKind::Constraint)),
-            None => self.unchecked(doubt()),
+            None if self.lists_unknowns => self.unchecked(doubt()),
+            None => {}
         }
     }
 }

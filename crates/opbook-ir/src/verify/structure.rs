@@ -1,7 +1,7 @@
 //! What holds of the blocks of every op, whatever its definition.
 
 use super::Findings;
-use crate::{Error, ErrorKind, Topic};
+use crate::{Error, ErrorKind, Topic, TypeKind, Value};
 
 pub(super) fn check(findings: &mut Findings<'_>) {
     let (op, ir) = (findings.op, findings.op.ir);
@@ -10,6 +10,7 @@ pub(super) fn check(findings: &mut Findings<'_>) {
     {
         findings.unchecked("it is defined in C++");
     }
+    tokens(findings);
     if let Some(block) = op.block().filter(|_| !op.successors.is_empty()) {
         let entry = ir.block_region(block).and_then(|region| ir.blocks(region).first());
         if ir.last_op(block) != Some(op.id) && !op.has_trait("IsTerminator") {
@@ -46,6 +47,24 @@ pub(super) fn check(findings: &mut Findings<'_>) {
                 }
                 Some(_) => {}
             }
+        }
+    }
+}
+
+/// Only ops that declare it may make or take a `token`.
+fn tokens(findings: &mut Findings<'_>) {
+    let (op, ir) = (findings.op, findings.op.ir);
+    let has_token =
+        |values: &[Value]| values.iter().any(|&it| matches!(ir.ty(it).kind(), TypeKind::Token));
+    let mut entries = (0..op.regions.len()).filter_map(|at| op.body(at));
+    let produces = has_token(&op.results) || entries.any(|entry| has_token(ir.arguments(entry)));
+    let demands = [
+        (produces, "makes", "TokenProducerTrait"),
+        (has_token(&op.operands), "takes", "TokenConsumerTrait"),
+    ];
+    for (applies, verb, name) in demands {
+        if applies && op.definition().is_some_and(|it| !it.has_trait(name)) {
+            findings.violate(Topic::Type, format_args!("{verb} a token, but lacks the `{name}`"));
         }
     }
 }

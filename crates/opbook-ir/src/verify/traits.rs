@@ -7,7 +7,7 @@ use crate::cpp::{Scope, Val, all};
 use crate::{Attribute, ErrorKind, Topic, Type};
 
 /// Traits that demand nothing of an op, or whose demands are checked elsewhere.
-const SILENT: [&str; 23] = [
+const SILENT: [&str; 25] = [
     "AffineScope",
     "AlwaysSpeculatableImplTrait",
     "AttrSizedOperandSegments",
@@ -30,6 +30,8 @@ const SILENT: [&str; 23] = [
     "ReturnLike",
     "Scalarizable",
     "Tensorizable",
+    "TokenConsumerTrait",
+    "TokenProducerTrait",
     "Vectorizable",
 ];
 
@@ -237,7 +239,9 @@ fn function(findings: &mut Findings<'_>) -> bool {
         }
         let verifies =
             |(name, _): (&str, _)| super::constraints::dialect_verifies(op.context, name);
-        if let Some((name, _)) = names().find(|&entry| verifies(entry)) {
+        if findings.lists_unknowns
+            && let Some((name, _)) = names().find(|&entry| verifies(entry))
+        {
             findings.unchecked(format_args!("C++ checks the attribute `{name}`"));
         }
     }

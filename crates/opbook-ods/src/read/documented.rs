@@ -30,6 +30,7 @@ impl<'a> Root<'_, 'a> {
                 has_default_type_parser: flag(record, "useDefaultTypePrinterParser"),
                 has_default_attribute_parser: flag(record, "useDefaultAttributePrinterParser"),
                 is_extensible: flag(record, "isExtensible"),
+                has_strict_properties: flag(record, "useStrictPropertiesInAssemblyFormat"),
                 uses_properties: (record.bit("usePropertiesForAttributes"))
                     .unwrap_or_else(knows_properties),
                 has_attribute_verifier: verifiers.iter().any(|field| flag(record, field)),

@@ -168,8 +168,17 @@ impl<'m> Writer<'m> {
             }
             (ElementKind::Custom { name, arguments }, _) => self.custom(name, arguments),
             (ElementKind::Struct(members), Owner::TypeOrAttr(it)) => self.members(it, members),
-            (ElementKind::OiList(clauses), _) => {
-                for clause in clauses {
+            (ElementKind::Enum(inner), _) => {
+                // As within `custom<…>`, the cases stand without their attribute's brackets.
+                let was_custom = std::mem::replace(&mut self.is_custom, true);
+                self.element(inner);
+                self.is_custom = was_custom;
+            }
+            (ElementKind::OiList { separator, clauses }, _) => {
+                for (index, clause) in clauses.iter().enumerate() {
+                    if let Some(separator) = separator.as_ref().filter(|_| index > 0) {
+                        self.literal(separator);
+                    }
                     self.group("(", |writer| writer.clause(clause), ")?");
                 }
             }

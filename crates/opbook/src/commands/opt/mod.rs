@@ -195,18 +195,14 @@ impl Part<'_> {
                 return (String::new(), vec![self.diagnostic(&advised(error), Severity::Error)]);
             }
         };
-        let report = opbook_ir::verify(context, &module);
+        let verify = if verbose { opbook_ir::verify } else { opbook_ir::verify_errors };
+        let report = verify(context, &module);
         let severity =
             |error: &Error| if error.certain { Severity::Error } else { Severity::Warning };
         let mut found: Vec<_> =
             report.errors.iter().map(|error| self.diagnostic(error, severity(error))).collect();
-        found.extend(
-            report
-                .unknowns
-                .iter()
-                .filter(|_| verbose)
-                .map(|it| self.diagnostic(it, Severity::Note)),
-        );
+        found.extend(report.warnings.iter().map(|it| self.diagnostic(it, Severity::Warning)));
+        found.extend(report.unknowns.iter().map(|it| self.diagnostic(it, Severity::Note)));
         if !found.iter().any(Diagnostic::is_error) {
             let errors = pipeline.run(context, &mut module).err().unwrap_or_default();
             found.extend(errors.iter().map(|error| self.diagnostic(error, Severity::Error)));
