@@ -28,11 +28,24 @@ pub struct Report {
     pub coverage: Vec<OpCoverage>,
     /// The definitions and pages that were checked.
     pub items: Vec<Item>,
+    /// How many findings a baseline has taken out.
+    pub accepted: usize,
+    /// Under `--since`, how many errors and warnings are left out because they were there before.
+    pub preexisting: usize,
 }
 
 /// Loads `project`, and holds what is defined under its paths to the rules. What went wrong in
 /// loading is among the findings.
 pub fn check(project: &Arc<Project>, settings: &Settings) -> Report {
+    check_with(project, settings, |_, _| {})
+}
+
+/// [`check`] with one more rule, which fills in the name, severity and item of its findings itself.
+pub(crate) fn check_with(
+    project: &Arc<Project>,
+    settings: &Settings,
+    rule: impl Fn(&Subject<'_>, &mut Vec<Diagnostic>),
+) -> Report {
     // Only the first call in a process has a say.
     let _ = rayon::ThreadPoolBuilder::new().num_threads(project.threads()).build_global();
     let scope = Scope::new(project);
@@ -40,6 +53,7 @@ pub fn check(project: &Arc<Project>, settings: &Settings) -> Report {
     let mut found = project.load().diagnostics.clone();
     found
         .par_extend(scope.subjects.par_iter().flat_map_iter(|subject| check_subject(&cx, subject)));
+    scope.subjects.iter().for_each(|subject| rule(subject, &mut found));
     let examples = examples::check(project, &cx, &mut found);
     let items = items::of(&scope.subjects, &examples);
     Report {
@@ -47,6 +61,8 @@ pub fn check(project: &Arc<Project>, settings: &Settings) -> Report {
         coverage: coverage(&scope, &items),
         examples,
         items,
+        accepted: 0,
+        preexisting: 0,
     }
 }
 

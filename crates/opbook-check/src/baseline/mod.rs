@@ -109,8 +109,7 @@ impl Baseline {
         }
         let run = Run::new(project, &report.items, &self.path);
         let matches = self.matches(&run, &report.diagnostics);
-        let load_errors = &project.load().diagnostics;
-        let (mut kept, mut added) = (Vec::new(), Vec::new());
+        let mut kept = Vec::new();
         for (mut finding, agreement) in report.diagnostics.drain(..).zip(&matches.findings) {
             match agreement {
                 None => {}
@@ -120,32 +119,27 @@ impl Baseline {
                         .into(),
                 ),
                 Some(_) => {
-                    if finding.is_error() && load_errors.contains(&finding) {
-                        added.push(unread_definitions::finding(&finding));
-                    }
+                    report.accepted += 1;
+                    kept.extend(unread_definitions::in_place_of(&finding, project, settings));
                     continue;
                 }
             }
             kept.push(finding);
         }
-        let accepted = matches.findings.len() - kept.len();
+        report.diagnostics = kept;
 
+        let Some(severity) = settings.severity(stale_baseline::RULE.name, Severity::Note) else {
+            return report.accepted;
+        };
         let file = project.sources().add(&self.path, self.text.clone());
         for line in self.unused(matches.is_used).filter(|it| run.covers(&it.entry, settings)) {
             let span = Span::new(file, line.range.clone());
             let message = format!("the baseline's entry `{}` is no longer needed", line.entry.key);
-            let note = Diagnostic::new(Severity::Note, stale_baseline::RULE.name, span, message);
+            let note = Diagnostic::new(severity, stale_baseline::RULE.name, span, message);
             let note = note.with_item(&line.entry.key.item);
-            added.push(note.with_help("`opbook check --write-baseline` removes it"));
+            report.diagnostics.push(note.with_help("`opbook check --write-baseline` removes it"));
         }
-        for mut finding in added {
-            if let Some(severity) = settings.severity(finding.rule, finding.severity) {
-                finding.severity = severity;
-                kept.push(finding);
-            }
-        }
-        report.diagnostics = kept;
-        accepted
+        report.accepted
     }
 
     /// What tells `finding` from others however its lines move: its item, rule and text.

@@ -20,6 +20,7 @@ mod phrase;
 mod ragged_table;
 mod rejected_value;
 pub(crate) mod stale_baseline;
+pub(crate) mod stale_description;
 pub(crate) mod stale_lowering;
 mod stale_name;
 mod stray_backtick;
@@ -66,6 +67,7 @@ pub(crate) static RULES: &[&Rule] = &[
     &stray_backtick::RULE,
     &lost_markup::RULE,
     &stale_name::RULE,
+    &stale_description::RULE,
     &unknown_name::RULE,
     &wrong_claim::RULE,
     &wrong_grammar::RULE,

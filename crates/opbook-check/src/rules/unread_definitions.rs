@@ -1,8 +1,9 @@
 //! The rule `unread-definitions`.
 
-use opbook_source::Diagnostic;
+use opbook_project::Project;
+use opbook_source::{Diagnostic, Severity};
 
-use crate::{Level, Rule};
+use crate::{Level, Rule, Settings};
 
 pub(crate) static RULE: Rule = Rule {
     name: "unread-definitions",
@@ -20,10 +21,18 @@ missing include. Mend the cause, or leave the file out with `exclude` in `opbook
     check: None,
 };
 
-/// What is reported in place of `error`.
-pub(crate) fn finding(error: &Diagnostic) -> Diagnostic {
-    let message = "the baseline accepts an error in reading, so some definitions are not checked";
-    Diagnostic::warning(RULE.name, error.span, message)
-        .with_note(&error.message)
-        .with_help("mend it, or leave the file out with `exclude` in opbook.toml")
+/// What to report of a finding that is left out, if it is an error in reading the files.
+pub(crate) fn in_place_of(
+    hidden: &Diagnostic,
+    project: &Project,
+    settings: &Settings,
+) -> Option<Diagnostic> {
+    if !hidden.is_error() || !project.load().diagnostics.contains(hidden) {
+        return None;
+    }
+    let severity = settings.severity(RULE.name, Severity::Warning)?;
+    let message = "some definitions are not checked, because of this old error in reading";
+    let finding =
+        Diagnostic::new(severity, RULE.name, hidden.span, message).with_note(&hidden.message);
+    Some(finding.with_help("mend it, or leave the file out with `exclude` in opbook.toml"))
 }

@@ -15,6 +15,7 @@ mod opt;
 mod run;
 mod sandbox;
 mod scraping;
+mod since;
 mod site;
 mod synthesis;
 mod tblgen;

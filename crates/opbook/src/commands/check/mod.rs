@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use opbook_check::{Baseline, Report, Rewrite, Settings};
+use opbook_check::{Base, Baseline, Rewrite, Settings};
 use opbook_project::Project;
 use opbook_prose::Coverage;
 use opbook_source::{Diagnostic, Severity};
@@ -35,6 +35,10 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     judge: judge::Choice,
+
+    /// Report only the findings that the merge base with this Git revision did not have
+    #[arg(long, value_name = "REV", conflicts_with = "write_baseline")]
+    since: Option<String>,
 
     /// Fail on warnings too
     #[arg(long)]
@@ -75,7 +79,18 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     args.levels.apply(&mut settings);
     args.judge.apply(&project, &mut settings)?;
     settings.bless = args.fixes.bless;
-    let check = |project: &Arc<Project>| opbook_check::check(project, &settings);
+    let opening = shared.settings(args.paths.inputs());
+    let base = match &args.since {
+        Some(revision) => {
+            let base = Base::open(&project, &opening, &settings, revision);
+            Some((base.map_err(Failure::Usage)?, baseline(&args, &project)?))
+        }
+        None => None,
+    };
+    let check = |project: &Arc<Project>| match &base {
+        Some((base, baseline)) => base.check(project, &settings, baseline),
+        None => opbook_check::check(project, &settings),
+    };
     let mut report = check(&project);
     shared.explain(&project);
 
@@ -83,7 +98,6 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let mut failed = false;
     if args.fixes.are_wanted() {
         let original = project.clone();
-        let opening = shared.settings(args.paths.inputs());
         let mut rewrite = Rewrite::new(&original, opening.clone());
         let fixed = rewrite.fix(&report, |finding, fix| args.fixes.include(finding, fix), check)?;
         if args.fixes.diff {
@@ -98,8 +112,15 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
         }
     }
 
-    let accepted =
-        baseline(&args, &project, &settings, &report)?.apply(&project, &settings, &mut report);
+    if args.write_baseline {
+        let path = baseline_path(&args, &project);
+        let written = Baseline::read_to_replace(&path)?.record(&project, &settings, &report);
+        let lines = count(written.map_err(|error| Failure::cannot_write(&path, &error))?, "line");
+        terminal::note(format_args!("wrote {lines} to {}; commit it", path.display()));
+    }
+    if base.is_none() {
+        baseline(&args, &project)?.apply(&project, &settings, &mut report);
+    }
     let percent = Coverage::of(&report.coverage).percent();
     if let Some(least) = args.min_coverage.filter(|&least| percent < least) {
         let message =
@@ -119,8 +140,8 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
         let output = Output {
             project: &project,
             report: &report,
-            accepted,
-            since: None,
+            accepted: report.accepted,
+            since: args.since.as_deref(),
             failing,
             lists_notes: args.notes || args.levels.is_restricted(),
             lists_unchecked: shared.verbose,
@@ -134,22 +155,16 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     if failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// The baseline that is in force, after `--write-baseline` has written it.
-fn baseline(
-    args: &Args,
-    project: &Project,
-    settings: &Settings,
-    report: &Report,
-) -> Result<Baseline, Failure> {
+fn baseline_path(args: &Args, project: &Project) -> PathBuf {
+    args.baseline.clone().unwrap_or_else(|| Baseline::path_of(project))
+}
+
+/// The baseline that is in force.
+fn baseline(args: &Args, project: &Project) -> Result<Baseline, Failure> {
     if args.no_baseline {
         return Ok(Baseline::default());
     }
-    let path = args.baseline.clone().unwrap_or_else(|| Baseline::path_of(project));
-    if args.write_baseline {
-        let written = Baseline::read_to_replace(&path)?.record(project, settings, report);
-        let lines = count(written.map_err(|error| Failure::cannot_write(&path, &error))?, "line");
-        terminal::note(format_args!("wrote {lines} to {}; commit it", path.display()));
-    }
+    let path = baseline_path(args, project);
     match Baseline::read(&path)? {
         None if args.baseline.is_some() => Err(Failure::Usage(format!(
             "there is no baseline {}; `--write-baseline` writes one",

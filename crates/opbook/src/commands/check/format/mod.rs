@@ -36,8 +36,8 @@ pub(super) struct Output<'a> {
     pub(super) report: &'a Report,
     /// How many findings the baseline took out.
     pub(super) accepted: usize,
-    /// Under `--since`: the revision, and how many of the errors and warnings it had too.
-    pub(super) since: Option<(&'a str, usize)>,
+    /// The revision of `--since`.
+    pub(super) since: Option<&'a str>,
     /// The least severity that fails the run.
     pub(super) failing: Severity,
     pub(super) lists_notes: bool,

@@ -57,7 +57,7 @@ pub(super) fn write_summary(output: &Output<'_>, out: &mut Stream) -> io::Result
     if output.accepted > 0 {
         line += &format!(", and {} in the baseline", output.accepted);
     }
-    if let Some((revision, old @ 1..)) = output.since {
+    if let (Some(revision), old @ 1..) = (output.since, output.report.preexisting) {
         line += &format!(", and {old} already in {}", terminal::escape(revision));
     }
     writeln!(out, "{line}{}{}", examples(output), fixes(output))
