@@ -4,14 +4,15 @@
 //! read once, and only some are also written into a `.td` file and checked.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use opbook_ir::{Context, Dialects, Form, FoundDialect, ParseOptions};
 use opbook_ods::{Model, Op, Predicate};
 use opbook_project::{Inputs, Project};
-use opbook_prose::Prose;
-use opbook_render::{html, markdown};
-use opbook_source::{FileId, Overlay, Sources, Span, Text};
+use opbook_prose::{Flavor, Prose};
+use opbook_render::{Evidence, Host, html, markdown};
+use opbook_source::{Overlay, Sources, Span, Text};
 
 use crate::{BUNDLED, beside, open};
 
@@ -59,10 +60,7 @@ pub fn description(text: &str) {
         prose.repaired().anchors();
     }
     let model = model(|op| op.description = text.into());
-    markdown::files(&model, &model, &Default::default());
-    let (sources, evidence) = (FARM.sources(), &Default::default());
-    let inputs = html::Inputs { title: "", sources, pages: &[], evidence, host: &Elsewhere };
-    html::files(&model, &model, &inputs);
+    render(&model, &model, FARM.sources());
     sometimes_check(PLAIN_FORMAT, "true", text);
 }
 
@@ -107,7 +105,17 @@ fn sometimes_check(format: &str, predicate: &str, description: &str) {
             project.sources().slice(span);
         }
     }
-    markdown::files(&project.documented(), &project.load().all, &Default::default());
+    render(&project.documented(), &project.load().all, project.sources());
+}
+
+fn render(documented: &Model, all: &Model, sources: &Sources) {
+    let (evidence, host) = (Evidence::none(), &Elsewhere);
+    let inputs = opbook_render::Inputs { title: "", sources, pages: &[], evidence, host };
+    for flavor in [None, Some(Flavor::Hugo), Some(Flavor::Mkdocs), Some(Flavor::Sphinx)] {
+        let destination = markdown::Destination { flavor, folder: Path::new("/") };
+        markdown::files(documented, all, &inputs, destination);
+    }
+    html::files(documented, all, &inputs);
 }
 
 fn project(base: &Project, format: &str, predicate: &str, description: &str) -> Arc<Project> {
@@ -134,14 +142,16 @@ def Sow : Op<Farm, "sow", [AttrSizedOperandSegments, NoTerminator]> {{
 /// The sources are published somewhere else, and there are no images.
 struct Elsewhere;
 
-impl html::Host for Elsewhere {
-    fn name(&self, _: FileId) -> String {
+impl Host for Elsewhere {
+    fn name(&self, _: &Path) -> String {
         "Farm.td".into()
     }
-    fn url(&self, _: FileId, _: usize) -> Option<String> {
-        Some("Farm.td".into())
+
+    fn url(&self, _: &Path, line: Option<usize>) -> Option<String> {
+        Some(format!("https://example.org/Farm.td#L{}", line.unwrap_or(1)))
     }
-    fn image(&self, _: FileId, _: &str) -> Option<Vec<u8>> {
-        None
+
+    fn may_publish(&self, _: &Path) -> bool {
+        false
     }
 }

@@ -8,6 +8,7 @@
  * @property {string} path from the root of the site
  * @property {string} summary
  * @property {string} key the name in lower case, without a `!` or `#`
+ * @property {string[]} aliases in lower case: its record, its C++ class, its spelling in IR
  * @property {string} local the key without its dialect
  * @property {string} last the key's last part
  * @property {number} order among equal matches: by kind, then the shorter first
@@ -15,7 +16,7 @@
  */
 
 const MOST_RESULTS = 25;
-const KINDS = ["dialect", "op", "type", "attribute", "pass", "enum", "interface", "trait", "constraint", "page"];
+const KINDS = ["dialect", "op", "type", "attribute", "pass", "enum", "interface", "trait", "constraint", "page", "method", "option"];
 
 /** @type {{entries: Entry[], words: [word: string, entries: string][]} | undefined} */
 let searchIndex;
@@ -25,17 +26,19 @@ const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /**
  * Called by `search-index.js`.
- * @param {[name: string, kind: string, path: string, summary: string][]} rows
+ * @param {[name: string, kind: string, path: string, summary: string, aliases: string][]} rows
  * @param {[word: string, entries: string][]} words of descriptions; gaps between rows, in base 36
  */
 // oxlint-disable-next-line no-unused-vars
 function opbookIndex(rows, words) {
-  const entries = rows.map(([name, kind, path, summary]) => {
+  const entries = rows.map(([name, kind, path, summary, others]) => {
     const key = name.toLowerCase().replace(/^[!#]/, "");
     const [local, last] = [key.indexOf("."), key.lastIndexOf(".")].map((at) => key.slice(at + 1));
     const order = KINDS.indexOf(kind) * 1000 + key.length;
     const words = ` ${wordsOf(`${name} ${summary}`).join(" ")}`;
-    return { name, kind, path, summary, key, local, last, order, words };
+    const aliases = others ? others.toLowerCase().split(" ") : [];
+    aliases.push(...aliases.filter((it) => it.includes("::")).map((it) => it.slice(it.lastIndexOf(":") + 1)));
+    return { name, kind, path, summary, aliases, key, local, last, order, words };
   });
   searchIndex = { entries, words };
   document.querySelector(".search input")?.dispatchEvent(new Event("input"));
@@ -73,13 +76,28 @@ function slips(a, i, b, j, most) {
  * @param {Entry} entry
  * @param {string} query
  */
-function rankName({ key, local, last }, query) {
-  if (!key.includes(query)) return Infinity;
-  if (key === query) return 0;
+function rankName({ key, local, last, aliases, kind }, query) {
+  // A method or option comes after what has a page of its own.
+  const later = kind === "method" || kind === "option" ? 2.5 : 0;
+  if (key === query) return later;
+  if (aliases.includes(query)) return 0.5;
+  if (!key.includes(query)) return aliases.some((alias) => alias.startsWith(query)) ? 8 : Infinity;
   if (local === query) return 1;
   if (last === query) return 2;
-  if (key.startsWith(query)) return 3;
-  return local.startsWith(query) || last.startsWith(query) ? 4 : 5;
+  if (key.startsWith(query)) return 3 + later;
+  return (local.startsWith(query) || last.startsWith(query) ? 4 : 5) + later;
+}
+
+/**
+ * The name in what was typed or pasted: `!llvm.ptr<1>`, `%0 = arith.addi %a, %b`, `mlir::arith::AddIOp`,
+ * `--cse`, `getCallee()`.
+ * @param {string} text in lower case
+ */
+function nameIn(text) {
+  const pasted = /^(?:[%#!][^=]*=\s*)?"?([^\s"<({=%]+)\s*["<({=%@]/.exec(text) ?? /^%[^=]*=\s*(\S+)/.exec(text);
+  const name = (pasted?.[1] ?? text).replace(/^([!#]|--?)/, "");
+  if (/^[su]?i\d+$/.test(name)) return "in";
+  return name.split("::").filter((part) => part && part !== "mlir").slice(-2).join("::").replace(/\s+/g, ".");
 }
 
 /**
@@ -115,9 +133,15 @@ function search(text) {
     for (const at of hits.slice(0, 2 * MOST_RESULTS)) found.add(entries[at]);
   };
 
-  const name = query.replace(/\s+/g, ".");
+  const name = nameIn(text.trim().toLowerCase()) || query;
+  const isWrittenOut = /<|^[su]?i\d+$/.test(query);
   const most = name.length < 3 ? 0 : name.length < 8 ? 1 : 2;
+  // `tensor<4xf32>` means the type, although a dialect has that name.
+  const isValue = (/** @type {Entry} */ { kind }) => kind === "type" || kind === "attribute";
+  if (isWrittenOut) add((entry) => (isValue(entry) && rankName(entry, name) < 1 ? 0 : Infinity));
   add((entry) => rankName(entry, name));
+  // The namespace may not be the dialect's name.
+  if (name.includes("::")) add((entry) => rankName(entry, name.slice(name.lastIndexOf(":") + 1)));
   add(({ key, local }) => Math.min(slips(name, 0, key, 0, most), slips(name, 0, local, 0, most)));
   const words = wordsOf(query);
   const starts = words.map((word) => ` ${word}`);
@@ -146,10 +170,24 @@ function resultLink({ name, kind, path, summary }, position) {
   return link;
 }
 
+/** @type {"unasked" | "loading" | "failed"} */
+let indexState = "unasked";
+
 /** The index is a script, since a page opened from `file://` may not fetch. */
 function loadIndex() {
+  if (searchIndex || indexState === "loading") return;
+  indexState = "loading";
   const script = element("script");
   script.src = `${document.body.dataset.root}assets/search-index.js`;
+  // A script that loads but is cut short defines no index either.
+  const settle = () => {
+    if (searchIndex) return;
+    indexState = "failed";
+    script.remove();
+    document.querySelector(".search input")?.dispatchEvent(new Event("change"));
+  };
+  script.addEventListener("error", settle);
+  script.addEventListener("load", settle);
   document.head.append(script);
 }
 
@@ -184,7 +222,8 @@ function setUpSearch() {
   };
   const update = () => {
     links = search(input.value).map(resultLink);
-    const nothing = searchIndex ? "Nothing found" : "Loading…";
+    const waiting = indexState === "failed" ? "The index did not load; type to try again" : "Loading…";
+    const nothing = searchIndex ? "Nothing found" : waiting;
     found.replaceChildren(...(links.length > 0 ? links : [element("p", nothing)]));
     found.role = links.length > 0 ? "listbox" : "note";
     found.ariaLabel = "Results";
@@ -197,13 +236,21 @@ function setUpSearch() {
     }
   };
 
-  input.addEventListener("focus", loadIndex, { once: true });
-  input.addEventListener("focus", update);
-  input.addEventListener("input", update);
+  for (const event of ["focus", "input"]) {
+    input.addEventListener(event, loadIndex);
+    input.addEventListener(event, update);
+  }
+  // Leaving the field for the list fires `change` too, and must not close the list.
+  input.addEventListener("change", () => indexState === "failed" && update());
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.isComposing) return;
+    if (event.target instanceof HTMLElement) event.target.blur();
+    open(false);
+    event.preventDefault();
+  });
   input.addEventListener("keydown", (event) => {
     if (event.isComposing) return;
-    if (event.key === "Escape") input.blur();
-    else if (event.key === "Enter" && !searchIndex) isEnterPending = true;
+    if (event.key === "Enter" && !searchIndex) isEnterPending = true;
     else if (links.length === 0) return;
     else if (event.key === "Enter") links[selected].click();
     else if (event.key === "ArrowDown") select(selected + 1);

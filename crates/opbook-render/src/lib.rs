@@ -7,15 +7,23 @@
 #![forbid(unsafe_code)]
 
 mod book;
-mod highlight;
+mod evidence;
+mod guide;
 pub mod html;
+mod inputs;
 pub mod markdown;
 mod names;
 mod output;
 mod page;
+mod paths;
 mod sanitise;
 mod subject;
 pub mod tblgen;
 pub mod terminal;
 
-pub use output::{File, write_files, write_site};
+pub use evidence::{
+    Change, ChangeKind, Changes, Evidence, Example, Judged, PassRun, Rewrite, Verdicts,
+};
+pub use inputs::{Host, Inputs};
+use opbook_syntax::highlight;
+pub use output::{File, Kept, write_pages, write_site};

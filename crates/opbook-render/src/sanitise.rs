@@ -115,7 +115,7 @@ const MATH_ATTRIBUTES: &[&str] = &[
 /// Where a piece of HTML points.
 pub(crate) enum Reference<'t> {
     Link(&'t str),
-    Image { source: &'t str, text: &'t str },
+    Image { source: &'t str, text: &'t str, width: Option<&'t str> },
 }
 
 /// Cleans the pieces of HTML of one text, in order.
@@ -164,8 +164,13 @@ impl Sanitiser {
         resolve: &mut dyn FnMut(Reference<'_>) -> Option<String>,
     ) -> bool {
         if tag.name.eq_ignore_ascii_case("img") {
-            let [source, text] = ["src", "alt"].map(|name| tag.value(name).unwrap_or_default());
-            out.extend(resolve(Reference::Image { source: &source, text: &text }));
+            let [source, style] = ["src", "style"].map(|name| tag.value(name).unwrap_or_default());
+            let text = tag.value("alt").or_else(|| tag.value("title")).unwrap_or_default();
+            let styled = style.split(';').find_map(|it| it.trim().strip_prefix("width:"));
+            let width = tag.value("width").or(styled.map(str::to_owned)).unwrap_or_default();
+            let width = Some(width.trim().trim_end_matches("px"));
+            let width = width.filter(|it| it.trim_end_matches('%').parse::<u16>().is_ok());
+            out.extend(resolve(Reference::Image { source: &source, text: &text, width }));
             return true;
         }
         let mut known = CONTAINERS.iter().chain(EMPTY).chain(MATH);
@@ -187,6 +192,11 @@ impl Sanitiser {
             if let Some(value) = tag.value(attribute) {
                 out.extend([" ", written, "=\"", &escape(&value), "\""]);
             }
+        }
+        // The style sheet aligns the columns of `aligned` and `cases` by these.
+        let is_environment = |class: &String| class.split(' ').all(|it| it.starts_with("menv-"));
+        if let Some(class) = tag.value("class").filter(is_environment) {
+            out.extend([" class=\"", &escape(&class), "\""]);
         }
         if name == "a"
             && let Some(url) = tag.value("href").and_then(|href| resolve(Reference::Link(&href)))

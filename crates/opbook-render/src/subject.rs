@@ -1,8 +1,10 @@
 //! The things that get a page, and what each of them names.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use opbook_ods::{Constraint, Definition, DefinitionKind, DocGroup, Interface, Trait, TraitKind};
+use opbook_ods::{
+    Constraint, Definition, DefinitionKind, DocGroup, Interface, Op, Trait, TraitKind,
+};
 use opbook_source::Span;
 use rustc_hash::FxHashSet;
 
@@ -127,6 +129,7 @@ impl<'m> Subject<'m> {
         match self.definition() {
             Some(Definition::Op(op)) => {
                 op.slots().for_each(|slot| mentions(&slot.constraint, visit));
+                pure(op).into_iter().for_each(|it| visit(Mention::Subject(Subject::Trait(it))));
                 traits = &op.traits;
             }
             Some(Definition::Type(it) | Definition::Attribute(it)) => {
@@ -147,6 +150,17 @@ impl<'m> Subject<'m> {
         }
         traits.iter().filter_map(|it| Subject::of_trait(it)).map(Mention::Subject).for_each(visit);
     }
+}
+
+/// `Pure`, if `op` is. ODS takes that list apart into its two members, but it is the name that
+/// people know.
+pub(crate) fn pure(op: &Op) -> Option<&'static Trait> {
+    static PURE: LazyLock<Trait> =
+        LazyLock::new(|| Trait { name: "Pure".into(), ..Trait::default() });
+    let has_no_effect = op.traits.iter().any(|it| it.effect_base.is_some())
+        && op.traits.iter().all(|it| it.effects.is_empty())
+        && op.slots().all(|slot| slot.effects.is_empty());
+    (has_no_effect && op.has_trait("AlwaysSpeculatableImplTrait")).then_some(&PURE)
 }
 
 /// Something that a constraint or definition names.

@@ -4,10 +4,11 @@ use opbook_ods::{Definition, Model};
 use opbook_prose::Prose;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+use crate::Evidence;
 use crate::book::Book;
-use crate::highlight::{self, Class};
 use crate::page::{self, Body, Entry, Inline, Page};
 use crate::subject::Subject;
+use opbook_syntax::highlight::{self, Class};
 
 /// How a run of text should look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,15 +26,9 @@ pub enum Style {
 pub type Runs = Vec<(Style, String)>;
 
 /// The page of `definition`, which is one of `model`, in lines of about `width` characters.
-///
-/// `example` is shown as generated, under its caption.
-pub fn page(
-    definition: Definition<'_>,
-    model: &Model,
-    width: usize,
-    example: Option<(&str, &str)>,
-) -> Runs {
-    let (book, subject) = (Book::new(model, model, false), Subject::Definition(definition));
+pub fn page(definition: Definition<'_>, model: &Model, width: usize, evidence: &Evidence) -> Runs {
+    let book = Book::new(model, model, false, evidence, None);
+    let subject = Subject::Definition(definition);
     let page = Page::new(&book, subject);
     let mut out = Writer { runs: Runs::new(), width, indent: 0, column: 0, wants_blank: false };
     out.words(Style::Strong, subject.name());
@@ -55,16 +50,27 @@ pub fn page(
             out.line();
             out.indent = 2;
         }
-        out.words(Style::Faint, syntax.note.unwrap_or_default());
+        out.words(Style::Faint, &syntax.note().iter().map(Inline::as_str).collect::<String>());
     }
     if let Some(description) = &page.description {
         out.heading("Description");
         out.prose(description);
     }
-    if let Some((code, caption)) = example {
-        out.heading("Generated example");
-        out.code(code, true);
-        out.words(Style::Faint, caption);
+    let examples = book.examples(subject);
+    for (index, example) in examples.iter().enumerate() {
+        if index == 0 {
+            out.heading(page::examples_title(examples));
+        } else {
+            out.blank_line();
+        }
+        out.code(&example.code, true);
+        if let Some(run) = &example.run {
+            let lead = if run.output.is_some() { "After " } else { "Input for " };
+            out.phrase(&[Inline::text(lead), Inline::Code(run.pipeline.clone())]);
+            run.output.iter().for_each(|output| out.code(output, true));
+        }
+        let (word, detail) = example.judged.wording();
+        out.words(Style::Faint, &format!("{word} {detail}."));
     }
     for section in &page.sections {
         out.heading(section.title);
@@ -73,7 +79,7 @@ pub fn page(
     let chapter = book.find(subject).map(|id| (id, &book.chapters[book.items[id].chapter]));
     for list in chapter.iter().filter(|(id, it)| it.dialect == Some(*id)).flat_map(|it| &it.1.lists)
     {
-        out.heading(list.group.map_or(list.kind.title(), |group| group.summary.trim()));
+        out.heading(list.title.as_deref().unwrap_or(list.kind.title()));
         let rows = list.items.iter().map(|&id| book.items[id].subject);
         out.columns(rows.map(|it| (it.name(), page::listed_summary(&book, it))).collect());
     }
@@ -238,10 +244,11 @@ impl Writer {
         entry.badges.iter().for_each(|badge| self.words(Style::Faint, &format!(" ({badge})")));
         self.indent += 4;
         self.words(Style::Plain, ": ");
-        self.phrase(&entry.constraint);
+        self.phrase(&entry.constraint.in_one_line());
         self.phrase(&entry.cases);
-        if let Some(default) = &entry.default {
-            self.phrase(&[Inline::text("Default: "), Inline::Code(default.clone())]);
+        if !entry.default.is_empty() {
+            self.words(Style::Plain, "Default: ");
+            self.phrase(&entry.default);
         }
         entry.description.iter().for_each(|it| self.prose(it));
         self.indent -= 4;

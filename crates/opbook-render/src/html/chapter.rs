@@ -1,13 +1,14 @@
 //! The home page, and the overview of each dialect or other chapter.
 
 use maud::{Markup, html};
+use opbook_ods::Definition;
 use serde_json::json;
 
 use super::layout::Draft;
 use super::{Site, asset};
 use crate::File;
 use crate::book::{Chapter, ItemId, ItemList};
-use crate::page::{self, one_line};
+use crate::page;
 use crate::subject::Kind;
 
 impl Site<'_, '_> {
@@ -18,10 +19,10 @@ impl Site<'_, '_> {
         let main = html! {
             h1 { (self.inputs.title) }
             p.summary { (counts(self.book.items.iter().map(|item| item.subject.kind()))) }
-            @if !self.guides.is_empty() {
-                (draft.heading("Guide"))
-                ul { @for guide in &self.guides { li { a href=(guide.path) { (guide.title) } } } }
+            @if let Some(changes) = &self.inputs.evidence.changes {
+                p { a href="changes.html" { "Changes since " (changes.since) } }
             }
+            @if !self.guides.all.is_empty() { (draft.heading("Guide")) (self.guide_contents(draft)) }
             @if !dialects.is_empty() { (draft.heading("Dialects")) (self.index(draft, &dialects)) }
             @if !others.is_empty() {
                 (draft.heading("Outside any dialect"))
@@ -30,6 +31,18 @@ impl Site<'_, '_> {
         };
         draft.headings.clear();
         self.finish(draft, self.inputs.title, main)
+    }
+
+    pub(super) fn changes_page(&self) -> Option<File> {
+        let title = format!("Changes since {}", self.inputs.evidence.changes.as_ref()?.since);
+        let draft = &mut Draft::new("changes.html", None);
+        let sections = page::changes(&self.book);
+        let main = html! {
+            h1 { (title) }
+            @if sections.is_empty() { p { "No definition has changed." } }
+            @for section in &sections { (self.section(draft, section)) }
+        };
+        Some(self.finish(draft, &title, main))
     }
 
     /// Its overview, its list for the side, and its health page if it has ops.
@@ -46,11 +59,11 @@ impl Site<'_, '_> {
             @for lists in chapter.lists.chunk_by(|a, b| a.kind == b.kind) {
                 @if chapter.dialect.is_some() { (draft.heading(lists[0].kind.title())) }
                 @for list in lists {
-                    @if let Some(group) = list.group {
-                        h3 { (one_line(&group.summary)) }
-                        @if let Some(text) = page::prose(&group.description) {
-                            (self.prose(draft, &text, None, 3))
-                        }
+                    @if let Some(title) = &list.title {
+                        @if chapter.dialect.is_some() { h3 { (title) } } @else { (draft.heading(title)) }
+                    }
+                    @if let Some(text) = list.description.and_then(page::prose) {
+                        (self.prose(draft, &text, 3))
                     }
                     (self.index(draft, &list.items))
                 }
@@ -65,11 +78,14 @@ impl Site<'_, '_> {
     /// The script that lists a chapter's items at the side of each of its pages.
     fn siblings(&self, chapter: &Chapter<'_>) -> File {
         let entry = |&id: &ItemId| (self.book.local_name(id), self.paths[id].rsplit('/').next());
+        let together =
+            |a: &ItemList<'_>, b: &ItemList<'_>| a.kind == b.kind && a.kind != Kind::Pass;
         let of_kind = |lists: &[ItemList<'_>]| {
             let entries: Vec<_> = lists.iter().flat_map(|list| &list.items).map(entry).collect();
-            (lists[0].kind.title(), entries)
+            let group = lists[0].title.as_deref().filter(|_| lists[0].kind == Kind::Pass);
+            (group.unwrap_or(lists[0].kind.title()).to_owned(), entries)
         };
-        let lists: Vec<_> = chapter.lists.chunk_by(|a, b| a.kind == b.kind).map(of_kind).collect();
+        let lists: Vec<_> = chapter.lists.chunk_by(together).map(of_kind).collect();
         let script = format!("opbookContents({});\n", json!(lists));
         asset(&format!("{}/contents.js", chapter.stem), &script)
     }
@@ -89,9 +105,17 @@ impl Site<'_, '_> {
     fn index(&self, draft: &Draft<'_>, items: &[ItemId]) -> Markup {
         html! { dl.entries.index { @for &id in items {
             @let item = &self.book.items[id];
-            dt { (self.link(draft, id, item.subject.name())) }
+            dt {
+                (self.link(draft, id, item.subject.name()))
+                @if let Some(change) = self.book.change(item.subject) {
+                    " " span.badge.change { (change.kind.title().to_lowercase()) }
+                }
+            }
             dd {
                 (self.phrase(draft, &page::listed_summary(&self.book, item.subject)))
+                @if let Some(Definition::Pass(pass)) = item.subject.definition() {
+                    " " span.note { "· on " (self.phrase(draft, &[page::runs_on(&self.book, pass)])) }
+                }
                 @if item.subject.kind() == Kind::Dialect {
                     @let lists = self.book.chapters[item.chapter].lists.iter();
                     p.note { (counts(lists.flat_map(|list| list.items.iter().map(|_| list.kind)))) }

@@ -1,35 +1,29 @@
 //! The inputs and results of a `run` example, with small tensors drawn as grids.
 
 use maud::{Markup, html};
+use opbook_syntax::contents_comments;
 
 const MOST_COLUMNS: usize = 16;
 const MOST_ROWS: usize = 16;
-
-/// A `// %x = …` or `// %y == …` comment.
-struct Value<'c> {
-    name: &'c str,
-    is_result: bool,
-    written: String,
-}
 
 /// Planes of rows of elements.
 type Grid<'c> = Vec<Vec<Vec<&'c str>>>;
 
 /// The values that the comments of `code` give and assert, if any do.
 pub(super) fn values(code: &str) -> Markup {
-    let mut values = read(code);
-    values.sort_by_key(|value| value.is_result);
-    let first_input = values.first().filter(|it| !it.is_result).and_then(|it| grid(&it.written));
+    let mut values = contents_comments(code);
+    values.sort_by_key(|value| value.is_assertion);
+    let first_input = values.first().filter(|it| !it.is_assertion).and_then(|it| grid(&it.value));
     html! { @if !values.is_empty() { div.values tabindex="0" {
         @for (index, value) in values.iter().enumerate() {
-            @if value.is_result && index > 0 && !values[index - 1].is_result {
+            @if value.is_assertion && index > 0 && !values[index - 1].is_assertion {
                 span.arrow role="img" aria-label="gives" { "→" }
             }
-            @if let Some(grid) = grid(&value.written) {
-                (table(value.name, &grid, first_input.as_ref().filter(|_| value.is_result)))
+            @if let Some(grid) = grid(&value.value) {
+                (table(value.name, &grid, first_input.as_ref().filter(|_| value.is_assertion)))
             } @else {
-                @let shown = &value.written[..value.written.floor_char_boundary(60)];
-                code { span.v { (value.name) } " = " (shown) @if shown != value.written { "…" } }
+                @let shown = &value.value[..value.value.floor_char_boundary(60)];
+                code { span.v { (value.name) } " = " (shown) @if shown != value.value { "…" } }
             }
         }
     } } }
@@ -53,39 +47,17 @@ fn table(name: &str, grid: &Grid<'_>, input: Option<&Grid<'_>>) -> Markup {
     } } }
 }
 
-fn read(code: &str) -> Vec<Value<'_>> {
-    let (mut values, mut depth) = (Vec::<Value<'_>>::new(), 0);
-    for comment in code.lines().filter_map(|line| Some(line.split_once("//")?.1.trim())) {
-        let assignment = comment.split_once('=').filter(|(name, _)| {
-            name.starts_with('%') && !name.trim_end().contains(char::is_whitespace)
-        });
-        let added = match (assignment, values.last_mut()) {
-            (Some((name, rest)), _) => {
-                let written = rest.trim_start_matches('=').trim();
-                let is_result = rest.starts_with('=');
-                values.push(Value { name: name.trim_end(), is_result, written: written.into() });
-                depth = 0;
-                written
-            }
-            (None, Some(open)) if depth > 0 => {
-                open.written.push_str(comment);
-                comment
-            }
-            _ => continue,
-        };
-        depth += added.matches(['<', '[']).count() as isize;
-        depth -= added.matches(['>', ']']).count() as isize;
-    }
-    values
-}
-
 /// The elements of a small `dense<[…]>`. Dimensions beyond the last two become planes, and trailing
 /// dimensions of size one, such as a single channel, are left out.
 fn grid(written: &str) -> Option<Grid<'_>> {
     let literal = written.strip_prefix("dense<")?.split_once('>')?.0.trim();
     let elements: Vec<_> =
         literal.split([',', '[', ']']).map(str::trim).filter(|it| !it.is_empty()).collect();
-    if literal.contains(['(', '"']) || !(1..=MOST_COLUMNS * MOST_ROWS).contains(&elements.len()) {
+    // A splat has no brackets to tell its shape, and one cell would stand for many.
+    if !literal.starts_with('[')
+        || literal.contains(['(', '"'])
+        || !(1..=MOST_COLUMNS * MOST_ROWS).contains(&elements.len())
+    {
         return None;
     }
     // How many lists open at each depth; then the elements.
@@ -147,10 +119,14 @@ mod tests {
     #[test]
     fn shapes_follow_the_brackets() {
         assert_eq!(grid("dense<[[[[1], [2]], [[3], [4]]]]>").unwrap(), [[["1", "2"], ["3", "4"]]]);
-        assert_eq!(grid("dense<7> : tensor<i8>").unwrap(), [[["7"]]]);
-        for odd in
-            ["dense<[[1], [2, 3]]>", "dense<[]>", "dense<]1[>", "dense<[[],[],1]>", "7 : i32"]
-        {
+        for odd in [
+            "dense<[[1], [2, 3]]>",
+            "dense<[]>",
+            "dense<]1[>",
+            "dense<[[],[],1]>",
+            "7 : i32",
+            "dense<7>",
+        ] {
             assert_eq!(grid(odd), None, "{odd}");
         }
     }

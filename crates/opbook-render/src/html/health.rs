@@ -5,11 +5,11 @@ use opbook_prose::{Coverage, OpCoverage};
 use opbook_source::{Diagnostic, Severity};
 use rustc_hash::FxHashMap;
 
+use super::Site;
 use super::layout::Draft;
-use super::{Evidence, Site};
-use crate::File;
 use crate::book::{Book, ItemId};
 use crate::page::phrase;
+use crate::{Evidence, File};
 
 /// The evidence, sorted by chapter.
 pub(super) struct Health<'a> {
@@ -91,7 +91,8 @@ impl Site<'_, '_> {
             @let count = counts.get(&id).copied().unwrap_or(0);
             td.(if count > 0 { "error" } else { "lacking" }) data-key=(count) { (count) }
         } "\n" } };
-        sortable(&["Op", "Summary", "Description", "Arguments", "Example", "Findings"], rows)
+        let columns = ["Op", "Summary", "Description", "Arguments", "Example", "Findings"];
+        html! { div.by-op { (sortable(&columns, rows)) } }
     }
 
     fn findings(&self, draft: &Draft<'_>, health: &ChapterHealth<'_>) -> Markup {
@@ -112,7 +113,7 @@ impl Site<'_, '_> {
                 }
             }
         } "\n" } };
-        sortable(&["Rule", "In", "Finding"], rows)
+        html! { div.findings { (sortable(&["Rule", "In", "Finding"], rows)) } }
     }
 }
 
@@ -133,7 +134,8 @@ fn chart(total: Coverage) -> Markup {
     ];
     let width = |count: usize| format!("width:{:.1}%", count as f64 * 100.0 / total.ops as f64);
     html! {
-        p.summary { (format!("{:.1}% covered", total.percent())) }
+        // Rounded down, as `--coverage` does, so that the figure passes as `--min-coverage`.
+        p.summary { (format!("{:.1}% covered", (total.percent() * 10.0).floor() / 10.0)) }
         div.chart { @for (label, full, partial) in bars {
             span { (label) }
             span.meter aria-hidden="true" { i style=(width(full)) {} i style=(width(partial)) {} }

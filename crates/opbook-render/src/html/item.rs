@@ -1,15 +1,16 @@
 //! The page of an op, type, attribute, enum, interface, trait or pass.
 
 use maud::{Markup, html};
+use opbook_ods::Definition;
 use opbook_prose::slug;
 
 use super::layout::Draft;
-use super::{Site, example};
+use super::{Site, code, example};
 use crate::File;
 use crate::book::ItemId;
-use crate::highlight::Class;
-use crate::page::{Body, Entry, Method, Page, Section, Syntax};
+use crate::page::{self, Body, Entry, Method, Page, Section, Syntax};
 use crate::subject::Kind;
+use opbook_syntax::highlight::Class;
 
 impl Site<'_, '_> {
     /// `None` for a dialect, whose page is its chapter's.
@@ -28,21 +29,33 @@ impl Site<'_, '_> {
         let page = Page::new(&self.book, subject);
         draft.item = Some(id);
         let source = subject.span().and_then(|span| self.source_url(draft.root, span));
-        let generated = self.inputs.evidence.generated.get(subject.name());
+        let examples = self.book.examples(subject);
+        let supplied = |draft: &Draft<'_>| html! { @for it in examples { (self.supplied_example(draft, it)) } };
         html! {
             (self.crumbs(draft, subject.kind().noun(), source))
             h1 { (subject.name()) }
             @if !page.summary.is_empty() { p.summary { (self.phrase(draft, &page.summary)) } }
-            @if let Some(it) = &page.syntax { (syntax(it)) }
-            @if let Some(text) = &page.description { (self.prose(draft, text, Some(subject.name()), 1)) }
-            @if let Some(generated) = generated.filter(|_| subject.kind() == Kind::Op) {
-                (draft.heading("Generated example")) (self.generated_example(draft, generated))
+            @if !page.change.is_empty() { p.change { (self.phrase(draft, &page.change)) } }
+            @if let Some(it) = &page.syntax {
+                (syntax(it))
+                @if it.has_cpp_part() { p.note {
+                    (self.phrase(draft, &it.note())) @if page.instance.is_some() { " For example:" }
+                } }
+            }
+            @if let Some(Definition::Pass(pass)) = subject.definition() {
+                p.note { "It runs on " (self.phrase(draft, &[page::runs_on(&self.book, pass)])) "." }
+            }
+            @if let Some(instance) = &page.instance { div.instance { (self.mlir(draft, instance)) } }
+            @if page.leads_with_examples() { (supplied(draft)) }
+            @if let Some(text) = &page.description { (self.prose(draft, text, 1)) }
+            @if !examples.is_empty() && !page.leads_with_examples() {
+                (draft.heading(page::examples_title(examples))) (supplied(draft))
             }
             @for section in &page.sections { (self.section(draft, section)) }
         }
     }
 
-    fn section(&self, draft: &mut Draft<'_>, section: &Section) -> Markup {
+    pub(super) fn section(&self, draft: &mut Draft<'_>, section: &Section) -> Markup {
         html! { (draft.heading(section.title)) @match &section.body {
             Body::Entries(entries) => dl.entries.arguments {
                 @for entry in entries { (self.entry(draft, entry)) }
@@ -60,13 +73,20 @@ impl Site<'_, '_> {
 
     fn entry(&self, draft: &mut Draft<'_>, entry: &Entry) -> Markup {
         html! {
-            dt { code { (entry.name) } @for badge in &entry.badges { " " span.badge { (badge) } } }
+            @let id = draft.ids.unique(entry_anchor(&entry.name));
+            dt id=(id) { code { (entry.name) } @for badge in &entry.badges { " " span.badge { (badge) } } }
             dd {
-                @if let Some(text) = &entry.description { (self.prose(draft, text, None, 2)) }
-                p.constraint {
-                    (self.phrase(draft, &entry.constraint))
-                    @if let Some(default) = &entry.default { " · default " code { (default) } }
-                }
+                @if let Some(text) = &entry.description { (self.prose(draft, text, 2)) }
+                @let allowed = html! {
+                    (self.phrase(draft, &entry.constraint.text))
+                    @if entry.constraint.has_more { ", with further conditions" }
+                    @if !entry.default.is_empty() { " · default " (self.phrase(draft, &entry.default)) }
+                };
+                @if entry.constraint.sentence.is_empty() { p.constraint { (allowed) } }
+                @else { div.constraint {
+                    (allowed) " "
+                    details { summary { "in words" } p { (self.phrase(draft, &entry.constraint.sentence)) } }
+                } }
                 @if !entry.cases.is_empty() { p.cases { (self.phrase(draft, &entry.cases)) } }
             }
             "\n"
@@ -78,8 +98,8 @@ impl Site<'_, '_> {
             h3 id=(draft.ids.unique(slug(&method.name))) {
                 code { (method.name) } " " span.badge { (method.note) }
             }
-            pre.signature { code { (method.signature) } }
-            @if let Some(text) = &method.description { (self.prose(draft, text, None, 3)) }
+            pre.signature { code { (code::highlighted(&method.signature, "c++")) } }
+            @if let Some(text) = &method.description { (self.prose(draft, text, 3)) }
         }
     }
 
@@ -110,6 +130,10 @@ fn syntax(syntax: &Syntax) -> Markup {
             // The op's own name is no link here, so it should not look like one.
             @if *class == Class::Op { b { (text) } } @else { (example::piece(*class, text)) }
         } } } } }
-        @if let Some(note) = syntax.note { p.note { (note) } }
     }
+}
+
+/// The id of an argument, parameter or option, which no heading can have.
+pub(super) fn entry_anchor(name: &str) -> String {
+    format!("arg.{}", slug(name))
 }

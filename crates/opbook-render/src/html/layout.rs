@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Site;
+use super::{Site, math};
 use crate::File;
 use crate::book::ItemId;
 use crate::names::Names;
@@ -21,6 +21,7 @@ pub(super) struct Draft<'p> {
     pub(super) root: &'static str,
     pub(super) chapter: Option<usize>,
     pub(super) item: Option<ItemId>,
+    pub(super) guide: Option<usize>,
     pub(super) ids: Names,
     pub(super) headings: Vec<Heading>,
 }
@@ -56,6 +57,10 @@ impl Site<'_, '_> {
         html! { p.crumbs {
             @if let Some(chapter) = draft.chapter.filter(|_| !draft.is_overview()) {
                 a href="index.html" { (self.book.chapters[chapter].title) }
+                span aria-hidden="true" { "/" }
+            }
+            @for guide in self.guides_above(draft) {
+                a href={ (draft.root) (guide.path) } { (math::in_line(&guide.title)) }
                 span aria-hidden="true" { "/" }
             }
             span { (what) }
@@ -136,17 +141,20 @@ impl Site<'_, '_> {
             // On an item's short page, they would only push its siblings out of sight.
             @if sections.len() > 1 && (draft.item.is_none() || draft.is_overview()) {
                 h2 { "On this page" }
-                ul { @for it in sections { li { a href={ "#" (it.id) } { (it.title) } } } }
+                ul { @for it in sections { li { a href={ "#" (it.id) } { (math::in_line(&it.title)) } } } }
             }
-            @if draft.chapter.is_none() && !self.guides.is_empty() {
+            @if draft.chapter.is_none() && !self.guides.all.is_empty() {
                 h2 { "Guide" }
-                ul { @for guide in &self.guides { (entry(&guide.path, &guide.title)) } }
+                (self.guide_contents(draft))
             }
             @if draft.chapter.is_none() && !self.book.chapters.is_empty() {
                 h2 { "Reference" }
-                ul { @for chapter in &self.book.chapters {
-                    (entry(&format!("{}/index.html", chapter.stem), chapter.title))
-                } }
+                ul {
+                    @if self.inputs.evidence.changes.is_some() { (entry("changes.html", "Changes")) }
+                    @for chapter in &self.book.chapters {
+                        (entry(&format!("{}/index.html", chapter.stem), chapter.title))
+                    }
+                }
             }
         }
     }

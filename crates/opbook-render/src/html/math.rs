@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use maud::{Markup, PreEscaped, html};
 use opbook_prose::Prose;
+use pulldown_cmark::{Event, Tag};
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage};
 
@@ -12,26 +13,60 @@ use crate::sanitise::Sanitiser;
 /// Longer than any formula in prose, and short enough to bound the search and the nesting.
 const LONGEST: usize = 2000;
 
-/// The formulas of `prose`, with their dollars.
+/// What opens and closes a formula besides one dollar, and whether it is set apart. The backslashes
+/// are doubled, or escaped too, in Markdown that a script typesets later.
+const DELIMITERS: &[(&str, &str, bool)] = &[
+    ("$$", "$$", true),
+    ("$`", "`$", false),
+    (r"\\\[", r"\\\]", true),
+    (r"\\[", r"\\]", true),
+    (r"\\(", r"\\)", false),
+    (r"\[", r"\]", true),
+    (r"\(", r"\)", false),
+];
+
+/// The formulas of `prose`, with their delimiters.
 pub(super) fn formulas(prose: &Prose) -> Vec<Range<usize>> {
     let (text, mut found) = (prose.text().as_str(), Vec::new());
-    if !text.contains('$') {
+    if !text.contains('$') && !text.contains("\\[") && !text.contains("\\(") {
         return found;
     }
-    for run in prose.runs() {
-        let mut start = run.range.start;
-        let code = run
-            .inlines
-            .iter()
-            .map(|it| it.range.clone())
-            .filter(|it| text[it.clone()].starts_with('`'));
-        for code in code.chain(std::iter::once(run.range.end..run.range.end)) {
-            find(text, start..code.start.max(start), &mut found);
-            start = code.end.max(start);
+    let verbatim = prose.events().filter(|(event, range)| match event {
+        Event::Code(_) => {
+            !(text[..range.start].ends_with('$') && text[range.end..].starts_with('$'))
         }
+        Event::Start(Tag::HtmlBlock) => {
+            ["<pre", "<code", "<!--"].iter().any(|it| text[range.clone()].contains(it))
+        }
+        Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }) | Event::InlineHtml(_) => true,
+        _ => false,
+    });
+    let mut start = 0;
+    for range in verbatim.map(|it| it.1).chain(std::iter::once(text.len()..text.len())) {
+        find(text, start..range.start.max(start), &mut found);
+        start = range.end.max(start);
     }
-    found.dedup_by(|next, last| next.start < last.end);
+    // One dollar does not reach from one list item or cell into the next.
+    let runs = prose.runs();
+    found.retain(|it| {
+        let run = runs.get(runs.partition_point(|run| run.range.end <= it.start));
+        let is_apart = DELIMITERS.iter().any(|(open, ..)| text[it.start..].starts_with(open));
+        is_apart || run.is_none_or(|run| it.end <= run.range.end)
+    });
     found
+}
+
+/// A line of plain text, such as a title, with its formulas typeset.
+pub(super) fn in_line(text: &str) -> Markup {
+    let mut found = Vec::new();
+    find(text, 0..text.len(), &mut found);
+    let ends = std::iter::once(0).chain(found.iter().map(|it| it.end));
+    html! {
+        @for (done, it) in ends.zip(&found) {
+            (&text[done..it.start]) (typeset(text, it.clone()).unwrap_or_else(|raw| raw))
+        }
+        (&text[found.last().map_or(0, |it| it.end)..])
+    }
 }
 
 /// `prose` with a word of the same length in place of each formula, whose `_` and `*` are no markup.
@@ -44,7 +79,7 @@ pub(super) fn mask(prose: &Prose, formulas: &[Range<usize>]) -> Prose {
 /// `within` must hold no code.
 fn find(text: &str, within: Range<usize>, found: &mut Vec<Range<usize>>) {
     let mut at = within.start;
-    while let Some(offset) = text[at..within.end].find('$') {
+    while let Some(offset) = text[at..within.end].find(['$', '\\']) {
         let start = at + offset;
         let is_glued = text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '\\');
         let rest = &text[start..text.floor_char_boundary(within.end.min(start + LONGEST))];
@@ -59,10 +94,19 @@ fn find(text: &str, within: Range<usize>, found: &mut Vec<Range<usize>>) {
 }
 
 fn length(text: &str) -> Option<usize> {
-    if let Some(rest) = text.strip_prefix("$$") {
-        return rest.find("$$").filter(|&end| end > 0).map(|end| end + 4);
+    if let Some((open, close, _)) = DELIMITERS.iter().find(|(open, ..)| text.starts_with(open)) {
+        let (tex, _) = text[open.len()..].split_once(close)?;
+        // `\[0, 1\]` is how Markdown writes plain brackets.
+        let has_command = tex.split('\\').skip(1).any(|it| it.starts_with(char::is_alphabetic));
+        let is_plain =
+            open.len() == 2 && open.starts_with('\\') && !has_command && !tex.contains(['^', '=']);
+        // An opening `$$` on a line of its own is plainly one, and may hold empty lines.
+        let is_cut = tex.contains("\n\n")
+            && !(*open == "$$" && tex.starts_with('\n') && tex.ends_with('\n') && has_command);
+        return (!tex.is_empty() && !is_plain && !is_cut)
+            .then_some(open.len() + tex.len() + close.len());
     }
-    let (tex, after) = text[1..].split_once('$')?;
+    let (tex, after) = text.strip_prefix('$')?.split_once('$')?;
     // In `$lhs-$rhs` or `$a and $_b`, the second dollar starts a name.
     let is_ordinal = after.strip_prefix("th").is_some_and(|it| it.starts_with(char::is_whitespace));
     let starts_name =
@@ -76,10 +120,44 @@ fn length(text: &str) -> Option<usize> {
     (is_formula && !starts_name && !tex.contains("\n\n")).then_some(tex.len() + 2)
 }
 
-/// The HTML for a formula that [`formulas`] found.
-pub(super) fn found_to_html(formula: &str) -> Markup {
-    let tex = formula.trim_matches('$');
-    to_html(tex, formula.starts_with("$$")).unwrap_or_else(|| html! { code { (formula) } })
+/// The formula that [`formulas`] found in `text`, or its source as code if it cannot be read.
+pub(super) fn typeset(text: &str, formula: Range<usize>) -> Result<Markup, Markup> {
+    let mut source = text[formula.clone()].to_owned();
+    let line = text[..formula.start].rsplit('\n').next().unwrap_or_default();
+    if line.trim_start().starts_with('>') {
+        let lines = source.lines().map(|line| line.trim_start_matches([' ', '>']));
+        source = lines.collect::<Vec<_>>().join("\n");
+    }
+    let delimiters = DELIMITERS.iter().find(|(open, ..)| source.starts_with(open));
+    let (open, close, is_block) = delimiters.copied().unwrap_or(("$", "$", false));
+    let tex = source.get(open.len()..source.len() - close.len()).unwrap_or_default();
+    let tex = if open == "$`" { tex.to_owned() } else { unescaped(tex) };
+    to_html(&tex, is_block).ok_or_else(|| html! { code { (source) } })
+}
+
+/// Undoes Markdown's escapes where an author wrote for a site that reads the Markdown first: there
+/// `\\sum\_i` reaches the typesetter as `\sum_i`.
+fn unescaped(tex: &str) -> String {
+    let mut runs = Vec::new();
+    let mut backslashes = 0;
+    for c in tex.chars() {
+        if c.is_ascii_alphabetic() && backslashes > 0 {
+            runs.push(backslashes);
+        }
+        backslashes = if c == '\\' { backslashes + 1 } else { 0 };
+    }
+    let is_escaped = match runs.is_empty() {
+        true => tex.contains("\\_"),
+        false => runs.iter().all(|length| length % 2 == 0),
+    };
+    if !is_escaped {
+        return tex.replace("\\*", "*");
+    }
+    let (mut plain, mut chars) = (String::new(), tex.chars().peekable());
+    while let Some(c) = chars.next() {
+        plain.push(chars.next_if(|next| c == '\\' && next.is_ascii_punctuation()).unwrap_or(c));
+    }
+    plain
 }
 
 /// `None` if the TeX cannot be read.
@@ -135,10 +213,27 @@ mod tests {
         );
     }
 
+    fn typeset(text: &str) -> Result<String, String> {
+        super::typeset(text, 0..text.len()).map(|it| it.0).map_err(|it| it.0)
+    }
+
+    #[test]
+    fn every_spelling_gives_the_same_formula() {
+        for text in [r"$\\sum\_i$", r"\(\sum_i\)", r"\\(\\sum_i\\)", r"$`\sum_i`$"] {
+            assert_eq!(formulas(text), [text]);
+            assert_eq!(typeset(text), typeset(r"$\sum_i$"), "{text}");
+        }
+        for text in [r"\[\sum_i\]", r"\\\[\\sum\_i\\\]"] {
+            assert_eq!(formulas(text), [text]);
+            assert_eq!(typeset(text), typeset(r"$$\sum_i$$"), "{text}");
+        }
+        assert_eq!(formulas(r"in \[0, 1\] \(or not\)"), [""; 0]);
+    }
+
     #[test]
     fn what_cannot_be_read_is_shown_as_it_is() {
-        assert!(found_to_html("$\\frac{a}{b} < c$").0.contains("<mfrac>"));
-        assert_eq!(found_to_html("$\\nope <$").0, "<code>$\\nope &lt;$</code>");
-        assert!(found_to_html("$\\def\\a{\\a\\a}\\a$").0.starts_with("<code>"));
+        assert!(typeset(r"$\frac{a}{b} < c$").unwrap().contains("<mfrac>"));
+        assert_eq!(typeset(r"$\nope <$").unwrap_err(), r"<code>$\nope &lt;$</code>");
+        assert!(typeset(r"$\def\a{\a\a}\a$").is_err());
     }
 }

@@ -4,12 +4,14 @@
 //! and then a path from there.
 
 mod chapter;
+mod code;
 mod example;
 mod grid;
 mod guide;
 mod health;
 mod item;
 mod layout;
+mod links;
 mod math;
 mod prose;
 mod search;
@@ -17,77 +19,31 @@ mod source;
 mod words;
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use opbook_ods::Model;
-use opbook_prose::OpCoverage;
-use opbook_source::{Diagnostic, FileId, Sources, Verdict};
+use opbook_source::{Diagnostic, FileId};
 use rayon::prelude::*;
 
-use crate::File;
 use crate::book::{Book, ItemId};
+use crate::guide::Guides;
 use crate::names::Names;
 use crate::output::MARK;
 use crate::subject::Kind;
+use crate::{File, Inputs};
 
-/// What a site is made from, besides the definitions.
-pub struct Inputs<'a> {
-    pub title: &'a str,
-    pub sources: &'a Sources,
-    /// Markdown files to stand beside the generated pages.
-    pub pages: &'a [FileId],
-    pub evidence: &'a Evidence,
-    pub host: &'a dyn Host,
-}
-
-/// What a site needs to know of the files that it is made from.
-pub trait Host: Sync {
-    /// The file's path as readers should see it: the same on every machine, with `/`.
-    fn name(&self, file: FileId) -> String;
-
-    /// Where the line can be read elsewhere. Without that, the site has a copy of the file.
-    fn url(&self, file: FileId, line: usize) -> Option<String>;
-
-    /// The image at `path`, relative to `file`, if it may be published.
-    fn image(&self, file: FileId, path: &str) -> Option<Vec<u8>>;
-}
-
-/// What checking found out.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Evidence {
-    /// By the name of the definition, or the file name of the page, and the fence's index.
-    pub verdicts: BTreeMap<(String, usize), Judged>,
-    /// By the name of an op that has no example of its own.
-    pub generated: BTreeMap<String, Generated>,
-    pub findings: Vec<Diagnostic>,
-    pub coverage: Vec<OpCoverage>,
-}
-
-/// The verdict on an example.
-#[derive(Clone, Debug)]
-pub struct Judged {
-    pub verdict: Verdict,
-    /// Who gave it, as readers know them: `opbook`, `mlir-opt`.
-    pub judge: String,
-}
-
-/// An example that was made from an op's definition.
-#[derive(Clone, Debug)]
-pub struct Generated {
-    pub code: String,
-    pub judged: Judged,
-}
-
-/// Every file of the site for `documented`, sorted by path. Names are resolved in `all`.
-pub fn files(documented: &Model, all: &Model, inputs: &Inputs<'_>) -> Vec<File> {
-    let book = Book::new(documented, all, true);
+/// Every file of the site for `documented`, sorted by path, and a warning for each thing in the
+/// project's text that it cannot show. Names are resolved in `all`.
+pub fn files(documented: &Model, all: &Model, inputs: &Inputs<'_>) -> (Vec<File>, Vec<Diagnostic>) {
+    let book = Book::new(documented, all, true, inputs.evidence, Some(inputs));
+    let (guides, warnings) = Guides::read(&book, inputs);
     let site = Site {
         paths: paths(&book),
-        guides: guide::read(inputs),
+        guides,
         copies: source::copies(&book, inputs),
         health: health::Health::new(&book, inputs.evidence),
-        images: Mutex::default(),
+        attached: Mutex::default(),
+        warnings: Mutex::new(warnings),
         book,
         inputs,
     };
@@ -99,7 +55,8 @@ pub fn files(documented: &Model, all: &Model, inputs: &Inputs<'_>) -> Vec<File> 
                 .into_par_iter()
                 .flat_map_iter(|it| site.chapter_files(it)),
         );
-        files.par_extend(site.guides.par_iter().map(|guide| site.guide_page(guide)));
+        files.extend(site.changes_page());
+        files.par_extend((0..site.guides.all.len()).into_par_iter().map(|it| site.guide_page(it)));
         files.par_extend(site.copies.par_iter().map(|(&file, path)| site.source_page(file, path)));
         files
     };
@@ -108,10 +65,14 @@ pub fn files(documented: &Model, all: &Model, inputs: &Inputs<'_>) -> Vec<File> 
     files.push(asset("assets/site.css", include_str!("../../assets/site.css")));
     files.push(asset("assets/site.js", include_str!("../../assets/site.js")));
     files.push(asset("assets/search.js", include_str!("../../assets/search.js")));
-    let images = site.images.into_inner().unwrap_or_default();
-    files.extend(images.into_iter().map(|(path, bytes)| File { path, bytes }));
+    files.extend(site.attached.into_inner().unwrap_or_default().into_values());
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    files
+    let mut warnings = site.warnings.into_inner().unwrap_or_default();
+    warnings.sort_by_cached_key(|it| {
+        (it.span.map(|span| (inputs.path(span.file), span.start)), it.message.clone())
+    });
+    warnings.dedup();
+    (files, warnings)
 }
 
 fn asset(path: &str, text: &str) -> File {
@@ -123,12 +84,19 @@ struct Site<'a, 'm> {
     inputs: &'a Inputs<'a>,
     /// Of each item's page, from the root.
     paths: Vec<String>,
-    guides: Vec<guide::Guide>,
+    guides: Guides,
     /// The source files that the site has a copy of, with its path.
     copies: BTreeMap<FileId, String>,
     health: health::Health<'a>,
-    /// Those met so far, by path.
-    images: Mutex<BTreeMap<String, Vec<u8>>>,
+    /// The images and other files that the pages so far lead to, by path.
+    attached: Mutex<BTreeMap<String, File>>,
+    warnings: Mutex<Vec<Diagnostic>>,
+}
+
+impl Site<'_, '_> {
+    fn warn(&self, warning: Diagnostic) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
 }
 
 fn paths(book: &Book<'_>) -> Vec<String> {

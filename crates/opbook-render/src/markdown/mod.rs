@@ -1,53 +1,60 @@
 //! Pages as Markdown: a file for each dialect, or one piece for a build to splice in.
 
+mod blocks;
+mod examples;
+mod flavor;
 mod prose;
+mod text;
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
+pub use flavor::{Destination, Flavor};
 use opbook_ods::{Definition, Model};
 use opbook_prose::slug;
 use rayon::prelude::*;
+use text::{code, escape, fenced, table, unlinked};
 
-use crate::File;
 use crate::book::{Book, Chapter, ItemId};
-use crate::html::Generated;
 use crate::names::Names;
 use crate::output::MARK;
-use crate::page::{self, Body, Entry, Inline, Page, Section, Syntax, one_line};
-use crate::subject::Subject;
+use crate::page::{self, Body, Entry, Inline, Page, Section};
+use crate::subject::{Kind, Subject};
+use crate::{Evidence, File, Inputs};
 
 /// `<dialect>.md` for each dialect of `documented`, and `passes.md`, `interfaces.md` and
-/// `enums.md` for what belongs to none. Names are resolved in `all`. `generated` has examples by
-/// the names of ops.
+/// `enums.md` for what belongs to none. Names are resolved in `all`.
 pub fn files(
     documented: &Model,
     all: &Model,
-    generated: &BTreeMap<String, Generated>,
+    inputs: &Inputs<'_>,
+    destination: Destination<'_>,
 ) -> Vec<File> {
-    let book = Book::new(documented, all, false);
-    let writer = Writer::new(&book, "::mlir::", false);
-    let file = |chapter: &Chapter<'_>| {
-        let mut text = banner();
-        writer.chapter(&mut text, chapter, |items| {
-            let example = |id: ItemId| match book.items[id].subject {
-                Subject::Definition(Definition::Op(op)) => generated.get(&op.name),
-                _ => None,
-            };
-            items.par_iter().map(|&id| writer.item(id, example(id))).collect()
-        });
-        File::text(format!("{}.md", chapter.stem), &text)
+    let book = Book::new(documented, all, false, inputs.evidence, Some(inputs));
+    let mut writer = Writer {
+        inputs: Some(inputs),
+        destination: Some(destination),
+        ..Writer::new(&book, "::mlir::", false)
     };
-    book.chapters.par_iter().map(file).collect()
+    writer.make_way();
+    let file = |(chapter, stem): (&Chapter<'_>, &String)| {
+        let mut text = String::new();
+        writer.chapter(&mut text, chapter, |items| {
+            items.par_iter().map(|&id| writer.item(id)).collect()
+        });
+        writer.file(stem, chapter.title, &writer.for_generator(&text))
+    };
+    let mut files: Vec<File> = book.chapters.par_iter().zip(&writer.stems).map(file).collect();
+    files.extend(writer.changes());
+    files.extend(writer.index(inputs.title));
+    files
 }
 
 /// All of `documented` as one text, to stand where mlir-tblgen's did: with a title only if it has
 /// a dialect, and with the anchors that mlir-tblgen gives under this `strip_prefix`.
 pub fn text(documented: &Model, all: &Model, strip_prefix: &str) -> String {
-    let book = Book::new(documented, all, false);
+    let book = Book::new(documented, all, false, Evidence::none(), None);
     let writer = Writer::new(&book, strip_prefix, true);
-    let items =
-        |items: &[ItemId]| items.iter().map(|&id| writer.item(id, None)).collect::<String>();
+    let items = |items: &[ItemId]| items.iter().map(|&id| writer.item(id)).collect::<String>();
     let mut text = banner();
     for chapter in &book.chapters {
         if documented.dialects.is_empty() {
@@ -62,14 +69,14 @@ pub fn text(documented: &Model, all: &Model, strip_prefix: &str) -> String {
 /// The section of one definition by itself, as an editor shows it. Names are resolved in `all`.
 pub fn section(definition: Definition<'_>, all: &Model) -> String {
     let one = all.filter(|it| it.kind() == definition.kind() && it.origin() == definition.origin());
-    let book = Book::new(&one, all, false);
+    let book = Book::new(&one, all, false, Evidence::none(), None);
     let writer = Writer::new(&book, "::mlir::", false);
     let listed = book.chapters.iter().flat_map(|chapter| &chapter.lists).flat_map(|it| &it.items);
     let id = listed.copied().chain(book.chapters.iter().filter_map(|it| it.dialect)).next();
     let mut text = String::new();
     if let Some(id) = id {
         let _ = writeln!(text, "### {}", writer.headings[id].markdown);
-        writer.page(&mut text, id, 3, None);
+        writer.page(&mut text, id, 3);
     }
     opbook_source::displayable(&text).into_owned()
 }
@@ -84,6 +91,10 @@ struct Writer<'b, 'm> {
     headings: Vec<Heading>,
     /// Whether all goes into one text that a site's build will process.
     is_spliced: bool,
+    /// Of each chapter's file.
+    stems: Vec<String>,
+    inputs: Option<&'b Inputs<'b>>,
+    destination: Option<Destination<'b>>,
 }
 
 struct Heading {
@@ -102,17 +113,52 @@ impl<'b, 'm> Writer<'b, 'm> {
             let plain: String = words.iter().map(Inline::as_str).collect();
             let own = slug(&plain);
             let anchor = anchors[item.chapter].unique(old.map_or_else(|| own.clone(), slug));
-            let is_grouped =
-                book.chapters[item.chapter].dialect.is_some() && item.subject.group().is_some();
             let markdown = words.iter().map(|it| unlinked(it, false)).collect();
             Heading {
-                level: 3 + usize::from(is_grouped),
+                level: 3 + usize::from(
+                    item.is_grouped && book.chapters[item.chapter].dialect.is_some(),
+                ),
                 markdown,
                 is_explicit: anchor != own,
                 anchor,
             }
         });
-        Writer { book, headings: headings.collect(), is_spliced }
+        let stems = book.chapters.iter().map(|it| it.stem.clone()).collect();
+        Writer {
+            book,
+            headings: headings.collect(),
+            is_spliced,
+            stems,
+            inputs: None,
+            destination: None,
+        }
+    }
+
+    /// Renames the pages that have the name of the index or of the changes, as `index` has.
+    fn make_way(&mut self) {
+        let index = self.generator().map(|_| "index");
+        let changes = self.book.evidence.changes.as_ref().map(|_| "changes");
+        let reserved: Vec<&str> =
+            [self.index_stem(), index, changes].into_iter().flatten().collect();
+        let mut names = Names::default();
+        for stem in &mut self.stems {
+            let is_taken = reserved.iter().any(|it| it.eq_ignore_ascii_case(stem));
+            *stem = names.unique(if is_taken { format!("{stem}-dialect") } else { stem.clone() });
+        }
+    }
+
+    fn changes(&self) -> Option<File> {
+        let title = format!("Changes since {}", self.book.evidence.changes.as_ref()?.since);
+        let (mut text, sections) = (self.title(&title), page::changes(self.book));
+        if sections.is_empty() {
+            text.push_str("\nNo definition has changed.\n");
+        }
+        for Section { title, body } in &sections {
+            let Body::Table(head, rows) = body else { continue };
+            let _ = write!(text, "\n## {title}\n");
+            self.table(&mut text, head, rows, None);
+        }
+        Some(self.file("changes", &title, &self.for_generator(&text)))
     }
 
     fn chapter(
@@ -122,8 +168,8 @@ impl<'b, 'm> Writer<'b, 'm> {
         items: impl Fn(&[ItemId]) -> String,
     ) {
         if let Some(id) = chapter.dialect {
-            let _ = write!(out, "\n# {}\n", self.headings[id].markdown);
-            self.page(out, id, 1, None);
+            out.push_str(&self.title(&format!("'{}' Dialect", chapter.title)));
+            self.page(out, id, 1);
             if self.is_spliced && !out.lines().any(|line| line.trim() == "[TOC]") {
                 out.push_str("\n[TOC]\n");
             }
@@ -132,50 +178,70 @@ impl<'b, 'm> Writer<'b, 'm> {
         let mut last = None;
         for list in &chapter.lists {
             if last.replace(list.kind) != Some(list.kind) {
-                let _ =
-                    write!(out, "\n{} {}\n", if is_alone { "#" } else { "##" }, list.kind.title());
+                let title = list.kind.title();
+                out.push_str(&if is_alone { self.title(title) } else { format!("\n## {title}\n") });
             }
-            if let Some(group) = list.group {
-                let _ = write!(out, "\n### {}\n", escape(&one_line(&group.summary), false));
-                if let Some(description) = page::prose(&group.description) {
-                    self.prose(out, &description, chapter.dialect.unwrap_or(list.items[0]), 3);
-                }
+            if let Some(title) = &list.title {
+                let _ = write!(
+                    out,
+                    "\n{} {}\n",
+                    if is_alone { "##" } else { "###" },
+                    escape(title, false)
+                );
+            }
+            if let Some(description) = list.description.and_then(page::prose) {
+                self.prose(out, &description, chapter.dialect.unwrap_or(list.items[0]), 3);
             }
             out.push_str(&items(&list.items));
         }
     }
 
-    fn item(&self, id: ItemId, example: Option<&Generated>) -> String {
+    fn item(&self, id: ItemId) -> String {
         let Heading { level, markdown, anchor, is_explicit } = &self.headings[id];
         let mut out = String::with_capacity(2048);
-        if *is_explicit {
-            let _ = write!(out, "\n<a id=\"{anchor}\"></a>\n");
+        let (before, after) = self.anchor_marks(self.book.items[id].chapter, anchor);
+        if let Some(before) = before.filter(|_| *is_explicit || self.generator().is_some()) {
+            let _ = write!(out, "\n{before}\n");
         }
-        let _ = write!(out, "\n{} {markdown}\n", "#".repeat(*level));
-        self.page(&mut out, id, *level, example);
+        let _ = write!(out, "\n{} {markdown}{after}\n", "#".repeat(*level));
+        self.page(&mut out, id, *level);
         out
     }
 
-    fn page(&self, out: &mut String, id: ItemId, level: usize, example: Option<&Generated>) {
-        let page = Page::new(self.book, self.book.items[id].subject);
+    fn page(&self, out: &mut String, id: ItemId, level: usize) {
+        let subject = self.book.items[id].subject;
+        let page = Page::new(self.book, subject);
+        let line = |out: &mut String, phrase: &[Inline]| {
+            if !phrase.is_empty() {
+                out.extend(["\n", &self.phrase(phrase, id, false), "\n"]);
+            }
+        };
+        let examples = |out: &mut String| {
+            self.book.examples(subject).iter().for_each(|it| self.supplied_example(out, it, id));
+        };
         if !page.summary.is_empty() {
             let _ = write!(out, "\n_{}_\n", self.phrase(&page.summary, id, false));
         }
-        if let Some(Syntax { lines, note }) = &page.syntax {
+        line(out, &page.change);
+        if let Some(syntax) = &page.syntax {
             let lines: Vec<String> =
-                lines.iter().map(|line| line.iter().map(|it| &*it.1).collect()).collect();
+                syntax.lines.iter().map(|line| line.iter().map(|it| &*it.1).collect()).collect();
             out.push_str("\nSyntax:\n");
             fenced(out, "", &lines.join("\n"));
-            out.extend(note.iter().flat_map(|note| ["\n", note, "\n"]));
+            line(out, &syntax.note());
+        }
+        if let Some(instance) = &page.instance {
+            out.push_str("For example:\n");
+            fenced(out, "mlir", instance);
+        }
+        if page.leads_with_examples() {
+            examples(out);
         }
         if let Some(description) = &page.description {
             self.prose(out, description, id, level);
         }
-        if let Some(Generated { code: example, judged }) = example {
-            let judge = escape(&judged.judge, false);
-            let _ =
-                write!(out, "\nExample, generated from the definition and verified by {judge}:\n");
-            fenced(out, "mlir", example.trim_end());
+        if !page.leads_with_examples() {
+            examples(out);
         }
         page.sections.iter().for_each(|section| self.section(out, section, id, level + 1));
     }
@@ -190,12 +256,7 @@ impl<'b, 'm> Writer<'b, 'm> {
                 let rows: Vec<_> = entries.iter().map(|entry| self.cells(entry, id)).collect();
                 table(out, &["Name", "Constraint", "Default", "Description"], &rows);
             }
-            Body::Table(head, rows) => {
-                let cells = |row: &Vec<Vec<Inline>>| {
-                    row.iter().map(|it| self.phrase(it, id, true)).collect()
-                };
-                table(out, head, &rows.iter().map(cells).collect::<Vec<_>>());
-            }
+            Body::Table(head, rows) => self.table(out, head, rows, Some(id)),
             Body::Facts(facts) => {
                 for (label, text) in facts {
                     let _ = write!(out, "\n{label}: {}\n", self.phrase(text, id, false));
@@ -213,23 +274,36 @@ impl<'b, 'm> Writer<'b, 'm> {
         }
     }
 
+    fn table(
+        &self,
+        out: &mut String,
+        head: &[&str],
+        rows: &[Vec<Vec<Inline>>],
+        from: Option<ItemId>,
+    ) {
+        let cells =
+            |row: &Vec<Vec<Inline>>| row.iter().map(|it| self.phrase(it, from, true)).collect();
+        table(out, head, &rows.iter().map(cells).collect::<Vec<_>>());
+    }
+
     fn cells(&self, entry: &Entry, id: ItemId) -> Vec<String> {
         let mut name = code(&entry.name, true);
         name.extend(entry.badges.iter().flat_map(|badge| [" _", badge, "_"]));
-        let mut constraint = self.phrase(&entry.constraint, id, true);
+        let mut constraint = self.phrase(&entry.constraint.in_one_line(), id, true);
         if !entry.cases.is_empty() {
             constraint.extend([". ", &self.phrase(&entry.cases, id, true)]);
         }
-        let default = entry.default.as_ref().map(|it| code(it, true));
+        let default = self.phrase(&entry.default, id, true);
         let description = entry.description.as_ref().map(|it| self.cell(it, id));
-        vec![name, constraint, default.unwrap_or_default(), description.unwrap_or_default()]
+        vec![name, constraint, default, description.unwrap_or_default()]
     }
 
-    fn phrase(&self, phrase: &[Inline], from: ItemId, in_cell: bool) -> String {
+    fn phrase(&self, phrase: &[Inline], from: impl Into<Option<ItemId>>, in_cell: bool) -> String {
+        let from = from.into();
         let mut out = String::new();
         for inline in phrase {
             match inline {
-                Inline::Link(text, to) if *to != from => {
+                Inline::Link(text, to) if Some(*to) != from => {
                     // After a `!`, the link would be an image.
                     if out.ends_with('!') {
                         out.insert(out.len() - 1, '\\');
@@ -242,13 +316,25 @@ impl<'b, 'm> Writer<'b, 'm> {
         out
     }
 
-    fn url(&self, from: ItemId, to: ItemId, heading: Option<&str>) -> String {
-        let [here, there] = [from, to].map(|id| self.book.items[id].chapter);
-        let anchor = heading.unwrap_or(&self.headings[to].anchor);
-        if here == there || self.is_spliced {
-            format!("#{anchor}")
-        } else {
-            format!("{}.md#{anchor}", self.book.chapters[there].stem)
+    /// The address of an item, or of a `heading` in its description.
+    fn url(&self, from: impl Into<Option<ItemId>>, to: ItemId, heading: Option<&str>) -> String {
+        let here = from.into().map(|id| self.book.items[id].chapter);
+        let target = &self.book.items[to];
+        let anchor = match heading {
+            Some(heading) => Some(self.inner_anchor(to, heading)),
+            None if target.subject.kind() == Kind::Dialect && self.generator().is_some() => None,
+            None => Some(self.headings[to].anchor.clone()),
+        };
+        self.address(here, target.chapter, anchor.as_deref())
+    }
+
+    /// The anchor of a heading in the description of an item.
+    fn inner_anchor(&self, id: ItemId, slug: &str) -> String {
+        match self.generator() {
+            Some(_) if self.book.items[id].subject.kind() != Kind::Dialect => {
+                format!("{}-{slug}", self.headings[id].anchor)
+            }
+            _ => slug.to_owned(),
         }
     }
 }
@@ -288,69 +374,4 @@ fn heading<'m>(subject: Subject<'m>, strip_prefix: &str) -> (Vec<Inline>, Option
         Subject::Constraint(it) if !it.summary.is_empty() => (vec![name()], Some(&it.summary)),
         _ => (vec![Inline::text(subject.name())], None),
     }
-}
-
-fn unlinked(inline: &Inline, in_cell: bool) -> String {
-    match inline {
-        Inline::Text(text) => escape(text, in_cell),
-        Inline::Code(text) | Inline::Link(text, _) => code(text, in_cell),
-    }
-}
-
-/// Leaves out the columns that are empty in every row.
-fn table(out: &mut String, head: &[&str], rows: &[Vec<String>]) {
-    let columns: Vec<_> =
-        (0..head.len()).filter(|&at| rows.iter().any(|row| !row[at].is_empty())).collect();
-    out.push_str("\n|");
-    out.extend(columns.iter().flat_map(|&at| [" ", head[at], " |"]));
-    out.push_str("\n|");
-    out.extend(columns.iter().map(|_| " --- |"));
-    for row in rows {
-        out.push_str("\n|");
-        let cell = |at: usize| if row[at].is_empty() { "—" } else { &row[at] };
-        out.extend(columns.iter().flat_map(|&at| [" ", cell(at), " |"]));
-    }
-    out.push('\n');
-}
-
-/// More backticks than `text` has in a row, and at least `least`.
-fn ticks(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
-}
-
-fn fenced(out: &mut String, language: &str, text: &str) {
-    let fence = ticks(text, 3);
-    out.extend(["\n", &fence, language, "\n", text, "\n", &fence, "\n"]);
-}
-
-fn code(text: &str, in_cell: bool) -> String {
-    if !text.is_empty() && !text.bytes().any(|byte| b"\n\r|`".contains(&byte)) {
-        return ["`", text, "`"].concat();
-    }
-    let text = text.replace(['\n', '\r'], " ");
-    let text = if in_cell { text.replace('|', "\\|") } else { text };
-    match text.contains('`') || text.is_empty() {
-        false => ["`", &text, "`"].concat(),
-        true => format!("{ticks} {text} {ticks}", ticks = ticks(&text, 1)),
-    }
-}
-
-fn escape(text: &str, in_cell: bool) -> String {
-    let mut out = String::with_capacity(text.len());
-    for (at, c) in text.char_indices() {
-        let is_in_word = || {
-            text[..at].ends_with(char::is_alphanumeric)
-                && text[at + 1..].starts_with(char::is_alphanumeric)
-        };
-        match c {
-            '\n' | '\r' => out.push(' '),
-            '<' => out.push_str("&lt;"),
-            '&' if !text[at + 1..].starts_with(' ') => out.push_str("&amp;"),
-            '\\' | '`' | '*' | '[' | ']' | '~' => out.extend(['\\', c]),
-            '_' if !is_in_word() => out.extend(['\\', c]),
-            '|' if in_cell => out.extend(['\\', c]),
-            _ => out.push(c),
-        }
-    }
-    out
 }

@@ -4,9 +4,12 @@ use opbook_ods::{
     Definition, Enum, Interface, InterfaceKind, Parameter, Pass, PassOption, TypeOrAttr,
 };
 
-use super::op::{cases, constraint, default_value, traits};
+use super::constraint::cases;
+use super::defaults::{Holder, default_value};
+use super::op::traits;
 use super::{
-    Body, Entry, Inline, Method, Page, Phrase, Syntax, brief_cpp, joined, one_line, phrase, prose,
+    Allowed, Body, Entry, Inline, Method, Page, Phrase, Syntax, brief_cpp, joined, one_line,
+    phrase, prose,
 };
 use crate::book::Book;
 use crate::subject::{Mention, Subject};
@@ -21,29 +24,30 @@ pub(super) fn type_or_attribute(page: &mut Page, book: &Book<'_>, it: &TypeOrAtt
         let wrapped = it.enumeration.as_ref().filter(|_| it.parameters.len() == 1);
         let enumeration = parameter.enumeration.as_ref().or(wrapped);
         let constraint = match (&parameter.constraint, enumeration) {
-            (Some(own), _) => constraint(book, own),
+            (Some(own), _) => Allowed::by(book, own),
             (None, Some(it)) => {
                 vec![Inline::code(&it.name, book.find(Subject::Definition(Definition::Enum(it))))]
+                    .into()
             }
             (None, None) => {
                 let target = book.mentioned(Mention::CppType(&parameter.cpp_type));
                 let name = target.map(|id| book.items[id].subject.name().to_owned());
                 vec![Inline::code(name.unwrap_or_else(|| brief_cpp(&parameter.cpp_type)), target)]
+                    .into()
             }
         };
         // ODS fills in these two, and they only repeat the constraint or the type.
         let is_made_up =
             parameter.constraint.is_some() || parameter.summary.starts_with("an enum of type");
         let default = parameter.default_value.as_deref();
-        let is_absent = |cpp: &&str| cpp.ends_with("()") || cpp.ends_with("nullopt");
+        let enumeration = enumeration.map(|it| &**it);
+        let holder = Holder { cpp_type: &parameter.cpp_type, enumeration, is_list: false };
         Entry {
             name: parameter.name.clone(),
             badges: Vec::from_iter(default.map(|_| "optional")),
             constraint,
-            cases: enumeration.map(|it| cases(it)).unwrap_or_default(),
-            default: default
-                .filter(|it| !is_absent(it))
-                .and_then(|cpp| default_value(cpp, enumeration.map(|it| &**it))),
+            cases: enumeration.map(|it| cases(it, false)).unwrap_or_default(),
+            default: default.map(|cpp| default_value(cpp, holder)).unwrap_or_default(),
             description: prose(&parameter.summary).filter(|_| !is_made_up),
         }
     };
@@ -104,27 +108,38 @@ pub(super) fn pass(page: &mut Page, book: &Book<'_>, it: &Pass) {
     let option = |option: &PassOption| Entry {
         name: option.argument.clone(),
         badges: Vec::from_iter(option.is_list.then_some("list")),
-        constraint: code(brief_cpp(&option.cpp_type)),
+        constraint: code(brief_cpp(&option.cpp_type)).into(),
         cases: option_values(option),
-        default: default_value(&option.default_value, None).map(|cpp| {
-            let mut values = enum_values(&option.extra_flags);
-            values.find(|(value, _)| brief_cpp(value) == cpp).map_or(cpp, |(_, name)| name.into())
-        }),
+        default: option_default(option),
         description: prose(&option.description),
     };
     page.add("Options", Body::Entries(it.options.iter().map(option).collect()));
     let rows = it.statistics.iter().map(|it| vec![code(&it.name), phrase(book, &it.description)]);
     page.add("Statistics", Body::Table(&["Name", "Counts"], rows.collect()));
 
-    let anchor = match it.anchor.as_deref().map(|class| (class, book.op_of_class(class, None))) {
-        None => Inline::text("any op"),
-        Some((_, Some(id))) => Inline::Link(book.items[id].subject.name().into(), id),
-        Some((class, None)) => {
-            Inline::code(brief_cpp(class), class.rsplit("::").next().and_then(|it| book.named(it)))
-        }
-    };
     let dialects = joined(it.dependent_dialects.iter().map(|class| code(brief_cpp(class))), ", ");
-    page.add("Scope", Body::Facts(vec![("Runs on", vec![anchor]), ("May create", dialects)]));
+    let facts = vec![("Runs on", vec![runs_on(book, it)]), ("May create", dialects)];
+    page.add("Scope", Body::Facts(facts));
+}
+
+/// The op or interface that a pass runs on.
+pub(crate) fn runs_on(book: &Book<'_>, pass: &Pass) -> Inline {
+    let Some(class) = &pass.anchor else { return Inline::text("any op") };
+    book.op_of_class(class, None).unwrap_or_else(|| {
+        Inline::code(brief_cpp(class), class.rsplit("::").next().and_then(|it| book.named(it)))
+    })
+}
+
+fn option_default(option: &PassOption) -> Phrase {
+    let last = |cpp: &str| cpp.trim().rsplit("::").next().unwrap_or_default().to_owned();
+    let mut values = enum_values(&option.extra_flags);
+    match values.find(|(value, _)| last(value) == last(&option.default_value)) {
+        Some((_, name)) => code(name),
+        None => {
+            let holder = Holder { cpp_type: "", enumeration: None, is_list: false };
+            default_value(&option.default_value, holder)
+        }
+    }
 }
 
 fn option_values(option: &PassOption) -> Phrase {

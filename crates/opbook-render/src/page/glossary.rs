@@ -34,6 +34,9 @@ pub(super) fn meaning(name: &str) -> &'static str {
         "MemRefsNormalizable" => "Its memrefs may be replaced by ones with an identity layout",
         "NoRegionArguments" => "The entry blocks of its regions take no arguments",
         "NoTerminator" => "The blocks of its regions need not end in a terminator",
+        "Pure" => {
+            "It has no effect on memory, and is safe to run even where the program would not have"
+        }
         "RecursivelySpeculatableImplTrait" => {
             "It may be run speculatively if all the ops in it may"
         }

@@ -1,14 +1,23 @@
 //! What a page says, apart from how any format shows it.
 
+mod changes;
+mod constraint;
+mod defaults;
 mod definitions;
+pub(crate) mod examples;
 mod glossary;
 mod op;
 mod syntax;
+mod types;
 
+pub(crate) use changes::sections as changes;
+pub(crate) use constraint::Allowed;
+pub(crate) use definitions::runs_on;
 use opbook_ods::Definition;
 use opbook_prose::Prose;
 use opbook_source::Text;
 pub(crate) use syntax::Syntax;
+pub(crate) use types::{Spelling, builtin_spelling};
 
 use crate::book::{Book, ItemId};
 use crate::subject::Subject;
@@ -17,7 +26,11 @@ use crate::subject::Subject;
 #[derive(Default)]
 pub(crate) struct Page {
     pub(crate) summary: Phrase,
+    /// How it differs from the earlier model, if there is one.
+    pub(crate) change: Phrase,
     pub(crate) syntax: Option<Syntax>,
+    /// A statement from its examples, where the syntax has a part that only C++ knows.
+    pub(crate) instance: Option<String>,
     pub(crate) description: Option<Prose>,
     pub(crate) sections: Vec<Section>,
 }
@@ -41,10 +54,10 @@ pub(crate) struct Entry {
     pub(crate) name: String,
     /// Such as `optional`.
     pub(crate) badges: Vec<&'static str>,
-    pub(crate) constraint: Phrase,
+    pub(crate) constraint: Allowed,
     /// The keywords that it takes.
     pub(crate) cases: Phrase,
-    pub(crate) default: Option<String>,
+    pub(crate) default: Phrase,
     pub(crate) description: Option<Prose>,
 }
 
@@ -89,6 +102,7 @@ impl Inline {
 impl Page {
     pub(crate) fn new(book: &Book<'_>, subject: Subject<'_>) -> Page {
         let mut page = Page { summary: summary(book, subject), ..Page::default() };
+        page.change = changes::remark(book, subject);
         let definition = match subject {
             Subject::Definition(definition) => definition,
             Subject::Constraint(it) => {
@@ -115,6 +129,12 @@ impl Page {
         page
     }
 
+    /// Whether the examples from outside the description stand right below the syntax, which
+    /// cannot be followed without one.
+    pub(crate) fn leads_with_examples(&self) -> bool {
+        self.instance.is_none() && self.syntax.as_ref().is_some_and(Syntax::has_cpp_part)
+    }
+
     /// Adds a section, unless it would be empty.
     fn add(&mut self, title: &'static str, mut body: Body) {
         let rows = match &mut body {
@@ -129,6 +149,15 @@ impl Page {
         if rows > 0 {
             self.sections.push(Section { title, body });
         }
+    }
+}
+
+/// The heading of examples that no description holds.
+pub(crate) fn examples_title(examples: &[crate::Example]) -> &'static str {
+    match examples {
+        [only] if only.test.is_none() => "Generated example",
+        [_] => "Example from the tests",
+        _ => "Examples from the tests",
     }
 }
 
@@ -235,7 +264,7 @@ pub(crate) fn one_line(text: &str) -> String {
     line
 }
 
-fn joined(phrases: impl IntoIterator<Item = Phrase>, separator: &str) -> Phrase {
+pub(crate) fn joined(phrases: impl IntoIterator<Item = Phrase>, separator: &str) -> Phrase {
     let mut all = Phrase::new();
     for phrase in phrases {
         all.extend((!all.is_empty()).then(|| Inline::text(separator)));

@@ -3,17 +3,23 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use opbook_ods::{Arity, Constraint, Effect, Enum, Op, Slot, Trait, TraitKind};
+use opbook_ods::{Arity, Effect, Op, Slot, Trait, TraitKind};
 
-use super::{Body, Entry, Inline, Page, Phrase, Syntax, brief_cpp, joined, phrase, prose};
+use super::constraint::{cases, enumeration};
+use super::defaults::{Holder, default_value};
+use super::{
+    Allowed, Body, Entry, Inline, Page, Phrase, Syntax, brief_cpp, examples, joined, phrase, prose,
+};
+use crate::Rewrite;
 use crate::book::Book;
-use crate::subject::{Mention, Subject, mentions};
-
-/// SPIR-V has enums of hundreds of cases, which belong on the enum's own page.
-const MOST_CASES: usize = 40;
+use crate::subject::{Subject, pure};
 
 pub(super) fn fill(page: &mut Page, book: &Book<'_>, op: &Op) {
-    page.syntax = Some(Syntax::of_op(op));
+    let syntax = Syntax::of_op(op);
+    if let Some(description) = page.description.as_ref().filter(|_| syntax.has_cpp_part()) {
+        page.instance = examples::instance(book, op, description);
+    }
+    page.syntax = Some(syntax);
     let mut attributes = entries(book, &op.attributes);
     let derived = entries(book, &op.derived_attributes).into_iter();
     attributes.extend(derived.map(|entry| Entry { badges: vec!["derived"], ..entry }));
@@ -30,11 +36,20 @@ pub(super) fn fill(page: &mut Page, book: &Book<'_>, op: &Op) {
     let mut facts = traits(book, &op.traits, Some(op));
     facts.push(("Effects", effects(op)));
     page.add("Traits and effects", Body::Facts(facts));
+
+    let row = |it: &Rewrite| {
+        let into = joined(it.into.iter().map(|name| vec![book.code(name)]), ", ");
+        let into = if into.is_empty() { vec![Inline::text("nothing: it is erased")] } else { into };
+        vec![vec![Inline::code(&it.pass, book.named(&format!("-{}", it.pass)))], into]
+    };
+    let rewrites = book.evidence.rewrites.get(&op.name).into_iter().flatten();
+    page.add("Rewritten by", Body::Table(&["Pass", "Into"], rewrites.map(row).collect()));
 }
 
 pub(super) fn entries(book: &Book<'_>, slots: &[Slot]) -> Vec<Entry> {
     let entry = |(index, slot): (usize, &Slot)| {
-        let enumeration = slot.constraint.enumeration.as_deref();
+        let (enumeration, is_list) = enumeration(book, &slot.constraint);
+        let holder = Holder { cpp_type: &slot.constraint.cpp_type, enumeration, is_list };
         let default = slot.constraint.default_value.as_deref();
         Entry {
             name: if slot.name.is_empty() { format!("#{index}") } else { slot.name.clone() },
@@ -44,79 +59,17 @@ pub(super) fn entries(book: &Book<'_>, slots: &[Slot]) -> Vec<Entry> {
                 Arity::Variadic => vec!["variadic"],
                 Arity::VariadicOfVariadic { .. } => vec!["variadic groups"],
             },
-            constraint: constraint(book, &slot.constraint),
-            cases: enumeration.map(cases).unwrap_or_default(),
+            constraint: Allowed::by(book, &slot.constraint),
+            cases: enumeration.map(|it| cases(it, is_list)).unwrap_or_default(),
             // That a flag is off unless it is written goes without saying.
             default: default
-                .filter(|_| !slot.constraint.is("UnitAttr"))
-                .and_then(|it| default_value(it, enumeration)),
+                .filter(|_| !["UnitAttr", "UnitProp"].iter().any(|it| slot.constraint.is(it)))
+                .map(|it| default_value(it, holder))
+                .unwrap_or_default(),
             description: prose(&slot.description),
         }
     };
     slots.iter().enumerate().map(entry).collect()
-}
-
-/// Its summary, then the definitions that it names.
-pub(super) fn constraint(book: &Book<'_>, constraint: &Constraint) -> Phrase {
-    // A badge says that it is variadic, and the cases are listed apart.
-    let summary = constraint.summary.trim().trim_start_matches("variadic of").trim_start();
-    let is_made_up = constraint.enumeration.is_some() && summary.starts_with("allowed ");
-    let mut text = phrase(book, if is_made_up { "" } else { summary });
-    let mut named = Phrase::new();
-    mentions(constraint, &mut |mention| {
-        let inline = match (book.mentioned(mention), mention) {
-            (Some(id), _) => Inline::Link(book.items[id].subject.name().into(), id),
-            (None, Mention::Subject(subject)) => Inline::Code(subject.name().into()),
-            (None, Mention::CppType(_)) => return,
-        };
-        if !named.iter().any(|own| own.as_str() == inline.as_str()) {
-            named.push(inline);
-        }
-    });
-    let named = joined(named.into_iter().map(|it| vec![it]), ", ");
-    match (text.is_empty(), named.is_empty()) {
-        (true, true) => text.push(Inline::Code(fallback_name(constraint))),
-        (true, false) => text = named,
-        (false, true) => {}
-        (false, false) => {
-            text.push(Inline::text(" ("));
-            text.extend(named);
-            text.push(Inline::text(")"));
-        }
-    }
-    text
-}
-
-fn fallback_name(constraint: &Constraint) -> String {
-    match constraint.layers().find(|layer| !layer.origin.anonymous) {
-        Some(layer) => layer.origin.name.clone(),
-        None if !constraint.cpp_type.is_empty() => brief_cpp(&constraint.cpp_type),
-        None => constraint.classes.iter().next_back().unwrap_or("any").to_owned(),
-    }
-}
-
-pub(super) fn cases(enumeration: &Enum) -> Phrase {
-    if enumeration.cases.is_empty() {
-        return Phrase::new();
-    }
-    let shown = enumeration.cases.iter().take(MOST_CASES);
-    let mut text =
-        vec![Inline::text(if enumeration.bits.is_some() { "Any of " } else { "One of " })];
-    text.extend(joined(shown.map(|case| vec![Inline::Code(case.keyword.clone())]), ", "));
-    if let Some(more @ 1..) = enumeration.cases.len().checked_sub(MOST_CASES) {
-        text.push(Inline::text(format!(" and {more} more")));
-    }
-    text
-}
-
-/// A default as the IR would spell it, as far as the C++ tells.
-pub(super) fn default_value(cpp: &str, enumeration: Option<&Enum>) -> Option<String> {
-    let symbol = cpp.trim_end_matches([')', ' ']).rsplit("::").next()?;
-    let case = enumeration.and_then(|it| it.cases.iter().find(|case| case.symbol == symbol));
-    match case.filter(|_| !cpp.contains('|')) {
-        Some(case) => Some(case.keyword.clone()),
-        None => Some(brief_cpp(cpp)).filter(|it| !it.is_empty()),
-    }
 }
 
 pub(super) fn traits(
@@ -125,7 +78,7 @@ pub(super) fn traits(
     op: Option<&Op>,
 ) -> Vec<(&'static str, Phrase)> {
     let mut lists: [BTreeMap<String, Phrase>; 3] = Default::default();
-    for it in traits {
+    for it in traits.iter().map(|it| &**it).chain(op.and_then(pure)) {
         let (list, text) = match it.kind {
             TraitKind::Predicate => (2, phrase(book, &it.summary)),
             kind => (usize::from(kind == TraitKind::Interface), named_trait(book, it, op)),
@@ -145,9 +98,8 @@ fn named_trait(book: &Book<'_>, it: &Trait, op: Option<&Op>) -> Phrase {
         Subject::of_trait(it).and_then(|it| book.find(it)).or_else(|| book.named(&it.name));
     let mut text = vec![Inline::code(&it.name, target)];
     if !it.parameters.is_empty() {
-        let parameter = |class: &String| match book.op_of_class(class, op) {
-            Some(id) => vec![Inline::Link(book.items[id].subject.name().into(), id)],
-            None => vec![Inline::Code(brief_cpp(class))],
+        let parameter = |class: &String| {
+            vec![book.op_of_class(class, op).unwrap_or_else(|| Inline::Code(brief_cpp(class)))]
         };
         text.push(Inline::text(" ("));
         text.extend(joined(it.parameters.iter().map(parameter), ", "));
@@ -183,7 +135,16 @@ fn effects(op: &Op) -> Phrase {
     if op.has_trait("HasRecursiveMemoryEffects") || op.has_trait("HasRecursiveSideEffects") {
         all.push(vec![Inline::text("those of the ops in its regions")]);
     }
-    if all.is_empty() && op.traits.iter().any(|it| it.effect_base.is_some()) {
+    // The interface without a list of effects leaves them to the op's `getEffects`.
+    let is_left_to_cpp =
+        |it: &Arc<Trait>| it.name == "MemoryEffectOpInterface" && it.effect_base.is_none();
+    if op.traits.iter().any(is_left_to_cpp) {
+        all.push(vec![Inline::text(if all.is_empty() {
+            "declared in C++"
+        } else {
+            "more that C++ declares"
+        })]);
+    } else if all.is_empty() && op.traits.iter().any(|it| it.effect_base.is_some()) {
         all.push(vec![Inline::text("none")]);
     }
     joined(all, "; ")

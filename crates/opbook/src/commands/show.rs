@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anstyle::{AnsiColor, Style};
 use opbook_ods::{Definition, Model};
 use opbook_project::Project;
+use opbook_render::Evidence;
 use opbook_render::terminal::{self as page, Runs};
 use opbook_source::nearest;
 
@@ -34,13 +35,12 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let model = dialect.as_ref().map_or(given, |dialect| &dialect.model);
     match find(model, name) {
         Some(definition @ Definition::Op(op)) => {
-            let generated =
-                pages::generate(&project, None, &pages::lacking(std::slice::from_ref(op)));
-            let example =
-                generated.get(&op.name).map(|it| (it.code.as_str(), "Verified by opbook."));
-            print(&page::page(definition, model, width(), example))
+            let mut evidence = Evidence::default();
+            let lacking = pages::lacking(std::slice::from_ref(op));
+            evidence.examples = pages::generate(&project, None, &lacking);
+            print(&page::page(definition, model, width(), &evidence))
         }
-        Some(definition) => print(&page::page(definition, model, width(), None)),
+        Some(definition) => print(&page::page(definition, model, width(), Evidence::none())),
         None => show_elsewhere(&project, name, model, dialect.is_some()),
     }
 }
@@ -61,7 +61,7 @@ fn show_elsewhere(project: &Project, name: &str, model: &Model, has_dialect: boo
     let bundled = (!has_dialect).then(|| Project::open(Default::default()).ok()).flatten();
     let others = bundled.as_ref().map(|project| &project.load().all);
     if let Some((model, definition)) = others.and_then(|model| Some((model, find(model, name)?))) {
-        return print(&page::page(definition, model, width(), None));
+        return print(&page::page(definition, model, width(), Evidence::none()));
     }
     let dialects = if has_dialect { Vec::new() } else { project.dialect_names() };
     let names = model.definitions().chain(others.into_iter().flat_map(|it| it.definitions()));

@@ -227,7 +227,7 @@ fn pages_show_a_generated_example_unless_it_is_a_guess() {
         assert_eq!(sandbox.run(&["doc", "Farm.td", "-o", "md", "--format", "markdown"]).status, 0);
         let page = sandbox.read("md/farm.md");
         assert_eq!(
-            page.contains(&format!("verified by opbook:\n\n```mlir\n{SOWN}```")),
+            page.contains(&format!("```mlir\n{SOWN}```\n\n**Verified** by opbook")),
             is_shown,
             "{page}"
         );

@@ -7,7 +7,9 @@ use opbook_ods::format::{self, Element, ElementKind};
 use opbook_ods::{Op, Pass, TypeOrAttr};
 use writer::{Owner, Writer};
 
-use crate::highlight::Class;
+use opbook_syntax::highlight::Class;
+
+use super::{Inline, Phrase};
 
 pub(crate) type Line = Vec<(Class, String)>;
 
@@ -15,10 +17,30 @@ pub(crate) type Line = Vec<(Class, String)>;
 #[derive(Default)]
 pub(crate) struct Syntax {
     pub(crate) lines: Vec<Line>,
-    pub(crate) note: Option<&'static str>,
+    /// Why this is not all of the syntax.
+    note: Option<&'static str>,
 }
 
 impl Syntax {
+    /// Whether some of it is known to C++ alone.
+    pub(crate) fn has_cpp_part(&self) -> bool {
+        let is_custom =
+            |(class, text): &(Class, String)| *class == Class::Meta && text.starts_with("custom<");
+        self.note.is_some() || self.lines.iter().flatten().any(is_custom)
+    }
+
+    pub(crate) fn note(&self) -> Phrase {
+        match self.note {
+            Some(note) => vec![Inline::text(note)],
+            None if self.has_cpp_part() => vec![
+                Inline::text("C++ defines how "),
+                Inline::Code("custom<…>(…)".into()),
+                Inline::text(" is written."),
+            ],
+            None => Phrase::new(),
+        }
+    }
+
     pub(crate) fn of_pass(pass: &Pass) -> Syntax {
         let mut line = vec![(Class::Op, format!("--{}", pass.argument))];
         if !pass.options.is_empty() {
@@ -43,8 +65,15 @@ impl Syntax {
         let Some(elements) = op.assembly_format.as_ref().and_then(|it| format::parse(it).ok())
         else {
             writer.generic(op);
-            let note = "C++ defines a shorter syntax too; this is the generic form.";
-            return writer.finish(op.has_cpp_parser.then_some(note));
+            return writer.finish(match op.assembly_format {
+                Some(_) => {
+                    Some("This is the generic form: opbook cannot read the assembly format.")
+                }
+                None if op.has_cpp_parser => {
+                    Some("C++ defines a shorter syntax too; this is the generic form.")
+                }
+                None => None,
+            });
         };
         writer.word(Class::Op, &op.name);
         writer.sequence(&elements);

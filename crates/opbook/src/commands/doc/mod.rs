@@ -1,17 +1,19 @@
 //! `opbook doc`
 
+mod evidence;
+mod files;
 pub(crate) mod site;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use opbook_ods::Model;
 use opbook_project::Project;
 use opbook_prose::{Closing, Prose};
-use opbook_render::{markdown, write_files, write_site};
-use opbook_source::Diagnostic;
+use opbook_render::markdown::Flavor;
+use opbook_render::{write_pages, write_site};
+use opbook_source::{Diagnostic, Severity};
 use rayon::prelude::*;
 
-use super::example::pages;
 use crate::flags::{Paths, Shared};
 use crate::outcome::{Failure, Outcome};
 use crate::terminal::{self, count};
@@ -29,6 +31,11 @@ pub(crate) struct Args {
     /// What to write
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    /// The generator of the site that the Markdown is for; it also gets verdicts and an index
+    /// [default: that of opbook.toml]
+    #[arg(long, value_parser = ["github", "hugo", "mkdocs", "sphinx"])]
+    flavor: Option<String>,
 
     /// Write what could be read, even if some files have errors
     #[arg(long)]
@@ -48,11 +55,22 @@ enum Format {
 }
 
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
+    if args.flavor.is_some() && !matches!(args.format, Format::Markdown) {
+        return Err(Failure::Usage("`--flavor` needs `--format markdown`".into()));
+    }
     // Never dropped: the end of the process frees memory faster than destructors do.
     let project = &*Box::leak(Box::new(std::sync::Arc::new(shared.open_paths(&args.paths)?)));
     let loaded = project.load();
-    terminal::report(project.sources(), &loaded.diagnostics);
-    if loaded.has_errors() && !args.keep_going {
+    let has_errors = site::has_new_load_errors(project)?;
+    let mut unread = loaded.diagnostics.clone();
+    for accepted in unread.iter_mut().filter(|it| it.is_error() && !has_errors) {
+        accepted.severity = Severity::Warning;
+        accepted
+            .notes
+            .push("the baseline accepts this, but what cannot be read gets no page".into());
+    }
+    terminal::report(project.sources(), &unread);
+    if has_errors && !args.keep_going {
         terminal::note("nothing was written; `--keep-going` writes what could be read");
         return Err(Failure::Reported);
     }
@@ -62,15 +80,17 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
 
     let (written, what) = match args.format {
         Format::Markdown => {
-            let tool = site::settings(project, &args.site)?.tool;
-            let lacking = pages::lacking_in_markdown(&documented.ops, args.site.generate_examples);
-            let generated = pages::generate(project, tool.as_deref(), &lacking);
-            let files = markdown::files(&documented, &loaded.all, &generated);
-            let what = format!("{} in {}", count(files.len(), "page"), args.output.display());
-            (write_files(&args.output, &files), what)
+            let flavor = args.flavor.as_ref().or(project.config().site.flavor.as_ref());
+            let flavor = flavor.and_then(|name| Flavor::named(name));
+            let site =
+                site::build_markdown(project, &documented, &args.site, flavor, &args.output)?;
+            site.mention_findings();
+            let what = format!("{} in {}", count(site.files.len(), "page"), args.output.display());
+            (write_pages(&args.output, site.files, &inputs(project, &args.output)), what)
         }
         Format::Html => {
             let site = site::build(project, &documented, &args.site)?;
+            terminal::report(project.sources(), &site.warnings);
             site.mention_findings();
             let pages = site.files.iter().filter(|file| file.path.ends_with(".html")).count();
             let start = args.output.join("index.html");
@@ -78,9 +98,32 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
             (write_site(&args.output, site.files), what)
         }
     };
-    written.map_err(|error| Failure::Input(error.to_string()))?;
+    let kept = written.map_err(|error| Failure::Input(error.to_string()))?;
+    for path in &kept.own {
+        terminal::note(format_args!("{} is your own, so no index was written", path.display()));
+    }
+    for path in &kept.changed {
+        terminal::warning(format_args!(
+            "{} is no longer generated, but it was changed by hand, so it stays",
+            path.display()
+        ));
+    }
     terminal::note(format_args!("wrote {what}"));
-    if loaded.has_errors() { Err(Failure::Reported) } else { Ok(()) }
+    if has_errors { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// The paths that were read, as seen from the `output` folder: the same on every machine.
+fn inputs(project: &Project, output: &Path) -> String {
+    let output = site::real_path(output);
+    let name = |path: &PathBuf| {
+        let path = site::real_path(path);
+        let inside = output.ancestors().find_map(|it| path.strip_prefix(it).ok()).unwrap_or(&path);
+        // A path outside the project is known by its end, since its start is this machine's.
+        let is_own = path.starts_with(site::real_path(project.folder()));
+        let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
+        parts[if is_own { 0 } else { parts.len().saturating_sub(2) }..].join("/")
+    };
+    project.paths().iter().map(name).collect::<Vec<_>>().join(" ")
 }
 
 /// What gets pages. That it is nothing is an error, unless the project `has_pages` of its own.

@@ -1,15 +1,18 @@
-//! Gathers what the site shows: the definitions, the project's pages, verdicts and findings.
+//! Builds the pages of a project in memory, as a site or as Markdown.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use opbook_check::{Baseline, Settings};
 use opbook_ods::Model;
 use opbook_project::Project;
-use opbook_render::File;
-use opbook_render::html::{self, Evidence, Host, Inputs, Judged};
-use opbook_source::{FileId, Limit, Severity};
+use opbook_render::markdown::Flavor;
+use opbook_render::markdown::{self, Destination};
+use opbook_render::{Evidence, File, Inputs, html};
+use opbook_source::{Diagnostic, FileId, Severity};
 
+use super::evidence;
+use super::files::Files;
 use crate::commands::{check, example};
 use crate::outcome::Failure;
 use crate::terminal::{self, count};
@@ -24,22 +27,31 @@ pub(crate) struct Options {
 
     /// Whether to show a generated example for an op that has none
     #[arg(long, value_enum, value_name = "WHEN", default_value_t)]
-    pub(super) generate_examples: example::pages::When,
+    generate_examples: example::pages::When,
 
     #[command(flatten)]
     judge: check::judge::Choice,
 }
 
+impl Options {
+    /// The program that judges the examples, as it was named.
+    pub(crate) fn tool<'a>(&'a self, project: &'a Project) -> Option<&'a Path> {
+        project.config().opt.as_deref()
+    }
+}
+
 pub(crate) struct Site {
     pub(crate) files: Vec<File>,
-    pub(crate) evidence: Evidence,
+    /// Those that the baseline does not accept.
+    pub(crate) findings: Vec<Diagnostic>,
+    /// What the pages cannot show.
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl Site {
     /// Says how many findings there are. They do not fail a build: that is what `check` is for.
-    pub(crate) fn mention_findings(&self) {
-        let of =
-            |severity| self.evidence.findings.iter().filter(|it| it.severity == severity).count();
+    pub(super) fn mention_findings(&self) {
+        let of = |severity| self.findings.iter().filter(|it| it.severity == severity).count();
         let (errors, warnings) = (of(Severity::Error), of(Severity::Warning));
         if errors + warnings > 0 {
             let (errors, warnings) = (count(errors, "error"), count(warnings, "warning"));
@@ -48,6 +60,11 @@ impl Site {
             ));
         }
     }
+}
+
+/// Whether reading the files gave an error that the baseline does not accept.
+pub(crate) fn has_new_load_errors(project: &Project) -> Result<bool, Failure> {
+    Ok(project.load().has_errors() && !Baseline::of_project(project)?.accepts_load_errors(project))
 }
 
 pub(crate) fn has_pages(project: &Project) -> bool {
@@ -59,21 +76,75 @@ pub(crate) fn build(
     documented: &Model,
     options: &Options,
 ) -> Result<Site, Failure> {
-    let title = options.title.clone().or_else(|| project.config().site.title.clone());
-    let title = title.unwrap_or_else(|| match &documented.dialects[..] {
-        [only] => format!("The {} dialect", only.name),
-        _ => "Dialect reference".into(),
-    });
-    let (pages, evidence) = (pages(project)?, evidence(project, documented, options)?);
-    let host = Files::new(project);
+    let (pages, (evidence, findings)) = (pages(project)?, checked(project, documented, options)?);
     let inputs = Inputs {
-        title: &title,
+        title: &title(project, documented, options),
         sources: project.sources(),
         pages: &pages,
         evidence: &evidence,
-        host: &host,
+        host: &Files::new(project),
     };
-    Ok(Site { files: html::files(documented, &project.load().all, &inputs), evidence })
+    let (files, warnings) = html::files(documented, &project.load().all, &inputs);
+    Ok(Site { files, findings, warnings })
+}
+
+/// The pages that are to go into `folder`.
+pub(super) fn build_markdown(
+    project: &Arc<Project>,
+    documented: &Model,
+    options: &Options,
+    flavor: Option<Flavor>,
+    folder: &Path,
+) -> Result<Site, Failure> {
+    let (evidence, findings) = match flavor {
+        Some(_) => checked(project, documented, options)?,
+        None => {
+            let settings = settings(project, options)?;
+            (
+                evidence::unchecked(project, documented, &settings, options.generate_examples),
+                Vec::new(),
+            )
+        }
+    };
+    let inputs = Inputs {
+        title: &title(project, documented, options),
+        sources: project.sources(),
+        pages: &[],
+        evidence: &evidence,
+        host: &Files::new(project),
+    };
+    let destination = Destination { flavor, folder: &real_path(folder) };
+    let files = markdown::files(documented, &project.load().all, &inputs, destination);
+    Ok(Site { files, findings, warnings: Vec::new() })
+}
+
+/// The canonical path of a folder whose last parts may not exist yet.
+pub(super) fn real_path(folder: &Path) -> PathBuf {
+    let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    let resolve = |it: &Path| Some(it.canonicalize().ok()?.join(folder.strip_prefix(it).ok()?));
+    folder.ancestors().find_map(resolve).unwrap_or_else(|| folder.clone())
+}
+
+fn title(project: &Project, documented: &Model, options: &Options) -> String {
+    let title = options.title.clone().or_else(|| project.config().site.title.clone());
+    title.unwrap_or_else(|| match &documented.dialects[..] {
+        [only] => format!("The {} dialect", only.name),
+        _ => "Dialect reference".into(),
+    })
+}
+
+/// Checks the project. Also gives the findings that the baseline does not accept.
+fn checked(
+    project: &Arc<Project>,
+    documented: &Model,
+    options: &Options,
+) -> Result<(Evidence, Vec<Diagnostic>), Failure> {
+    let (settings, baseline) = (settings(project, options)?, Baseline::of_project(project)?);
+    let mut report = opbook_check::check(project, &settings);
+    let evidence =
+        evidence::checked(project, documented, &settings, &report, options.generate_examples);
+    baseline.apply(project, &settings, &mut report);
+    Ok((evidence, report.diagnostics))
 }
 
 /// Those of the configuration in its order, then those given as paths.
@@ -97,10 +168,7 @@ fn pages(project: &Project) -> Result<Vec<FileId>, Failure> {
 }
 
 /// The rules' levels, and the tool if there is one.
-pub(super) fn settings(
-    project: &Project,
-    options: &Options,
-) -> Result<opbook_check::Settings, Failure> {
+fn settings(project: &Project, options: &Options) -> Result<Settings, Failure> {
     let mut settings = check::settings(project)?;
     match options.judge.apply(project, &mut settings) {
         // A job that only publishes need not have built the tool that the configuration names.
@@ -110,87 +178,4 @@ pub(super) fn settings(
         outcome => outcome?,
     }
     Ok(settings)
-}
-
-fn evidence(
-    project: &Arc<Project>,
-    documented: &Model,
-    options: &Options,
-) -> Result<Evidence, Failure> {
-    let settings = settings(project, options)?;
-    let report = opbook_check::check(project, &settings);
-    let mut evidence = Evidence::default();
-    for example in report.examples {
-        let judged = Judged { verdict: example.verdict, judge: judge_name(&example.judge) };
-        evidence.verdicts.insert((example.item, example.index), judged);
-    }
-    (evidence.findings, evidence.coverage) = (report.diagnostics, report.coverage);
-    if options.generate_examples != example::pages::When::Never {
-        let lacking = example::pages::lacking(&documented.ops);
-        evidence.generated = example::pages::generate(project, settings.tool.as_deref(), &lacking);
-    }
-    Ok(evidence)
-}
-
-/// A tool goes by its file name, since its folder means nothing to readers.
-fn judge_name(judge: &str) -> String {
-    match judge {
-        "embedded" => "opbook".into(),
-        tool => Path::new(tool).file_name().unwrap_or_default().to_string_lossy().into_owned(),
-    }
-}
-
-/// The project's files, as the site may show them.
-struct Files<'p> {
-    project: &'p Project,
-    /// By file: its name for readers, and whether it lies in the project.
-    names: rustc_hash::FxHashMap<FileId, (String, bool)>,
-    folder: PathBuf,
-}
-
-impl<'p> Files<'p> {
-    fn new(project: &'p Project) -> Files<'p> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = real(project.folder());
-        let tree = project.llvm().map(|llvm| real(&llvm.tree));
-        let name = |file: &opbook_source::SourceFile| {
-            let path = real(file.path());
-            let inside = path.strip_prefix(&folder).ok().filter(|_| !project.is_bundled(file.id()));
-            let shown = inside.or_else(|| path.strip_prefix(tree.as_ref()?).ok());
-            let parts = shown.or(path.file_name().map(Path::new)).unwrap_or(&path).iter();
-            let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
-            (file.id(), (parts.join("/"), inside.is_some()))
-        };
-        Files {
-            project,
-            names: project.sources().files().map(name).collect(),
-            folder: folder.clone(),
-        }
-    }
-}
-
-impl Host for Files<'_> {
-    fn name(&self, file: FileId) -> String {
-        self.names[&file].0.clone()
-    }
-
-    fn url(&self, file: FileId, line: usize) -> Option<String> {
-        let (name, is_own) = &self.names[&file];
-        let template = self.project.config().site.source_url.as_ref().filter(|_| *is_own)?;
-        let path =
-            name.replace('%', "%25").replace(' ', "%20").replace('#', "%23").replace('?', "%3F");
-        Some(template.replace("{line}", &line.to_string()).replace("{path}", &path))
-    }
-
-    fn image(&self, file: FileId, path: &str) -> Option<Vec<u8>> {
-        let path = PathBuf::from(path.replace("%20", " "));
-        let is_relative =
-            path.components().all(|it| !matches!(it, Component::Prefix(_) | Component::RootDir));
-        let page = self.project.sources().file(file).path();
-        let real = page.parent().filter(|_| is_relative)?.join(path).canonicalize().ok()?;
-        // A description must not publish a file from elsewhere on this machine.
-        let metadata = real.metadata().ok().filter(|_| real.starts_with(&self.folder))?;
-        let fits = metadata.len() <= self.project.sources().limits().get(Limit::FileSize);
-        (metadata.is_file() && fits).then(|| fs::read(real).ok())?
-    }
 }

@@ -1,16 +1,16 @@
 //! Generated examples for the pages of ops that have none.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use opbook_judge::{Embedded, Tool};
-use opbook_ods::Op;
+use opbook_ods::{Op, Origin};
 use opbook_project::Project;
 use opbook_prose::{Fence, Prose};
-use opbook_render::html::{Generated, Judged};
+use opbook_render::{Example, Judged};
 use opbook_source::Verdict;
 use opbook_synth::Synthesizer;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::terminal;
 
@@ -44,12 +44,12 @@ pub(crate) fn lacking_in_markdown(ops: &[Arc<Op>], when: When) -> Vec<&Arc<Op>> 
     if when == When::Never { Vec::new() } else { lacking(ops) }
 }
 
-/// By the op's name. An example that rests on a guess about C++ is left out.
+/// An example that rests on a guess about C++ is left out.
 pub(crate) fn generate(
     project: &Arc<Project>,
     tool: Option<&Tool>,
     lacking: &[&Arc<Op>],
-) -> BTreeMap<String, Generated> {
+) -> FxHashMap<Origin, Vec<Example>> {
     let context = opbook_dialects::context(project);
     // Of two dialects with one name, the context knows only one.
     let known = |op: &&Arc<Op>| context.definition(&op.name).filter(|it| it.origin == op.origin);
@@ -59,7 +59,10 @@ pub(crate) fn generate(
         let example = example?;
         let judge = if example.judge == Embedded::NAME { "opbook".into() } else { example.judge };
         let judged = Judged { verdict: Verdict::Ok { complete: true }, judge };
-        Some((op.name.clone(), Generated { code: example.text, judged }))
+        Some((
+            op.origin.clone(),
+            vec![Example { code: example.text, judged, test: None, run: None }],
+        ))
     };
     lacking.iter().zip(made).filter_map(entry).collect()
 }

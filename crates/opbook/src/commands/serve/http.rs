@@ -11,6 +11,9 @@ use tiny_http::{Header, Method, Request, Response, Server};
 const STATE: &str = ".opbook/state";
 const SCRIPT: &str = ".opbook/reload.js";
 
+/// The status of an answer whose body is the address to go to.
+const MOVED: u16 = 302;
+
 /// The outcome of one build.
 pub(super) struct Published {
     pub(super) files: Arc<BTreeMap<String, Vec<u8>>>,
@@ -21,14 +24,22 @@ pub(super) struct Published {
     state: String,
 }
 
+/// The errors of one build, for the foot of the page.
+pub(super) struct Errors {
+    pub(super) count: usize,
+    pub(super) text: String,
+    /// Whether the last edit made one.
+    pub(super) has_new: bool,
+}
+
 impl Published {
     pub(super) fn new(
         files: Arc<BTreeMap<String, Vec<u8>>>,
-        (errors, text): (usize, String),
+        Errors { count, text, has_new }: Errors,
         is_stale: bool,
     ) -> Published {
         let version = rustc_hash::FxBuildHasher.hash_one((&files, &text, is_stale)).to_string();
-        let state = serde_json::json!({ "version": version, "errors": errors, "text": text, "isStale": is_stale });
+        let state = serde_json::json!({ "version": version, "errors": count, "hasNew": has_new, "text": text, "isStale": is_stale });
         Published { files, is_stale, version, state: state.to_string() }
     }
 
@@ -42,6 +53,10 @@ impl Published {
             (SCRIPT, _) => (200, media_type(SCRIPT), include_bytes!("reload.js").into()),
             (_, Some(page)) if path.ends_with(".html") => (200, media_type(&path), self.live(page)),
             (_, Some(bytes)) => (200, media_type(&path), bytes.clone()),
+            // Links in a page work only from its folder, so the slash must be in the address.
+            (_, None) if self.files.contains_key(&format!("{path}/index.html")) => {
+                (MOVED, "text/plain", format!("/{path}/").into())
+            }
             // It reloads too, since the page may be about to come back.
             (_, None) => (404, media_type(".html"), self.live(NOT_FOUND.as_bytes())),
         }
@@ -80,6 +95,8 @@ fn respond(request: Request, published: &Published) {
         Method::Get | Method::Head => published.find(request.url()),
         _ => refusal(405, "This site can only be read.\n"),
     };
+    let location =
+        (status == MOVED).then(|| Header::from_bytes("Location", body.clone()).ok()).flatten();
     let mut response =
         Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
     for (name, value) in [
@@ -89,6 +106,7 @@ fn respond(request: Request, published: &Published) {
     ] {
         Header::from_bytes(name, value).into_iter().for_each(|header| response.add_header(header));
     }
+    location.into_iter().for_each(|header| response.add_header(header));
     // A browser that has gone needs no answer.
     let _ = request.respond(response);
 }
@@ -109,6 +127,7 @@ fn media_type(path: &str) -> &'static str {
         "jpg" | "jpeg" => "image/jpeg",
         "gif" => "image/gif",
         "webp" => "image/webp",
+        "pdf" => "application/pdf",
         "avif" => "image/avif",
         _ => "application/octet-stream",
     }

@@ -6,8 +6,8 @@
   const version = document.currentScript?.dataset.version;
   let isFirst = true;
 
-  /** @param {{errors: number, text: string, isStale: boolean}} state */
-  const showErrors = ({ errors, text, isStale }) => {
+  /** @param {{errors: number, text: string, isStale: boolean, hasNew: boolean}} state */
+  const showErrors = ({ errors, text, isStale, hasNew }) => {
     const panel = document.createElement("details");
     const title = document.createElement("summary");
     const listing = document.createElement("pre");
@@ -18,12 +18,14 @@
     listing.style.cssText = "max-height: 45vh; overflow: auto";
     panel.className = "build-errors";
     panel.role = "alert";
-    // Hundreds of old findings would be in the way; a few are likely what was just typed.
-    panel.open = isStale || errors <= 3;
+    // Hundreds of old findings would be in the way.
+    panel.open = isStale || hasNew || errors <= 3;
     panel.style.cssText = `position: fixed; inset: auto 0 0; z-index: 3; padding: 0.5rem 1.25rem;
       border-top: 3px solid #c8372d; background: Canvas; color: CanvasText`;
     panel.append(title, listing);
     document.body.append(panel);
+    // The end of the page must scroll clear of the panel.
+    new ResizeObserver(() => (document.body.style.paddingBottom = `${panel.offsetHeight}px`)).observe(panel);
   };
 
   const poll = async () => {

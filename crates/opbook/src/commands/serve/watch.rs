@@ -1,76 +1,102 @@
 //! Notices changes to a project's files.
 //!
-//! It looks at them a few times a second. For the few hundred files of a project that costs next
-//! to nothing, and unlike the system's notifications it works on network and container mounts.
+//! A build reads through [`Watched`], which notes every file read, every folder listed and every
+//! path sought in vain. It looks at them again a few times a second: unlike the system's
+//! notifications, that works on network and container mounts.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
-use opbook_project::Project;
+use opbook_source::{Disk, FileKind, FileSystem, FolderEntry};
 
 const INTERVAL: Duration = Duration::from_millis(150);
 /// Editors save in several steps.
 const SETTLING: Duration = Duration::from_millis(30);
 
-pub(super) struct Watched {
-    paths: Vec<PathBuf>,
-    stamps: Vec<Stamp>,
+/// The disk, with a record of what was asked of it.
+#[derive(Default)]
+pub(super) struct Watched(Mutex<BTreeMap<(PathBuf, Question), Answer>>);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Question {
+    Exists,
+    Contents,
+    Names,
 }
 
-/// The time of the last change, and the size. `None` for what is not there.
-type Stamp = Option<(SystemTime, u64)>;
+#[derive(PartialEq)]
+enum Answer {
+    Missing,
+    Present,
+    /// The time of the last change, and the size.
+    Contents(Option<SystemTime>, u64),
+    Names(Vec<OsString>),
+}
 
 impl Watched {
-    /// Watches every file that a build of `project` has read since it `started`.
-    pub(super) fn new(project: &Project, started: SystemTime) -> Watched {
-        let files = project.sources().files().filter(|file| !project.is_bundled(file.id()));
-        let mut paths: BTreeSet<PathBuf> = files.map(|file| file.path().to_owned()).collect();
-        paths.extend(project.config().site.pages.iter().cloned());
-        paths.insert(project.folder().join("opbook.toml"));
-        // A folder changes when a file is added to it, such as a new dialect or a missing include.
-        for path in project.paths() {
-            match path.parent().filter(|_| !path.is_dir()) {
-                Some(parent) => drop(paths.insert(parent.join("."))),
-                None => add_folders(path, &mut paths),
-            }
-        }
-        let paths = Vec::from_iter(paths);
-        // What changed during the build may not be in it.
-        let is_settled =
-            |stamp: &(SystemTime, u64)| !(started..=SystemTime::now()).contains(&stamp.0);
-        Watched { stamps: paths.iter().map(|path| stamp(path).filter(is_settled)).collect(), paths }
+    /// Watches a file that is read by other means.
+    pub(super) fn add(&self, path: &Path) {
+        self.note(path, Question::Contents);
+    }
+
+    /// Comes before the reading, so that a change during the build is a change afterwards.
+    fn note(&self, path: &Path, question: Question) {
+        let mut asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        asked.entry((path.to_owned(), question)).or_insert_with(|| ask(path, question));
     }
 
     /// Returns once something has changed.
-    pub(super) fn wait(&mut self) {
-        while self.paths.iter().map(|path| stamp(path)).eq(self.stamps.iter().copied()) {
-            thread::sleep(INTERVAL);
+    pub(super) fn wait(&self) {
+        let asked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            let started = Instant::now();
+            if asked.iter().any(|((path, question), answer)| ask(path, *question) != *answer) {
+                return thread::sleep(SETTLING);
+            }
+            // However many files there are, looking takes a small share of one core.
+            thread::sleep(INTERVAL.max(started.elapsed() * 20));
         }
-        thread::sleep(SETTLING);
-        self.stamps = self.paths.iter().map(|path| stamp(path)).collect();
     }
 }
 
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+fn ask(path: &Path, question: Question) -> Answer {
+    let Ok(metadata) = path.metadata() else { return Answer::Missing };
+    match question {
+        Question::Exists => Answer::Present,
+        Question::Contents => Answer::Contents(metadata.modified().ok(), metadata.len()),
+        Question::Names => {
+            let is_scratch = |name: &[u8]| name.starts_with(b".") || name.ends_with(b"~");
+            let names = Disk.list(path).into_iter().flatten().map(|entry| entry.name);
+            let mut names: Vec<_> = names.filter(|it| !is_scratch(it.as_encoded_bytes())).collect();
+            names.sort();
+            Answer::Names(names)
+        }
+    }
 }
 
-/// `folder` and those below it, except hidden ones and build folders. Links are not followed.
-fn add_folders(folder: &Path, paths: &mut BTreeSet<PathBuf>) {
-    paths.insert(folder.to_owned());
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_skipped = || {
-            entry.file_name().as_encoded_bytes().starts_with(b".")
-                || ["CMakeCache.txt", "CACHEDIR.TAG"]
-                    .iter()
-                    .any(|it| entry.path().join(it).exists())
-        };
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !is_skipped() {
-            add_folders(&entry.path(), paths);
-        }
+impl FileSystem for Watched {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.note(path, Question::Contents);
+        Disk.read(path, limit)
+    }
+
+    fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
+        self.note(path, Question::Exists);
+        Disk.canonical(path)
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        self.note(path, Question::Exists);
+        Disk.kind(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+        self.note(folder, Question::Names);
+        Disk.list(folder)
     }
 }

@@ -1,11 +1,14 @@
 //! The HTML site and `opbook serve`. What needs a browser is in `tests/browser`.
 
+mod guides;
+mod ops;
+mod serve;
+mod syntax;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use opbook_testkit::{files, program, repository, required};
 
@@ -25,6 +28,16 @@ fn values<'p>(page: &'p str, attribute: &str) -> Vec<&'p str> {
         .skip(1)
         .filter_map(|rest| rest.split('"').next())
         .collect()
+}
+
+/// What a reader sees of `html`.
+fn text_of(html: &str) -> String {
+    let text: String = html
+        .split('<')
+        .enumerate()
+        .map(|(at, it)| if at == 0 { it } else { it.split_once('>').map_or("", |it| it.1) })
+        .collect();
+    text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
 }
 
 fn assert_no_dead_link(site: &BTreeMap<PathBuf, String>) {
@@ -225,36 +238,4 @@ fn the_projects_own_pages_stand_beside_the_generated_ones() {
             && page.contains("https://code.example/farm.td#L12"),
         "{page}"
     );
-}
-
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-#[test]
-fn serve_listens_on_loopback_and_serves_only_the_site() {
-    let sandbox = Sandbox::new();
-    let mut command = sandbox.write("farm.td", FARM).command();
-    command.args(["serve", "farm.td", "--port", "0"]).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut server = Server(command.spawn().unwrap());
-    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let address = line.split('/').nth(2).unwrap();
-    assert!(address.starts_with("127.0.0.1:"), "{line}");
-    let status = |request: &str, host: &str| {
-        let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
-        write!(stream, "{request} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
-        stream.read_to_string(&mut answer).unwrap();
-        answer.split(' ').nth(1).unwrap().to_owned()
-    };
-    assert_eq!(status("GET /farm/?a=b", address), "200");
-    let absolute = format!("GET /{}", sandbox.path("farm.td").display());
-    for request in ["GET /farm.td", "GET /../farm.td", "GET /farm/%2e%2e/farm.td", &absolute] {
-        assert_eq!(status(request, address), "404", "{request}");
-    }
-    assert_eq!(status("GET /", "other.example"), "403");
-    assert_eq!(status("PUT /index.html", "localhost"), "405");
 }

@@ -1,5 +1,8 @@
 //! `opbook doc --format markdown` and `opbook show`.
 
+mod flavors;
+mod output;
+
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use crate::sandbox::{Run, Sandbox};
@@ -53,8 +56,8 @@ fn a_page_shows_what_mlir_tblgen_leaves_out() {
     for expected in [
         "\n_Scatters seed_\n",
         "Comes before [`farm.till`](#farmtill-farmtillop).",
-        "| `field` | a \\| b ([`!farm.field`](#fieldtype)) | where it goes |",
-        "| `#1` _variadic_ | 32-bit signless integer |",
+        "| `field` | [`!farm.field`](#fieldtype) | where it goes |",
+        "| `#1` _variadic_ | `i32` |",
         "[`Crop`](#crop)). One of `rye`, `oat` | `oat` |",
         "| `depth` _optional_ |",
         "#### Regions\n\n| Name | Constraint |\n| --- | --- |\n| `body` |",

@@ -1,0 +1,74 @@
+//! Plain text, code and tables as Markdown.
+
+use percent_encoding::{AsciiSet, CONTROLS};
+
+use crate::page::Inline;
+
+/// What would end a link's address, or be read as an escape in it.
+pub(super) const ENDS_ADDRESS: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'"');
+
+pub(super) fn unlinked(inline: &Inline, in_cell: bool) -> String {
+    match inline {
+        Inline::Text(text) => escape(text, in_cell),
+        Inline::Code(text) | Inline::Link(text, _) => code(text, in_cell),
+    }
+}
+
+/// Leaves out the columns that are empty in every row.
+pub(super) fn table(out: &mut String, head: &[&str], rows: &[Vec<String>]) {
+    let columns: Vec<_> =
+        (0..head.len()).filter(|&at| rows.iter().any(|row| !row[at].is_empty())).collect();
+    out.push_str("\n|");
+    out.extend(columns.iter().flat_map(|&at| [" ", head[at], " |"]));
+    out.push_str("\n|");
+    out.extend(columns.iter().map(|_| " --- |"));
+    for row in rows {
+        out.push_str("\n|");
+        let cell = |at: usize| if row[at].is_empty() { "—" } else { &row[at] };
+        out.extend(columns.iter().flat_map(|&at| [" ", cell(at), " |"]));
+    }
+    out.push('\n');
+}
+
+/// More backticks than `text` has in a row, and at least `least`.
+pub(super) fn ticks(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}
+
+pub(super) fn fenced(out: &mut String, language: &str, text: &str) {
+    let fence = ticks(text, 3);
+    out.extend(["\n", &fence, language, "\n", text, "\n", &fence, "\n"]);
+}
+
+pub(super) fn code(text: &str, in_cell: bool) -> String {
+    if !text.is_empty() && !text.bytes().any(|byte| b"\n\r|`".contains(&byte)) {
+        return ["`", text, "`"].concat();
+    }
+    let text = text.replace(['\n', '\r'], " ");
+    let text = if in_cell { text.replace('|', "\\|") } else { text };
+    match text.contains('`') || text.is_empty() {
+        false => ["`", &text, "`"].concat(),
+        true => format!("{ticks} {text} {ticks}", ticks = ticks(&text, 1)),
+    }
+}
+
+pub(super) fn escape(text: &str, in_cell: bool) -> String {
+    let mut out = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let is_in_word = || {
+            text[..at].ends_with(char::is_alphanumeric)
+                && text[at + 1..].starts_with(char::is_alphanumeric)
+        };
+        match c {
+            '\n' | '\r' => out.push(' '),
+            '<' => out.push_str("&lt;"),
+            '&' if !text[at + 1..].starts_with(' ') => out.push_str("&amp;"),
+            '\\' | '`' | '*' | '[' | ']' | '~' => out.extend(['\\', c]),
+            '_' if !is_in_word() => out.extend(['\\', c]),
+            '|' if in_cell => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+    }
+    out
+}

@@ -1,0 +1,65 @@
+//! Gathers what pages say beyond the definitions: verdicts, findings and further examples.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use opbook_check::{Report, Settings};
+use opbook_ods::{Model, Op};
+use opbook_project::Project;
+use opbook_render::{Evidence, Judged};
+use rustc_hash::FxHashSet;
+
+use crate::commands::example::pages::{self, When};
+
+/// With the verdicts and findings of `report`.
+pub(super) fn checked(
+    project: &Arc<Project>,
+    documented: &Model,
+    settings: &Settings,
+    report: &Report,
+    generate: When,
+) -> Evidence {
+    let mut evidence = Evidence::default();
+    for example in &report.examples {
+        let Some(opening) = example.span else { continue };
+        let judged = Judged { verdict: example.verdict.clone(), judge: judge_name(&example.judge) };
+        evidence.verdicts.insert(opening, example.item.clone(), example.index, judged);
+    }
+    evidence.findings = report.diagnostics.clone();
+    evidence.coverage = report.coverage.clone();
+    if generate != When::Never {
+        let mut lacking = pages::lacking(&documented.ops);
+        // A syntax with a part in C++ cannot be followed without an example that is right.
+        let failing = report.coverage.iter().filter(|it| it.has_example && !it.has_passing_example);
+        let failing: FxHashSet<&str> = failing.map(|it| it.name.as_str()).collect();
+        let is_wanted = |op: &&Arc<Op>| failing.contains(op.name.as_str()) && has_cpp_syntax(op);
+        lacking.extend(documented.ops.iter().filter(is_wanted));
+        evidence.examples = pages::generate(project, settings.tool.as_deref(), &lacking);
+    }
+    evidence
+}
+
+/// For plain Markdown, which shows no verdicts and so needs no check.
+pub(super) fn unchecked(
+    project: &Arc<Project>,
+    documented: &Model,
+    settings: &Settings,
+    generate: When,
+) -> Evidence {
+    let mut evidence = Evidence::default();
+    let lacking = pages::lacking_in_markdown(&documented.ops, generate);
+    evidence.examples = pages::generate(project, settings.tool.as_deref(), &lacking);
+    evidence
+}
+
+fn has_cpp_syntax(op: &Op) -> bool {
+    op.has_cpp_parser || op.assembly_format.as_ref().is_some_and(|it| it.contains("custom<"))
+}
+
+/// A tool goes by its file name, since its folder means nothing to readers.
+fn judge_name(judge: &str) -> String {
+    match judge {
+        "embedded" => "opbook".into(),
+        tool => Path::new(tool).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+    }
+}
