@@ -5,6 +5,7 @@ mod generate;
 mod measure;
 mod packages;
 mod score;
+mod sweep;
 mod synthesis;
 
 use anyhow::{Result, bail};
@@ -16,6 +17,7 @@ const CHORES: &[Chore] = &[
     ("bench", bench::run),
     ("generate", generate::run),
     ("packages", packages::run),
+    ("sweep", sweep::run),
     ("synthesis", synthesis::run),
     ("score-examples", score::run),
 ];
