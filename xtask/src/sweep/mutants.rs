@@ -25,7 +25,9 @@ pub(super) fn compare(parts: &[Part], count: usize, context: &Context, tool: &To
     let outcomes = check(&mutants, context, None);
     let (mut accepted, mut unparsed) = (0, 0);
     let (mut alarms, mut missed) = (Reasons::default(), Reasons::default());
-    for (((mutant, change), answer), outcome) in mutants.iter().zip(changes).zip(answers).zip(outcomes) {
+    for (((mutant, change), answer), outcome) in
+        mutants.iter().zip(changes).zip(answers).zip(outcomes)
+    {
         let is_broken = outcome.verdict == Verdict::Broken;
         if answer.is_accepted() {
             accepted += 1;
