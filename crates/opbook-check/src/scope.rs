@@ -37,6 +37,8 @@ pub(crate) struct Subject<'m> {
 pub(crate) struct Doc {
     pub(crate) role: Role,
     pub(crate) prose: Prose,
+    /// Whether it is a description in reStructuredText, to which Markdown's rules do not apply.
+    is_restructured: bool,
     misreadings: OnceLock<Vec<Misreading>>,
 }
 
@@ -145,8 +147,7 @@ impl<'m> Subject<'m> {
 
     /// The texts that are published as Markdown blocks.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &Doc> {
-        self.docs
-            .iter()
+        self.markdown()
             .filter(|doc| matches!(doc.role, Role::Description | Role::Method(_) | Role::Group))
     }
 
@@ -154,6 +155,7 @@ impl<'m> Subject<'m> {
     /// attribute is also the text of verifier errors, and the help of an option is printed as it is.
     pub(crate) fn markdown(&self) -> impl Iterator<Item = &Doc> {
         self.docs.iter().filter(|doc| match doc.role {
+            _ if doc.is_restructured => false,
             Role::Help => false,
             Role::Summary => self.op().is_some(),
             _ => true,
@@ -168,7 +170,8 @@ impl<'m> Subject<'m> {
 
 impl Doc {
     fn new(role: Role, prose: Prose) -> Doc {
-        Doc { role, prose, misreadings: OnceLock::new() }
+        let is_restructured = !prose.is_file() && prose.has_restructured_text();
+        Doc { role, prose, is_restructured, misreadings: OnceLock::new() }
     }
 
     pub(crate) fn misreadings(&self) -> &[Misreading] {

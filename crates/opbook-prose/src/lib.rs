@@ -71,6 +71,21 @@ impl Prose {
         self.layout.is_file
     }
 
+    /// Whether it is written in reStructuredText, or mixes that in, as some projects on Sphinx do.
+    /// Indentation and signs then have meanings that Markdown does not know.
+    pub fn has_restructured_text(&self) -> bool {
+        let is_directive = |line: &str| {
+            let name = line.trim_start().strip_prefix(".. ").and_then(|it| it.split_once("::"));
+            name.is_some_and(|(name, _)| {
+                name.bytes().all(|it| it.is_ascii_lowercase() || it == b'-')
+            })
+        };
+        let text = self.text();
+        text.contains("::") && text.lines().any(is_directive)
+            || text.contains(":`")
+                && [":code:`", ":math:`", ":ref:`"].iter().any(|it| text.contains(it))
+    }
+
     /// The fenced blocks in order, also those that CommonMark would miss in the source.
     pub fn fences(&self) -> &[Fence] {
         &self.layout.fences

@@ -31,7 +31,9 @@ use self::candidates::Candidates;
 use self::choices::{Choices, Chooser, OpenDecision};
 pub use self::enum_cases::{Claim, RefusedCase};
 use self::search::{Attempt, Search};
-pub use self::type_rows::{Column, Row, RowVerdict, TableVerdicts, TypeTable, combinations};
+pub use self::type_rows::{
+    Column, Row, RowVerdict, TableVerdicts, TypeTable, Validation, combinations,
+};
 use opbook_judge::{Embedded, Fault, Judge, fault};
 
 /// The most instances of one op that the embedded verifier is shown when it is the only judge.

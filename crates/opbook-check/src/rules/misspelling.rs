@@ -36,7 +36,7 @@ let description = [{
 const REPEATABLE: &[&str] = &["that", "had", "long", "very", "many", "is", "do", "bar", "foo"];
 
 /// On the list of misspellings, but terms of this field.
-const JARGON: &[&str] = &["inout", "inouts", "statics"];
+const JARGON: &[&str] = &["inout", "inouts", "statics", "subtile", "subtiles"];
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     for doc in &subject.docs {

@@ -40,7 +40,6 @@ mod wrong_grammar;
 pub(crate) mod wrong_result;
 mod wrong_table;
 
-use opbook_judge::Embedded;
 use opbook_source::Diagnostic;
 use opbook_synth::Synthesizer;
 
@@ -96,10 +95,9 @@ pub(crate) fn check_with_judges(
     examples: &[Example],
     found: &mut Vec<Diagnostic>,
 ) {
-    let embedded = Embedded(context);
     let synthesizer = Synthesizer::new(context, cx.settings.tool.as_deref().map(|tool| tool as _));
     house_styles::attach(cx, found);
     rejected_value::check(cx, context, &synthesizer, found);
-    wrong_table::check(cx, &embedded, &synthesizer, found);
+    wrong_table::check(cx, context, &synthesizer, found);
     wrong_grammar::check(cx, examples, found);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use opbook_check::Settings;
 use opbook_project::{Inputs, Project};
-use opbook_source::Severity;
+use opbook_source::{Overlay, Severity};
 
 /// For each finding: its first item, its rule, the text pointed at, and its severity.
 fn findings(
@@ -75,4 +75,38 @@ fn the_faults_that_reviewers_caught_are_found_and_no_others() {
     }
     let found = findings(None, file).into_iter().filter(|it| it.3 > Severity::Note);
     assert_eq!(found.map(|it| (it.0, it.1)).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_row_of_tosa_made_false_is_reported_at_that_row() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let file = llvm.include().join("mlir/Dialect/Tosa/IR/TosaOps.td");
+    let rows = [
+        ("| signed 48 to 8         | int48 | int8   |  false ", "| banana | f32 | i3 | false "),
+        ("| signed 32 to 8         | int32 | int8   |  false ", "| wide | int32 | int8 | true "),
+        ("| bool to int 8            | Boolean | int8 ", "| half | Boolean | float16 "),
+    ];
+    let mut text = std::fs::read_to_string(&file).unwrap();
+    for (right, wrong) in rows {
+        assert!(text.contains(right));
+        text = text.replace(right, wrong);
+    }
+    let mut overlay = Overlay::default();
+    overlay.insert(&file, text);
+    let inputs = Inputs::Paths(vec![file]);
+    let include_dirs = vec![llvm.include()];
+    let settings = opbook_project::Settings { inputs, include_dirs, overlay, ..Default::default() };
+    let project = Arc::new(Project::open(settings).unwrap());
+    let found = opbook_check::check(&project, &Settings::default()).diagnostics;
+    let tables: Vec<_> = found.iter().filter(|it| it.rule == "wrong-table").collect();
+    let errors = tables.iter().filter(|it| it.is_error());
+    let titles: Vec<_> =
+        errors.map(|it| project.sources().slice(it.span.unwrap()).split(' ').nth(1)).collect();
+    assert_eq!(titles, [Some("half"), Some("wide"), Some("banana")]);
+    // The only notes are on what the tables leave out, so every other row was judged.
+    let notes: Vec<_> = tables.iter().filter(|it| !it.is_error()).collect();
+    assert!(notes.iter().all(|it| it.message.contains("leaves out")), "{notes:?}");
+    let unsigned_to_signed =
+        "`input` = `i16`, `output` = `i16`, `input_unsigned` = `true`, `output_unsigned` = `false`";
+    assert!(notes.iter().any(|it| it.notes.iter().any(|note| note == unsigned_to_signed)));
 }

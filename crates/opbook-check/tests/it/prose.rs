@@ -128,6 +128,17 @@ fn what_is_right_in_its_own_place_passes() {
 }
 
 #[test]
+fn restructured_text_is_not_held_to_the_rules_of_markdown() {
+    let text = "Sows.\n\n.. note::\n\n    The field must be bare when it is sown with rye.";
+    assert_finds("accidental-code-block", &[(text, &[])]);
+    let plain = text.replace(".. note::", "Note:");
+    assert_finds(
+        "accidental-code-block",
+        &[(&plain, &["The field must be bare when it is sown with rye."])],
+    );
+}
+
+#[test]
 fn a_summary_may_start_with_any_character() {
     for summary in ["\u{A0}sows", "élève", "`sow`"] {
         assert_eq!(

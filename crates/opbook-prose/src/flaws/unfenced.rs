@@ -49,7 +49,9 @@ fn find_in(prose: &Prose, lines: &[Line], flaws: &mut Vec<Flaw>) {
         let block = &lines[first..first + count.max(next - first)];
         (next, done) = (first + block.len(), first + block.len());
         let range: Range<usize> = block[0].body..block[block.len() - 1].body_end;
-        if !fence::is_mlir(&text[range.clone()]) {
+        // Ops without their dialect's prefix could not be judged, but must not be joined either.
+        let language = if fence::is_mlir(&text[range.clone()]) { "mlir" } else { "text" };
+        if language == "text" && (is_indented || !line.of(text).starts_with('%')) {
             continue;
         }
         let (kind, safety) = match (is_indented, is_whole) {
@@ -57,7 +59,7 @@ fn find_in(prose: &Prose, lines: &[Line], flaws: &mut Vec<Flaw>) {
             (false, true) => (FlawKind::UnfencedIr, Safety::Safe),
             (false, false) => (FlawKind::UnfencedIr, Safety::Unsafe),
         };
-        flaws.push(Flaw { kind, range, changes: vec![fenced(prose, block, "mlir")], safety });
+        flaws.push(Flaw { kind, range, changes: vec![fenced(prose, block, language)], safety });
     }
 }
 
@@ -76,11 +78,16 @@ fn starts_statement(line: &str) -> bool {
     };
     let op = op.trim_start_matches('"');
     let (name, rest) = op.split_at(op.find(|c| !is_part(c)).unwrap_or(op.len()));
-    let is_name = name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name.split_once('.').is_some_and(|(dialect, op)| dialect.len() > 1 && op.len() > 1);
+    let is_name = name.starts_with(|c: char| c.is_ascii_lowercase());
+    let has_dialect =
+        name.split_once('.').is_some_and(|(dialect, op)| dialect.len() > 1 && op.len() > 1);
     let has_operand = rest.trim_start_matches(['"', '(', ' ']).starts_with(['%', '@']);
+    let signs = [has_dialect, has_operand, line.starts_with('%')];
     let code = line.split("//").next().unwrap_or(line);
-    is_name && (line.starts_with('%') || has_operand) && !code.contains('`') && !is_sentence(code)
+    is_name
+        && signs.iter().filter(|&&it| it).count() >= 2
+        && !code.contains('`')
+        && !is_sentence(code)
 }
 
 /// How many of `lines` are IR, and whether it is plain that the IR ends there.

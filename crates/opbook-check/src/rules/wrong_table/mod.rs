@@ -5,10 +5,12 @@ mod spelling;
 
 use std::ops::Range;
 
-use opbook_judge::{Embedded, Judge};
 use opbook_ods::Op;
+use opbook_prose::Fence;
 use opbook_source::{Diagnostic, Severity};
-use opbook_synth::{Row, RowVerdict, Synthesizer, TableVerdicts, TypeTable, combinations};
+use opbook_synth::{
+    Row, RowVerdict, Synthesizer, TableVerdicts, TypeTable, Validation, combinations,
+};
 
 use self::read::{Combination, Listing};
 use crate::scope::{Context, Doc};
@@ -59,7 +61,7 @@ const MOST_UNLISTED: usize = 128;
 
 pub(crate) fn check<'c>(
     cx: &'c Context<'_>,
-    embedded: &'c Embedded<'c>,
+    context: &'c opbook_ir::Context,
     synthesizer: &Synthesizer<'c>,
     found: &mut Vec<Diagnostic>,
 ) {
@@ -73,7 +75,7 @@ pub(crate) fn check<'c>(
         let may_list = doc.text().contains('|') || doc.text().contains("ypes:");
         let Some(own) = subject.op().filter(|_| may_list) else { continue };
         for listing in read::listings(own, doc, synthesizer) {
-            let Some(op) = embedded.0.definition(&own.name).filter(|it| it.origin == own.origin)
+            let Some(op) = context.definition(&own.name).filter(|it| it.origin == own.origin)
             else {
                 continue;
             };
@@ -83,7 +85,8 @@ pub(crate) fn check<'c>(
                 columns: listing.columns.clone(),
                 unlisted: if listing.unread.is_empty() { unlisted(&rows) } else { Vec::new() },
                 rows,
-                validation: validation(embedded, op),
+                examples: examples(doc),
+                validation: validation(op),
             });
             listings.push((doc, listing));
         }
@@ -102,8 +105,15 @@ fn meanings(combination: &Combination<'_>) -> Row {
 }
 
 /// The pipeline that holds the op's dialect to its specification, and who runs it.
-fn validation<'c>(embedded: &'c Embedded<'c>, op: &Op) -> Option<(&'c dyn Judge, &'c str)> {
-    (op.dialect.name == "tosa").then_some((embedded as &dyn Judge, "tosa-validate"))
+fn validation(op: &Op) -> Option<Validation<'static>> {
+    (op.dialect.name == "tosa").then_some(Validation::Embedded("tosa-validate"))
+}
+
+/// The examples that are meant to be valid.
+fn examples(doc: &Doc) -> Vec<&str> {
+    let is_valid =
+        |fence: &&Fence| fence.looks_like_mlir() && fence.words.iter().all(|it| it.key == "run");
+    doc.prose.fences().iter().filter(is_valid).map(|fence| fence.content.as_str()).collect()
 }
 
 /// The combinations of the values in each column that are no row.

@@ -127,14 +127,13 @@ fn list<'t>(
     let start = paragraph.end - rest.len();
     let first = Column::values_of(op).next()?;
     let types = values(op, first, text, start..start + rest.trim_end_matches('.').len())?;
-    let refusals = |&column: &Column| {
-        let is_refused = |value: &&Value<'_>| {
-            value.meanings.iter().all(|it| synthesizer.refuses_element(op, column, it))
-        };
-        types.iter().filter(is_refused).count()
+    let takes = |column: Column, value: &Value<'_>| {
+        value.meanings.iter().any(|it| synthesizer.usually_takes(op, column, it))
     };
-    let column =
-        Column::values_of(op).filter(|it| !it.slot(op).name.is_empty()).min_by_key(refusals)?;
+    let named = || Column::values_of(op).filter(|it| !it.slot(op).name.is_empty());
+    let takes_most =
+        |&column: &Column| types.iter().filter(|it| takes(column, it)).count() * 2 > types.len();
+    let column = named().find(takes_most).or(named().next())?;
     let combinations =
         types.into_iter().map(|it| Combination { row: it.range.clone(), values: vec![it] });
     Some(Listing {
