@@ -125,7 +125,8 @@ pub(crate) fn check(old: Definition<'_>, subject: &Subject<'_>, found: &mut Vec<
     let has_description = !subject.description().text().is_empty();
     if found.len() == before && is_text_unchanged && has_description && !differences.is_empty() {
         let names = words::listed(differences, "and");
-        let message = format!("`{}` changed in {names}, and its text did not", subject.name);
+        let message =
+            format!("the change to `{}` touches {names}, but none of its text", subject.name);
         let note = Diagnostic::new(Severity::Note, RULE.name, subject.span(), message);
         found.push(
             note.with_item(&subject.name).with_help("see whether the description still holds"),
@@ -174,11 +175,14 @@ impl<'c> Change<'c> {
             return None;
         }
         let renamed = self.new_name(part);
-        let is_still_a_word = self.is_still_a_word(part.name);
+        let is_still_a_word = self.is_still_a_word(part);
         let is_stale = |mention: &Mention<'_>| {
             let written = mention.text().trim_start_matches(['$', '%']);
             let is_current = self.new.iter().any(|it| it.name == written || it.symbol == written);
-            !is_current && (mention.is_name || !is_still_a_word)
+            // In a sentence that the change rewrote, an ordinary word was seen and kept.
+            let is_stale_word =
+                || !is_still_a_word && self.old_text.contains(&mention.sentence.text());
+            !is_current && (mention.is_name || is_stale_word())
         };
         let mentions = self.sentences.iter().flat_map(|sentence| sentence.mentions(part));
         let (item, noun, name) = (&self.subject.name, part.noun, part.name);
@@ -205,25 +209,35 @@ impl<'c> Change<'c> {
         }
     }
 
-    /// Whether `name` as an ordinary word may well be about something that is still there: "the
-    /// depth" after `depth` became `depth_cm`, or "the memref" of an op that still takes one.
-    fn is_still_a_word(&self, name: &str) -> bool {
-        let pieces = words::parts(name);
-        let word = folded(name);
-        if word == "result" && self.subject.op().is_some_and(|op| op.results.is_empty()) {
-            return false;
+    /// Whether the name of `part`, as an ordinary word, may well be about something that is still
+    /// there: "the depth" after `depth` became `depth_cm`, or "the memref" of an op that still takes
+    /// one. A result is named for what the op gives, which a new name does not change.
+    fn is_still_a_word(&self, part: &Part<'_>) -> bool {
+        if part.noun == "result" {
+            let results =
+                |parts: &[Part<'_>]| parts.iter().filter(|it| it.noun == "result").count();
+            let left = self.subject.op().map_or(0, |op| op.results.len());
+            if left == 0 || left >= results(&self.old) {
+                return left > 0;
+            }
         }
+        let pieces = words::parts(part.name);
+        let word = folded(part.name);
         let is_in = |text: &str| {
             let own = words::parts(text);
             pieces.iter().all(|piece| own.iter().any(|it| singular(it) == singular(piece)))
         };
+        // `new_shape` became `shape`.
+        let is_shortened_to = |it: &Part<'_>| {
+            successor(it, &self.old).is_none() && pieces.ends_with(&words::parts(it.name))
+        };
+        let is_covered_by = |it: &Part<'_>| {
+            is_in(it.name) || is_in(it.constraint) || folded(it.name) == word || is_shortened_to(it)
+        };
         word.len() < 3
             || EVERYDAY_WORDS.contains(&singular(&word))
             || is_in(&self.subject.name)
-            || self
-                .new
-                .iter()
-                .any(|it| is_in(it.name) || is_in(it.constraint) || folded(it.name) == word)
+            || self.new.iter().any(is_covered_by)
     }
 
     fn old_default(&self, was: &Part<'_>, now: &Part<'_>) -> Option<Diagnostic> {
@@ -289,7 +303,14 @@ impl<'c> Change<'c> {
     }
 }
 
-impl<'c> Sentence<'c> {
+impl Sentence<'_> {
+    /// With single blanks.
+    fn text(&self) -> String {
+        with_single_blanks(
+            Mention { sentence: self, tokens: 0..self.tokens.len(), is_name: false }.text(),
+        )
+    }
+
     /// Whether it is in the text of `part` itself.
     fn belongs_to(&self, part: &Part<'_>) -> bool {
         self.doc.text().split_whitespace().eq(part.text.split_whitespace())
@@ -301,9 +322,7 @@ impl<'c> Sentence<'c> {
 
     fn mentions(&self, part: &Part<'_>) -> Vec<Mention<'_>> {
         let names = [part.name, part.symbol].map(folded);
-        let is_it = |text: &str| {
-            !text.is_empty() && names.iter().any(|name| singular(name) == singular(text))
-        };
+        let is_it = |text: &str| !text.is_empty() && names.iter().any(|name| name == text);
         let mut mentions = Vec::new();
         for (start, token) in self.tokens.iter().enumerate() {
             if token.kind == TokenKind::Code {
@@ -400,10 +419,10 @@ impl Mention<'_> {
         &self.sentence.doc.text()[self.range()]
     }
 
-    /// With the token on either side, and single blanks.
+    /// With two tokens on either side, and single blanks.
     fn with_neighbours(&self) -> String {
-        let end = self.sentence.tokens.len().min(self.tokens.end + 1);
-        let wider = Mention { tokens: self.tokens.start.saturating_sub(1)..end, ..*self };
+        let end = self.sentence.tokens.len().min(self.tokens.end + 2);
+        let wider = Mention { tokens: self.tokens.start.saturating_sub(2)..end, ..*self };
         with_single_blanks(wider.text())
     }
 }

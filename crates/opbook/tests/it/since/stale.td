@@ -24,6 +24,16 @@ def Longer : Farm_Op<"longer", "Sows at some depth.", (ins I32:$«depth|depth_cm
 def Everyday : Farm_Op<"everyday", "Dries the input.", (ins F32:$«input|source»)>;
 // expect: nothing
 def Rewritten : Farm_Op<"rewritten", "«Adds the bias.|It takes no bias now.»", (ins «F32:$bias|»)>;
+// expect: note
+def Shorter : Farm_Op<"shorter", "Gives the field a new shape.", (ins I32:$«new_shape|shape»)>;
+// expect: note
+def Clause : Farm_Op<"clause", "Has a `rota` clause.", (ins I32Attr:$«rotas|rota_syms»)>;
+// expect: nothing
+def Edited : Farm_Op<"edited", "Sends `crop` all the way to a barn in the north«|, `dest`».", (ins F32:$crop, I32:$«barn|dest»)>;
+// expect: note
+def Result : Farm_Op<"mill", "Turns grain into flour.", (ins F32:$grain)> {
+  let results = (outs F32:$«flour|result»);
+}
 // expect: autumn
 def Case : Farm_Op<"case", "Sows in spring or in autumn.", (ins Season:$when)>;
 // expect: nothing
