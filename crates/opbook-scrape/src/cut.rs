@@ -188,7 +188,9 @@ impl<'m, 't> Cut<'m, 't> {
                     Kind::Value => self.keep_value(token),
                     Kind::Symbol if !module.defines_symbol(token) => self.keep_symbol(token),
                     // `firrtl.circuit "Top"` names the module that it must hold.
-                    Kind::String if module.has_trait(id, "SymbolTable") => self.keep_symbol(token),
+                    Kind::String if module.op(id).is_none_or(|it| it.has_trait("SymbolTable")) => {
+                        self.keep_symbol(token)
+                    }
                     _ => {}
                 }
             }

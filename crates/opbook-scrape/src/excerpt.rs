@@ -21,7 +21,9 @@ pub struct Excerpt {
 impl Excerpt {
     /// The function or other symbol called `name`. Without a name, the first part that expects no
     /// error. The error says what is missing, to follow the file's name.
-    pub fn cut(context: &Context, file: &str, name: Option<&str>) -> Result<Excerpt, String> {
+    pub fn cut(file: &str, name: Option<&str>) -> Result<Excerpt, String> {
+        // No dialect is consulted, so that every command cuts alike, whichever dialects it has.
+        let context = &Context::bare();
         let whole = lit::Part { text: file, offset: 0, line: 1, expects_error: false };
         let lit::Test { runs, mut parts } =
             lit::Test::parse(file).unwrap_or(lit::Test { runs: Vec::new(), parts: vec![whole] });

@@ -20,4 +20,4 @@ mod wrap;
 pub use excerpt::Excerpt;
 pub use passes::{PassExample, PassFindings, Rewrite};
 pub use suite::{Place, Suite};
-pub use uses::{Use, Wanted, statement_of};
+pub use uses::{Use, Wanted, statement_of, verdicts};

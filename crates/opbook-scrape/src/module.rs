@@ -241,7 +241,14 @@ impl<'t> Module<'t> {
                     || op.has_trait("Symbol")
                     || names.iter().any(is_own)
             }
-            None => !outline.statements[id].regions.is_empty(),
+            // Unlike `call @f()`, a declaration stands in nothing that is named by a symbol.
+            None => {
+                let is_named =
+                    |it: StatementId| self.own_of_kind(it, Kind::Symbol).next().is_some();
+                let statement = &outline.statements[id];
+                !statement.regions.is_empty()
+                    || statement.head == statement.tokens.start && !self.ancestors(id).any(is_named)
+            }
         };
         is_definer && self.own_of_kind(id, Kind::Symbol).next() == Some(token)
     }

@@ -9,7 +9,7 @@ use opbook_syntax::{Kind, lex};
 use rustc_hash::FxHashMap;
 
 use crate::suite::Suite;
-use crate::uses::{Use, Wanted, verdicts};
+use crate::uses::{Use, Wanted, verdicts_by_name};
 
 /// How many twins of one op are looked for in the tests.
 const MOST_TWINS: usize = 24;
@@ -48,7 +48,7 @@ impl Suite<'_> {
             .zip(ops)
             .filter_map(|(found, op)| Some((&*found.as_ref()?.fragment, &*op.name)))
             .collect();
-        let mut verdicts = verdicts(self.context, &texts, judges).into_iter();
+        let mut verdicts = verdicts_by_name(self.context, &texts, judges).into_iter();
         let mut confirm = |found: Use| {
             let (verdict, judge) = verdicts.next()?;
             matches!(verdict, Verdict::Ok { .. }).then_some(Use { verdict, judge, ..found })

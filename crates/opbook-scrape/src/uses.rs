@@ -148,7 +148,7 @@ impl<'t> Suite<'t> {
             }
             let texts: Vec<_> =
                 round.iter().map(|(it, search)| (&*it.fragment, search.name)).collect();
-            let outcomes = verdicts(self.context, &texts, judges);
+            let outcomes = verdicts_by_name(self.context, &texts, judges);
             let passed = |at: usize| outcomes[at].0 != Verdict::Broken;
             // A fragment may be refused only for what was cut away. Its module then stands for it.
             let lacks_module = |&at: &usize| wanted == Wanted::Module || !passed(at);
@@ -227,27 +227,43 @@ pub fn statement_of(context: &Context, module: &str, op: &str, judges: Judges) -
     let module = Module::new(context, module, 1);
     let subject = module.ids().filter(|&id| module.is_named(id, op)).last()?;
     let text = Cut::new(&module, subject, Extent::Fragment)?.text(Comments::None);
-    let (verdict, _) = verdicts(context, &[(&text, op)], judges).pop()?;
+    let (verdict, _) = verdicts_by_name(context, &[(&text, op)], judges).pop()?;
     (verdict == Verdict::Ok { complete: true }).then_some(text)
 }
 
-/// The verdict and the judge of each text, which is an example of the name beside it.
-pub(crate) fn verdicts(
+/// The verdict and the judge of each text, as if it stood in a fence in that dialect's documentation.
+pub fn verdicts(
+    context: &Context,
+    texts: &[(&str, FenceMode, Option<&str>)],
+    judges: Judges,
+) -> Vec<(Verdict, String)> {
+    let mut examples = Vec::new();
+    for &(text, ref mode, dialect) in texts {
+        let mode = mode.clone();
+        examples.push(Example {
+            text,
+            mode,
+            context,
+            dialect,
+            pass: None,
+            is_bundled: false,
+            has_previous: false,
+        });
+    }
+    opbook_examples::check(&examples, judges).into_iter().map(|it| (it.verdict, it.judge)).collect()
+}
+
+/// The same for texts that are each an example of the name beside it.
+pub(crate) fn verdicts_by_name(
     context: &Context,
     texts: &[(&str, &str)],
     judges: Judges,
 ) -> Vec<(Verdict, String)> {
-    let example = |&(text, name)| Example {
-        text,
-        mode: FenceMode::Valid,
-        context,
-        dialect: Some(dialect_of(name)),
-        pass: None,
-        is_bundled: false,
-        has_previous: false,
-    };
-    let examples: Vec<Example> = texts.iter().map(example).collect();
-    opbook_examples::check(&examples, judges).into_iter().map(|it| (it.verdict, it.judge)).collect()
+    let texts: Vec<_> = texts
+        .iter()
+        .map(|&(text, name)| (text, FenceMode::Valid, Some(dialect_of(name))))
+        .collect();
+    verdicts(context, &texts, judges)
 }
 
 fn dialect_of(name: &str) -> &str {

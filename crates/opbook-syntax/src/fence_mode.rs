@@ -33,7 +33,7 @@ const SITE_WORDS: &str = "caption copy filename highlight hl_lines id linenos li
 
 impl FenceMode {
     /// The words that opbook reads.
-    pub const WORDS: [&'static str; 5] = ["ignore", "invalid", "under", "run", "after"];
+    pub const WORDS: [&'static str; 6] = ["ignore", "invalid", "under", "run", "after", "from"];
 
     /// Reads the words after a fence's language, each a key in lower case and what follows its `=`.
     ///
@@ -54,6 +54,10 @@ impl FenceMode {
                 ("after" | "under", Some("")) | ("under", None) => {
                     return Err(bad(format!("`{key}` needs a pipeline: `{key}=PIPELINE`")));
                 }
+                ("from", None | Some("")) => {
+                    return Err(bad("`from` needs a test: `from=PATH#FUNCTION`".into()));
+                }
+                ("from", _) => continue,
                 ("ignore", None) => FenceMode::Ignore,
                 ("invalid", None) => FenceMode::Invalid { under: None },
                 ("run", None) => FenceMode::Run,

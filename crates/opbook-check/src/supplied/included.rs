@@ -2,16 +2,17 @@
 
 use std::path::{Component, Path};
 
-use opbook_ir::Context;
-use opbook_prose::Fence;
+use opbook_prose::{Fence, Prose};
 use opbook_scrape::{Excerpt, Place};
-use opbook_source::FileSystem;
+use opbook_source::{FileSystem, Span};
+use opbook_syntax::FenceMode;
 
 /// The text that a fence stands for.
 #[derive(Clone, Debug)]
 pub struct Included {
     pub code: String,
     pub place: Place,
+    pub(super) mode: FenceMode,
     excerpt: Excerpt,
 }
 
@@ -22,11 +23,20 @@ impl Included {
     }
 }
 
+/// Whether `text` could name a test. It is far quicker to see than to read the text.
+pub fn may_name_test(text: &str) -> bool {
+    text.contains("from=") || text.contains("filepath=")
+}
+
+/// The first character of a fence, by which pages know it.
+pub fn fence_start(prose: &Prose, fence: &Fence) -> Option<Span> {
+    Some(prose.text().exact(fence.opening.start..fence.opening.start + 1)?.span)
+}
+
 /// `None` for a fence without `from=`. `folder` is the project's, which the path may not leave.
 pub fn included(
     files: &dyn FileSystem,
     folder: &Path,
-    context: &Context,
     fence: &Fence,
 ) -> Option<Result<Included, String>> {
     let named = fence.words.iter().find(|word| word.key == "from")?.value.as_deref()?;
@@ -37,10 +47,12 @@ pub fn included(
         Some((path, name)) => (path, Some(name)),
         None => (named, None),
     };
+    let words = fence.words.iter().map(|word| (&*word.key, word.value.as_deref()));
+    let mode = FenceMode::parse(words).unwrap_or(FenceMode::Ignore);
     let cut = |text: String| {
-        let excerpt = Excerpt::cut(context, &text, name)?;
+        let excerpt = Excerpt::cut(&text, name)?;
         let place = Place { path: path.trim_start_matches("./").to_owned(), line: excerpt.line };
-        Ok(Included { code: excerpt.text.clone(), place, excerpt })
+        Ok(Included { code: excerpt.text.clone(), place, mode, excerpt })
     };
     Some(
         read(files, folder, Path::new(path)).and_then(cut).map_err(|why| format!("`{path}` {why}")),

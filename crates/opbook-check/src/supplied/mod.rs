@@ -8,19 +8,22 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use included::{Included, included};
+pub use included::{Included, fence_start, included, may_name_test};
 use opbook_examples::Judges;
 use opbook_ir::Context;
 use opbook_judge::{Judge, Tool};
 use opbook_ods::Op;
 use opbook_project::Project;
-pub use opbook_scrape::{PassExample, PassFindings, Place};
-use opbook_scrape::{Suite, Use, Wanted};
+use opbook_scrape::{PassExample, Suite, Use, Wanted};
+pub use opbook_scrape::{Place, Rewrite};
 use opbook_source::Verdict;
+use opbook_syntax::{FenceMode, without_module};
 use opbook_synth::{NotFound, Synthesizer};
 use rayon::prelude::*;
 
 use crate::Report;
+
+const VERIFIED: Verdict = Verdict::Ok { complete: true };
 
 /// The paths and texts of a project's `.mlir` files. The paths start at the project's folder.
 pub struct TestFiles(Vec<(String, String)>);
@@ -41,6 +44,15 @@ pub struct Supplied {
     pub judge: String,
     /// Where it stands in a test. Without one, it is generated.
     pub test: Option<Place>,
+    /// If it shows a pass: the pipeline that `code` is an input for, and what a tool made of it.
+    pub pipeline: Option<String>,
+    pub output: Option<String>,
+}
+
+impl Supplied {
+    fn new(code: String, (verdict, judge): (Verdict, String), test: Option<Place>) -> Supplied {
+        Supplied { code, verdict, judge, test, pipeline: None, output: None }
+    }
 }
 
 /// A complete module with a use of an op.
@@ -129,12 +141,7 @@ impl<'s> Supplier<'s> {
 
     /// One or two uses in tests for each of `names`, which may be of ops, types and attributes.
     pub fn tested(&self, names: &[&str]) -> Vec<Vec<Supplied>> {
-        let supplied = |found: Use| Supplied {
-            code: found.fragment,
-            verdict: found.verdict,
-            judge: found.judge,
-            test: Some(found.place),
-        };
+        let supplied = |it: Use| Supplied::new(it.fragment, (it.verdict, it.judge), Some(it.place));
         let uses = self.suite.uses(names, Wanted::Fragments, self.judges());
         uses.into_iter().map(|all| all.into_iter().map(supplied).collect()).collect()
     }
@@ -146,21 +153,54 @@ impl<'s> Supplier<'s> {
         let mut made = self.synthesizer().proven_examples(&rest).into_iter();
         let one = |adapted: Option<Use>| match adapted {
             Some(Use { fragment, verdict, judge, .. }) => {
-                Some(Supplied { code: fragment, verdict, judge, test: None })
+                Some(Supplied::new(fragment, (verdict, judge), None))
             }
-            None => made.next()?.map(|made| Supplied {
-                code: made.text,
-                verdict: Verdict::Ok { complete: true },
-                judge: made.judge,
-                test: None,
-            }),
+            None => made.next()?.map(|made| Supplied::new(made.text, (VERIFIED, made.judge), None)),
         };
         adapted.into_iter().map(one).collect()
     }
 
-    /// What each pass does to its tests. Without a tool, that is only an input for it.
-    pub fn passes(&self, passes: &[&str]) -> Vec<PassFindings> {
-        self.suite.passes(passes, self.tool)
+    /// For each pass, an example and the ops that it rewrites. Without a tool there is only an input.
+    pub fn passes(&self, passes: &[&str]) -> Vec<(Option<Supplied>, Vec<Rewrite>)> {
+        let findings = self.suite.passes(passes, self.tool);
+        let unrun =
+            findings.iter().filter_map(|it| it.example.as_ref()).filter(|it| it.output.is_none());
+        let mut verdicts =
+            self.verdicts(unrun.map(|it| (&*it.input, FenceMode::Valid))).into_iter();
+        let mut supplied = |example: PassExample| {
+            let judged = match self.tool.filter(|_| example.output.is_some()) {
+                Some(tool) => (VERIFIED, tool.name().to_owned()),
+                None => verdicts.next().filter(|(verdict, _)| *verdict != Verdict::Broken)?,
+            };
+            let input = Supplied::new(example.input, judged, Some(example.place));
+            Some(Supplied { pipeline: Some(example.pipeline), output: example.output, ..input })
+        };
+        findings.into_iter().map(|it| (it.example.and_then(&mut supplied), it.rewrites)).collect()
+    }
+
+    /// The examples that fences name, each with the pass in whose description it stands, if any.
+    pub fn included(&self, named: &[(Included, Option<String>)]) -> Vec<Supplied> {
+        let verdicts = self.verdicts(named.iter().map(|(it, _)| (&*it.code, it.mode.clone())));
+        let supplied = |((included, pass), judged): (&(Included, Option<String>), _)| {
+            let pipeline = pass.as_deref().map(|pass| included.pipeline(pass));
+            let run = |(tool, pipeline): (&Tool, &String)| {
+                let output = tool.transform(&included.code, pipeline).ok()?;
+                let has_module = included.code.lines().any(|line| line.starts_with("module"));
+                Some(without_module(&output).filter(|_| !has_module).unwrap_or(output))
+            };
+            let output = self.tool.zip(pipeline.as_ref()).and_then(run);
+            let input = Supplied::new(included.code.clone(), judged, Some(included.place.clone()));
+            Supplied { pipeline, output, ..input }
+        };
+        named.par_iter().zip(verdicts).map(supplied).collect()
+    }
+
+    fn verdicts<'t>(
+        &self,
+        texts: impl Iterator<Item = (&'t str, FenceMode)>,
+    ) -> Vec<(Verdict, String)> {
+        let texts: Vec<_> = texts.map(|(text, mode)| (text, mode, None)).collect();
+        opbook_scrape::verdicts(self.context, &texts, self.judges())
     }
 
     /// A module for each op. A search may show the tool `budget` instances. With `reprints`, the

@@ -87,12 +87,20 @@ impl Site<'_, '_> {
             @if op.has_complete_example { td.passed data-key="3" { "verified" } }
             @else if op.has_passing_example { td.passed data-key="2" { "partly verified" } }
             @else if op.has_example { td.warning data-key="1" { "none passes" } }
+            @else if let Some(kind) = self.supplied_kind(id) { td.lacking data-key="0.5" { (kind) } }
             @else { td.lacking data-key="0" { "none" } }
             @let count = counts.get(&id).copied().unwrap_or(0);
             td.(if count > 0 { "error" } else { "lacking" }) data-key=(count) { (count) }
         } "\n" } };
         let columns = ["Op", "Summary", "Description", "Arguments", "Example", "Findings"];
         html! { div.by-op { (sortable(&columns, rows)) } }
+    }
+
+    /// Where the example on an item's page comes from, if its description has none.
+    fn supplied_kind(&self, id: ItemId) -> Option<&'static str> {
+        let origin = self.book.items[id].subject.definition()?.origin();
+        let example = self.book.evidence.examples.get(origin)?.first()?;
+        Some(if example.test.is_some() { "from a test" } else { "generated" })
     }
 
     fn findings(&self, draft: &Draft<'_>, health: &ChapterHealth<'_>) -> Markup {

@@ -34,10 +34,15 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     shared.explain(&project);
     let model = dialect.as_ref().map_or(given, |dialect| &dialect.model);
     match find(model, name) {
-        Some(definition @ Definition::Op(op)) => {
+        Some(
+            definition @ (Definition::Op(_)
+            | Definition::Type(_)
+            | Definition::Attribute(_)
+            | Definition::Pass(_)),
+        ) => {
             let mut evidence = Evidence::default();
-            let lacking = pages::lacking(std::slice::from_ref(op));
-            evidence.examples = pages::generate(&project, None, &lacking);
+            let request = pages::Request::new([definition], pages::When::Always);
+            pages::supply(&project, None, &request, &mut evidence);
             print(&page::page(definition, model, width(), &evidence))
         }
         Some(definition) => print(&page::page(definition, model, width(), Evidence::none())),

@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use opbook_check::{Report, Settings};
+use opbook_check::{Report, Settings, supplied};
 use opbook_ods::{Model, Op};
 use opbook_project::Project;
+use opbook_prose::Prose;
 use opbook_render::{Evidence, Judged};
+use opbook_source::{FileId, Span, Text};
 use rustc_hash::FxHashSet;
 
-use crate::commands::example::pages::{self, When};
+use crate::commands::example::pages::{self, Request, When};
 
 /// With the verdicts and findings of `report`.
 pub(super) fn checked(
@@ -27,15 +29,14 @@ pub(super) fn checked(
     }
     evidence.findings = report.diagnostics.clone();
     evidence.coverage = report.coverage.clone();
-    if generate != When::Never {
-        let mut lacking = pages::lacking(&documented.ops);
-        // A syntax with a part in C++ cannot be followed without an example that is right.
-        let failing = report.coverage.iter().filter(|it| it.has_example && !it.has_passing_example);
-        let failing: FxHashSet<&str> = failing.map(|it| it.name.as_str()).collect();
-        let is_wanted = |op: &&Arc<Op>| failing.contains(op.name.as_str()) && has_cpp_syntax(op);
-        lacking.extend(documented.ops.iter().filter(is_wanted));
-        evidence.examples = pages::generate(project, settings.tool.as_deref(), &lacking);
-    }
+    let generate = if generate == When::Never { generate } else { When::Always };
+    let mut request = request(project, documented, generate);
+    // A syntax with a part in C++ cannot be followed without an example that is right.
+    let failing = report.coverage.iter().filter(|it| it.has_example && !it.has_passing_example);
+    let failing: FxHashSet<&str> = failing.map(|it| it.name.as_str()).collect();
+    let is_wanted = |op: &&Arc<Op>| failing.contains(op.name.as_str()) && has_cpp_syntax(op);
+    request.despite_own = documented.ops.iter().filter(is_wanted).map(|op| &*op.name).collect();
+    pages::supply(project, settings.tool.as_deref(), &request, &mut evidence);
     evidence
 }
 
@@ -47,9 +48,19 @@ pub(super) fn unchecked(
     generate: When,
 ) -> Evidence {
     let mut evidence = Evidence::default();
-    let lacking = pages::lacking_in_markdown(&documented.ops, generate);
-    evidence.examples = pages::generate(project, settings.tool.as_deref(), &lacking);
+    let request = request(project, documented, generate);
+    pages::supply(project, settings.tool.as_deref(), &request, &mut evidence);
     evidence
+}
+
+fn request<'m>(project: &Project, documented: &'m Model, generate: When) -> Request<'m> {
+    let read = |&id: &FileId| {
+        let text = project.sources().file(id).text();
+        let whole = || Text::verbatim(text, Span::new(id, 0..text.len()));
+        supplied::may_name_test(text).then(|| Prose::markdown(&whole()))
+    };
+    let pages = project.load().markdown.iter().filter_map(read).collect();
+    Request { pages, ..Request::new(documented.definitions(), generate) }
 }
 
 fn has_cpp_syntax(op: &Op) -> bool {

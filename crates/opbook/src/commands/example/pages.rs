@@ -1,21 +1,21 @@
-//! Generated examples for the pages of ops that have none.
+//! Examples for pages: those that a fence names, and those for definitions that have none.
 
 use std::sync::Arc;
 
+use opbook_check::supplied::{self, Place, Supplied, Supplier, TestFiles};
 use opbook_judge::{Embedded, Tool};
-use opbook_ods::{Op, Origin};
+use opbook_ods::{Definition, Op};
 use opbook_project::Project;
 use opbook_prose::{Fence, Prose};
-use opbook_render::{Example, Judged};
-use opbook_source::Verdict;
-use opbook_synth::Synthesizer;
+use opbook_render::{Evidence, Example, Judged, PassRun, Rewrite};
+use opbook_source::{Span, Text};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use crate::terminal;
 
-/// Making an example costs several times as much as the rest of an op's Markdown. Up to so many,
-/// which is more than any one of LLVM's dialects has, nobody waits for them.
+/// Generating an example costs several times as much as the rest of an op's Markdown. Up to so
+/// many, which is more than any one of LLVM's dialects has, nobody waits for them.
 const MOST_IN_MARKDOWN: usize = 500;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -27,50 +27,165 @@ pub(crate) enum When {
     Never,
 }
 
-/// The ops that have no example of their own.
-pub(crate) fn lacking(ops: &[Arc<Op>]) -> Vec<&Arc<Op>> {
-    ops.par_iter().filter(|op| !has_example(op)).collect()
+/// What examples are wanted for.
+pub(crate) struct Request<'r> {
+    pub(crate) definitions: Vec<Definition<'r>>,
+    /// The project's own Markdown, whose fences may name tests too.
+    pub(crate) pages: Vec<Prose>,
+    /// The ops that get an example although their descriptions have one.
+    pub(crate) despite_own: FxHashSet<&'r str>,
+    /// For ops that no test uses. `Auto` is as in Markdown.
+    pub(crate) generate: When,
 }
 
-/// Those of them that Markdown pages get one for. It says so if they are too many.
-pub(crate) fn lacking_in_markdown(ops: &[Arc<Op>], when: When) -> Vec<&Arc<Op>> {
-    let unfenced = ops.iter().filter(|op| !has_fence(op)).count();
-    if when == When::Auto && unfenced > MOST_IN_MARKDOWN {
+impl<'r> Request<'r> {
+    pub(crate) fn new(
+        definitions: impl IntoIterator<Item = Definition<'r>>,
+        generate: When,
+    ) -> Self {
+        let definitions = definitions.into_iter().collect();
+        Request { definitions, pages: Vec::new(), despite_own: FxHashSet::default(), generate }
+    }
+}
+
+/// Adds the examples, and what the passes were seen to rewrite, to `evidence`.
+pub(crate) fn supply(
+    project: &Arc<Project>,
+    tool: Option<&Tool>,
+    request: &Request,
+    evidence: &mut Evidence,
+) {
+    let context = opbook_dialects::context(project);
+    let files = TestFiles::read(project);
+    let supplier = Supplier::new(&context, &files, tool);
+    let mut gatherer = Gatherer { project, supplier: &supplier, evidence };
+    let is_lacking = |it: &Definition| {
+        !shows_example(it.description()) || request.despite_own.contains(it.name())
+    };
+    let lacking: Vec<Definition> =
+        request.definitions.par_iter().copied().filter(is_lacking).collect();
+
+    // Of two dialects with one name, the context knows only one.
+    let is_known = |it: &Definition| {
+        let known = it.dialect().and_then(|dialect| context.dialect(&dialect.name));
+        known.is_some_and(|known| match it {
+            Definition::Op(op) => known.model.op(&op.name).is_some_and(|it| it.origin == op.origin),
+            Definition::Type(_) | Definition::Attribute(_) => true,
+            _ => false,
+        })
+    };
+    let untested = gatherer.add_uses(lacking.iter().copied().filter(is_known).collect());
+    let ops: Vec<&Op> = untested.iter().filter_map(|it| context.definition(it.name())).collect();
+    if request.generate == When::Auto && ops.len() > MOST_IN_MARKDOWN {
         terminal::note(format_args!(
             "more than {MOST_IN_MARKDOWN} ops have no example; `--generate-examples always` makes them"
         ));
-        return Vec::new();
+    } else if request.generate != When::Never {
+        for (op, made) in ops.iter().zip(supplier.generated(&ops)) {
+            let made = made.map(|it| vec![gatherer.example(it)]);
+            gatherer.evidence.examples.extend(made.map(|it| (op.origin.clone(), it)));
+        }
     }
-    if when == When::Never { Vec::new() } else { lacking(ops) }
+    // Only a tool can show what a pass rewrites, and it does so for a pass with an example too.
+    gatherer.add_passes(if tool.is_some() { &request.definitions } else { &lacking });
+    gatherer.fill_fences(request);
 }
 
-/// An example that rests on a guess about C++ is left out.
-pub(crate) fn generate(
-    project: &Arc<Project>,
-    tool: Option<&Tool>,
-    lacking: &[&Arc<Op>],
-) -> FxHashMap<Origin, Vec<Example>> {
-    let context = opbook_dialects::context(project);
-    // Of two dialects with one name, the context knows only one.
-    let known = |op: &&Arc<Op>| context.definition(&op.name).filter(|it| it.origin == op.origin);
-    let lacking: Vec<&Op> = lacking.iter().filter_map(known).collect();
-    let made = Synthesizer::new(&context, tool.map(|tool| tool as _)).proven_examples(&lacking);
-    let entry = |(op, example): (&&Op, Option<opbook_synth::Generated>)| {
-        let example = example?;
-        let judge = if example.judge == Embedded::NAME { "opbook".into() } else { example.judge };
-        let judged = Judged { verdict: Verdict::Ok { complete: true }, judge };
-        Some((
-            op.origin.clone(),
-            vec![Example { code: example.text, judged, test: None, run: None }],
-        ))
-    };
-    lacking.iter().zip(made).filter_map(entry).collect()
+struct Gatherer<'g, 's> {
+    project: &'g Project,
+    supplier: &'g Supplier<'s>,
+    evidence: &'g mut Evidence,
+}
+
+impl Gatherer<'_, '_> {
+    /// Returns the ops that no test uses.
+    fn add_uses<'d>(&mut self, definitions: Vec<Definition<'d>>) -> Vec<Definition<'d>> {
+        let names: Vec<&str> = definitions.iter().map(|it| it.name()).collect();
+        let mut untested = Vec::new();
+        for (definition, uses) in definitions.into_iter().zip(self.supplier.tested(&names)) {
+            if !uses.is_empty() {
+                let examples = uses.into_iter().map(|it| self.example(it)).collect();
+                self.evidence.examples.insert(definition.origin().clone(), examples);
+            } else if matches!(definition, Definition::Op(_)) {
+                untested.push(definition);
+            }
+        }
+        untested
+    }
+
+    fn add_passes(&mut self, definitions: &[Definition]) {
+        let passes: Vec<_> = definitions
+            .iter()
+            .filter_map(|it| if let Definition::Pass(pass) = it { Some(pass) } else { None })
+            .collect();
+        let names: Vec<&str> = passes.iter().map(|pass| &*pass.argument).collect();
+        for (pass, (example, rewrites)) in passes.iter().zip(self.supplier.passes(&names)) {
+            if let Some(example) = example.filter(|_| !shows_example(&pass.description)) {
+                let examples = vec![self.example(example)];
+                self.evidence.examples.insert(pass.origin.clone(), examples);
+            }
+            for found in rewrites {
+                let rewrite = Rewrite { pass: pass.argument.clone(), into: found.into };
+                self.evidence.rewrites.entry(found.op).or_default().push(rewrite);
+            }
+        }
+    }
+
+    /// A fence that names what is gone stays empty. `check` reports it.
+    fn fill_fences(&mut self, request: &Request) {
+        let read = |definition: &Definition<'_>| {
+            let pass = if let Definition::Pass(it) = definition {
+                Some(it.argument.clone())
+            } else {
+                None
+            };
+            (Prose::description(definition.description()), pass)
+        };
+        let naming =
+            request.definitions.iter().filter(|it| supplied::may_name_test(it.description()));
+        let pages = request.pages.iter().map(|page| (page.clone(), None));
+        let (mut starts, mut named) = (Vec::new(), Vec::new());
+        for (prose, pass) in naming.map(read).chain(pages) {
+            for fence in prose.fences() {
+                let included =
+                    supplied::included(self.project.file_system(), self.project.folder(), fence);
+                if let (Some(start), Some(Ok(included))) =
+                    (supplied::fence_start(&prose, fence), included)
+                {
+                    starts.push((start.file, start.start));
+                    named.push((included, pass.clone()));
+                }
+            }
+        }
+        for (start, example) in starts.into_iter().zip(self.supplier.included(&named)) {
+            let example = self.example(example);
+            self.evidence.filled.insert(start, example);
+        }
+    }
+
+    fn example(&self, supplied: Supplied) -> Example {
+        let judge = if supplied.judge == Embedded::NAME { "opbook".into() } else { supplied.judge };
+        Example {
+            code: supplied.code,
+            judged: Judged { verdict: supplied.verdict, judge },
+            test: supplied.test.and_then(|place| self.span(&place)),
+            run: supplied.pipeline.map(|pipeline| PassRun { pipeline, output: supplied.output }),
+        }
+    }
+
+    fn span(&self, place: &Place) -> Option<Span> {
+        let sources = self.project.sources();
+        let file = sources.load(&self.project.folder().join(&place.path)).ok()?;
+        Some(Span::new(file, sources.file(file).line_range(place.line)))
+    }
 }
 
 pub(super) fn has_example(op: &Op) -> bool {
-    has_fence(op) && Prose::description(&op.description).fences().iter().any(Fence::looks_like_mlir)
+    shows_example(&op.description)
 }
 
-fn has_fence(op: &Op) -> bool {
-    ["```", "~~~"].iter().any(|mark| op.description.contains(mark))
+fn shows_example(description: &Text) -> bool {
+    let may_have = ["```", "~~~"].iter().any(|mark| description.contains(mark));
+    (may_have || supplied::may_name_test(description))
+        && Prose::description(description).fences().iter().any(Fence::looks_like_mlir)
 }
