@@ -2,6 +2,8 @@
 
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+include "mlir/Pass/PassBase.td"
 
 def Farm : Dialect {
   let name = "farm";
@@ -40,8 +42,16 @@ def ReapOp : Op<Farm, "reap"> {
   let assemblyFormat = "$crop attr-dict";
 }
 
-def SowLateOp : Op<Farm, "sow_late"> {
+def SowLateOp : Op<Farm, "sow_late", [Pure]> {
   let summary = "Cannot reap in time";
+}
+
+def Crop : OpInterface<"CropInterface"> {
+  let methods = [InterfaceMethod<"Whether it is time.", "bool", "isRipe">];
+}
+
+def Plough : Pass<"plough"> {
+  let options = [Option<"maxDepth", "max-depth", "int", "1", "How far down">];
 }
 
 def HostileOp : Op<Farm, "weed</script><img src=x onerror=ran=1>"> {

@@ -29,6 +29,53 @@ test("search ranks names, then near misses, summaries and descriptions", async (
   await assertAccessible(page);
 });
 
+test("search takes pasted IR, C++ and record names, traits, methods and options", async (t) => {
+  const page = await open(t, HOME);
+  for (const [query, expected] of [
+    ["!farm.field<1>", "!farm.field"],
+    ["%0 = farm.sow %a, %b : i32", "farm.sow"],
+    ['"farm.reap"(%0)', "farm.reap"],
+    ["::mlir::farm::SowLateOp", "farm.sow_late"],
+    ["ReapOp", "farm.reap"],
+    ["Pure", "Pure"],
+    ["isRipe()", "isRipe"],
+    ["--max-depth=2", "max-depth"],
+  ]) {
+    assert.equal((await search(page, query))[0], expected, query);
+  }
+  await page.keyboard.press("Enter");
+  assert.match(await page.locator(":target").innerText(), /^max-depth/);
+});
+
+test("search recovers from a failed load, and Escape leaves its results", async (t) => {
+  const page = await open(t, HOME);
+  await page.route("**/search-index.js", (route) => route.abort());
+  await page.keyboard.press("/");
+  await page.keyboard.type("so");
+  await page.locator(".found").getByText("did not load").waitFor();
+  await page.unroute("**/search-index.js");
+  await page.keyboard.type("w");
+  await page.getByRole("option").first().waitFor();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Escape");
+  assert.ok(await page.locator(".found").isHidden());
+});
+
+test("a phone has a wide search field, and all of the health tables in sight", async (t) => {
+  const page = await open(t, HEALTH, PHONE);
+  assert.ok(((await page.getByRole("combobox").boundingBox())?.width ?? 0) > 300);
+  const hidden = await page.locator(".wide").evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
+  assert.deepEqual(hidden, [0, 0]);
+});
+
+test("ODS's sentence is a click away from a constraint", async (t) => {
+  const page = await open(t, "sub/path/farm/op.reap.html");
+  const sentence = page.getByText("32-bit signless integer");
+  assert.ok(await sentence.isHidden());
+  await page.getByText("in words").click();
+  assert.ok(await sentence.isVisible());
+});
+
 test("the keyboard alone leads to a result", async (t) => {
   const page = await open(t, SOW);
   await search(page, "sow");
@@ -145,6 +192,11 @@ test("serve reloads the page after an edit, and shows an error in it", async (t)
   writeFileSync(file, `${farm}def Bad : Unheard<"<b>">;\n`);
   await page.getByRole("alert").getByText('Unheard<"<b>">').waitFor();
   assert.equal(await page.locator(".summary").innerText(), "Drills seed");
+  await page.waitForFunction(() => {
+    scrollTo(0, document.body.scrollHeight);
+    const [main, panel] = ["main", ".build-errors"].map((it) => document.querySelector(it)?.getBoundingClientRect());
+    return main && panel && main.bottom <= panel.top + 1;
+  });
   writeFileSync(file, farm);
   await page.locator(".summary", { hasText: "Scatters seed" }).waitFor();
   assert.equal(await page.getByText("The build failed").count(), 0);

@@ -25,5 +25,4 @@ pub use evidence::{
     Change, ChangeKind, Changes, Evidence, Example, Judged, PassRun, Rewrite, Verdicts,
 };
 pub use inputs::{Host, Inputs};
-use opbook_syntax::highlight;
 pub use output::{File, Kept, write_pages, write_site};

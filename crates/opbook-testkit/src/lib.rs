@@ -44,6 +44,13 @@ pub fn main_opt() -> Option<PathBuf> {
     required(tool.exists().then_some(tool), "a tool of LLVM's main; run `scripts/get-opt main`")
 }
 
+/// The virtual environment with MkDocs and Sphinx, as `scripts/get-site-generators` installs it.
+pub fn site_generators() -> Option<PathBuf> {
+    let venv = cache("SITE_GENERATORS_VENV", "site-generators-venv");
+    let found = venv.join("bin/sphinx-build").exists().then_some(venv);
+    required(found, "MkDocs and Sphinx; run `scripts/get-site-generators`")
+}
+
 /// A program on `PATH`, such as `cmake`.
 pub fn program(name: &str) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();

@@ -303,6 +303,14 @@ impl<'m> Book<'m> {
         named.find(|it| outside_mlir(&it.cpp_namespace).starts_with(namespace)).copied()
     }
 
+    /// The only enum of this name, without its namespace.
+    pub(crate) fn enum_named(&self, name: &str) -> Option<&'m Enum> {
+        match self.enums_by_name.get(name)?[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
     /// The dialect whose name `word` starts with, as `HWTypes` does.
     pub(crate) fn dialect_in(&self, word: &str) -> Option<&'m str> {
         self.groups.dialect_in(word)

@@ -66,7 +66,9 @@ impl<'e> Expander<'e> {
             |it: &Event<'_>| matches!(it, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
         let code: Vec<_> = prose.events().filter(|(it, _)| is_code(it)).map(|it| it.1).collect();
         let (mut out, mut done, mut at) = (Text::at(text.home()), 0, 0);
-        while let Some(offset) = text[at..].find(['<', '{', '[', '!', '?', ':', '-', '`', '~']) {
+        while let Some(offset) =
+            text[at..].find(['<', '{', '[', '!', '?', ':', '-', '`', '~', '\\'])
+        {
             let start = at + offset;
             let around =
                 code.get(code.partition_point(|it| it.end <= start)).filter(|it| it.start <= start);
@@ -96,6 +98,9 @@ impl<'e> Expander<'e> {
             return self.element(text, start);
         } else if rest.starts_with("{{<") || rest.starts_with("{{%") {
             return escaped_shortcode(text, start).or_else(|| self.shortcode(text, start));
+        }
+        if rest.starts_with("[!") || rest.starts_with("\\[!") {
+            return alert_marker(text, start);
         }
         let openers = ["[include \"", "--8<-- \"", "{% include", "!!! ", "??? ", "???+ ", ":::"];
         let opener = openers.into_iter().find(|opener| rest.starts_with(opener))?;
@@ -349,6 +354,23 @@ impl<'e> Expander<'e> {
     fn warn(&mut self, text: &Text, at: Range<usize>, message: &str) {
         self.warnings.push(Diagnostic::warning(NOT_SHOWN, text.locate(at), message));
     }
+}
+
+/// Formatters escape the `[!NOTE]` of an alert, and join its text to it. It gets its line back.
+fn alert_marker(text: &str, start: usize) -> Replaced {
+    if line_before(text, start).trim() != ">" {
+        return None;
+    }
+    let mut lines = text[start..].lines();
+    let (marker, after) = lines.next()?.split_once(']')?;
+    let kind = marker.trim_matches(['\\', '[', '!']);
+    if kind.is_empty() || !kind.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return None;
+    }
+    // Words that an empty line follows are its title.
+    let is_text = !after.trim().is_empty() && lines.next().is_none_or(|next| next.trim() != ">");
+    let end = start + marker.len() + 1;
+    Some((end, format!("[!{kind}]{}", if is_text { "\n " } else { "" }).into()))
 }
 
 /// Where the shortcode at `start` ends, and what stands inside its marks.

@@ -147,7 +147,10 @@ fn unescaped(tex: &str) -> String {
         backslashes = if c == '\\' { backslashes + 1 } else { 0 };
     }
     let is_escaped = match runs.is_empty() {
-        true => tex.contains("\\_"),
+        true => tex
+            .split('\\')
+            .skip(1)
+            .any(|it| it.starts_with(['_', '+', '-', '<', '>', '.', '[', ']'])),
         false => runs.iter().all(|length| length % 2 == 0),
     };
     if !is_escaped {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
+pub use opbook_prose::Flavor;
 use percent_encoding::utf8_percent_encode;
 
 use super::text::{ENDS_ADDRESS, escape};
@@ -14,26 +15,6 @@ use crate::{File, page, paths};
 /// Stands for the `{{<` of our own shortcodes while those in the authors' text are defused. Unicode
 /// keeps it for such uses.
 const SHORTCODE: &str = "\u{FDD0}";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Flavor {
-    Github,
-    Hugo,
-    Mkdocs,
-    Sphinx,
-}
-
-impl Flavor {
-    pub fn named(name: &str) -> Option<Flavor> {
-        let all = [
-            ("github", Flavor::Github),
-            ("hugo", Flavor::Hugo),
-            ("mkdocs", Flavor::Mkdocs),
-            ("sphinx", Flavor::Sphinx),
-        ];
-        Some(all.into_iter().find(|it| it.0 == name)?.1)
-    }
-}
 
 /// The site that pages are to be part of.
 #[derive(Clone, Copy)]

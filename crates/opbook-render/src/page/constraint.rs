@@ -22,15 +22,31 @@ pub(crate) struct Allowed {
 
 impl Allowed {
     pub(super) fn by(book: &Book<'_>, constraint: &Constraint) -> Allowed {
-        let predicate = constraint.predicate.as_ref();
-        let spelling =
-            predicate.filter(|_| constraint.kind == ConstraintKind::Type).and_then(|it| {
-                let address = std::sync::Arc::as_ptr(it).addr();
-                book.spellings.get(&address, || types::spelling(book, it)).clone()
-            });
+        let predicate = match constraint.kind {
+            ConstraintKind::Type => constraint.predicate.as_deref(),
+            _ if constraint.cpp_type.ends_with("TypeAttr") => {
+                constraint.predicate.as_deref().and_then(types::of_type_attribute)
+            }
+            _ => None,
+        };
+        let spelling = predicate.and_then(|it| {
+            let address = std::ptr::from_ref(it).addr();
+            book.spellings.get(&address, || types::spelling(book, it)).clone()
+        });
         let sentence = sentence(book, constraint);
         match spelling {
-            Some(it) => Allowed { text: it.phrase, sentence, has_more: !it.is_exact },
+            Some(it) => {
+                let lead =
+                    (constraint.kind != ConstraintKind::Type).then(|| Inline::text("a type: "));
+                Allowed {
+                    text: lead.into_iter().chain(it.phrase).collect(),
+                    sentence,
+                    has_more: !it.is_exact,
+                }
+            }
+            None if let Some(text) = builtin_attribute(book, constraint) => {
+                Allowed { text, sentence, has_more: false }
+            }
             None => sentence.into(),
         }
     }
@@ -55,6 +71,33 @@ impl From<Phrase> for Allowed {
     fn from(text: Phrase) -> Allowed {
         Allowed { text, ..Allowed::default() }
     }
+}
+
+/// A number or a dense array, with what the summary says beyond that: `array<i64: …>` with exactly
+/// 4 elements.
+fn builtin_attribute(book: &Book<'_>, constraint: &Constraint) -> Option<Phrase> {
+    let base = constraint.innermost();
+    let rest = constraint.summary.strip_prefix(&base.summary)?;
+    let words: Vec<&str> = base.summary.split(' ').collect();
+    let number = |prefix: &str, width: &str, noun: &str| {
+        let name = format!("{prefix}{}", width.strip_suffix("-bit")?);
+        Some(vec![Inline::Code(name), Inline::text(noun)])
+    };
+    let mut text = match words[..] {
+        [element, "dense", "array", "attribute"] => {
+            vec![Inline::Code(format!("array<{element}: …>"))]
+        }
+        [width, "signless", "integer", "attribute"] => number("i", width, " integer")?,
+        [width, "signed", "integer", "attribute"] => number("si", width, " integer")?,
+        [width, "unsigned", "integer", "attribute"] => number("ui", width, " integer")?,
+        [width, "float", "attribute"] => number("f", width, " float")?,
+        _ => return None,
+    };
+    if !rest.trim().is_empty() {
+        text.push(Inline::text(" "));
+        text.extend(phrase(book, rest));
+    }
+    Some(text)
 }
 
 /// Its summary, then the definitions that it names.

@@ -3,6 +3,7 @@
 use opbook_ods::Enum;
 
 use super::{Inline, Phrase, brief_cpp};
+use crate::book::Book;
 
 /// What the default is a value of.
 #[derive(Clone, Copy)]
@@ -15,7 +16,10 @@ pub(super) struct Holder<'h> {
 }
 
 /// Empty if the default is to have no value.
-pub(super) fn default_value(cpp: &str, holder: Holder<'_>) -> Phrase {
+pub(super) fn default_value(book: &Book<'_>, cpp: &str, holder: Holder<'_>) -> Phrase {
+    // `Form::Coefficient` tells its enum where the parameter's type does not.
+    let named = || book.enum_named(cpp.rsplit("::").nth(1)?.rsplit([' ', '(']).next()?);
+    let holder = Holder { enumeration: holder.enumeration.or_else(named), ..holder };
     let cpp = brief_cpp(cpp);
     match value(&cpp, holder, 0) {
         Some(value) if value.is_empty() => Phrase::new(),
@@ -99,7 +103,10 @@ fn list(elements: &[&str], holder: Holder<'_>, depth: usize) -> Option<String> {
 
 /// The value of `{}` or `Class()`.
 fn empty(callee: &str, holder: Holder<'_>) -> Option<String> {
-    let is_class = |name: &str| name.starts_with(char::is_uppercase) || name == "string";
+    let is_class = |name: &str| {
+        let plain = ["bool", "double", "float", "int", "optional", "string", "unsigned"];
+        name.starts_with(char::is_uppercase) || name.ends_with("_t") || plain.contains(&name)
+    };
     let name = callee.split('<').next()?.rsplit("::").next()?;
     if !callee.is_empty() && (!is_class(name) || callee.contains('.')) {
         return None;

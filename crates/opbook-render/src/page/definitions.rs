@@ -1,5 +1,6 @@
 //! The pages of types, attributes, enums, interfaces and passes.
 
+use opbook_ods::format::{self, ElementKind};
 use opbook_ods::{
     Definition, Enum, Interface, InterfaceKind, Parameter, Pass, PassOption, TypeOrAttr,
 };
@@ -20,6 +21,14 @@ fn code(text: impl Into<String>) -> Phrase {
 
 pub(super) fn type_or_attribute(page: &mut Page, book: &Book<'_>, it: &TypeOrAttr) {
     page.syntax = Syntax::of_type_or_attribute(it);
+    // A default does not let a parameter be left out where the format has it outside any group.
+    let format =
+        it.assembly_format.as_ref().and_then(|it| format::parse(it).ok()).unwrap_or_default();
+    let is_required = |name: &str| {
+        let has_own_parser = it.parameters.iter().any(|it| it.name == name && it.parser.is_some());
+        !has_own_parser
+            && format.iter().any(|it| matches!(&it.kind, ElementKind::Variable(own) if own == name))
+    };
     let entry = |parameter: &Parameter| {
         let wrapped = it.enumeration.as_ref().filter(|_| it.parameters.len() == 1);
         let enumeration = parameter.enumeration.as_ref().or(wrapped);
@@ -44,10 +53,12 @@ pub(super) fn type_or_attribute(page: &mut Page, book: &Book<'_>, it: &TypeOrAtt
         let holder = Holder { cpp_type: &parameter.cpp_type, enumeration, is_list: false };
         Entry {
             name: parameter.name.clone(),
-            badges: Vec::from_iter(default.map(|_| "optional")),
+            badges: Vec::from_iter(
+                (default.is_some() && !is_required(&parameter.name)).then_some("optional"),
+            ),
             constraint,
             cases: enumeration.map(|it| cases(it, false)).unwrap_or_default(),
-            default: default.map(|cpp| default_value(cpp, holder)).unwrap_or_default(),
+            default: default.map(|cpp| default_value(book, cpp, holder)).unwrap_or_default(),
             description: prose(&parameter.summary).filter(|_| !is_made_up),
         }
     };
@@ -110,7 +121,7 @@ pub(super) fn pass(page: &mut Page, book: &Book<'_>, it: &Pass) {
         badges: Vec::from_iter(option.is_list.then_some("list")),
         constraint: code(brief_cpp(&option.cpp_type)).into(),
         cases: option_values(option),
-        default: option_default(option),
+        default: option_default(book, option),
         description: prose(&option.description),
     };
     page.add("Options", Body::Entries(it.options.iter().map(option).collect()));
@@ -130,14 +141,14 @@ pub(crate) fn runs_on(book: &Book<'_>, pass: &Pass) -> Inline {
     })
 }
 
-fn option_default(option: &PassOption) -> Phrase {
+fn option_default(book: &Book<'_>, option: &PassOption) -> Phrase {
     let last = |cpp: &str| cpp.trim().rsplit("::").next().unwrap_or_default().to_owned();
     let mut values = enum_values(&option.extra_flags);
     match values.find(|(value, _)| last(value) == last(&option.default_value)) {
         Some((_, name)) => code(name),
         None => {
             let holder = Holder { cpp_type: "", enumeration: None, is_list: false };
-            default_value(&option.default_value, holder)
+            default_value(book, &option.default_value, holder)
         }
     }
 }

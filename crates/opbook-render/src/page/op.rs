@@ -64,7 +64,7 @@ pub(super) fn entries(book: &Book<'_>, slots: &[Slot]) -> Vec<Entry> {
             // That a flag is off unless it is written goes without saying.
             default: default
                 .filter(|_| !["UnitAttr", "UnitProp"].iter().any(|it| slot.constraint.is(it)))
-                .map(|it| default_value(it, holder))
+                .map(|it| default_value(book, it, holder))
                 .unwrap_or_default(),
             description: prose(&slot.description),
         }

@@ -92,7 +92,35 @@ pub(super) fn spelling(book: &Book<'_>, predicate: &Predicate) -> Option<Spellin
             writer.is_exact = false;
         }
     }
+    // With one axis, the count stands in the type.
+    let mut counted = forms.iter().filter(|it| !it.counts.is_empty() && it.ranks != 1 << 1);
+    if let Some(first) = counted.next()
+        && let Base::Container(name) = first.base
+    {
+        let counts: Vec<_> = first.counts.iter().map(u64::to_string).collect();
+        if forms.iter().filter(|it| it.base == first.base).all(|it| it.counts == first.counts) {
+            phrase.push(Inline::text(format!("; a {name} has {} elements", counts.join(" | "))));
+            writer.is_exact &= counted.all(|it| it.base == first.base);
+        } else {
+            writer.is_exact = false;
+        }
+    }
     Some(Spelling { phrase, is_exact: writer.is_exact })
+}
+
+/// What the predicate of a `TypeAttrOf` demands of the type in it.
+pub(super) fn of_type_attribute(predicate: &Predicate) -> Option<&Predicate> {
+    let Predicate::And(children) = predicate else { return None };
+    let (last, others) = children.split_last()?;
+    let is_class_test = |it: &Predicate| matches!(it, Predicate::Cpp(cpp) if cpp.contains("isa<"));
+    match &**last {
+        Predicate::Subst { replacement, child, .. }
+            if replacement.ends_with("getValue()") && others.iter().all(|it| is_class_test(it)) =>
+        {
+            Some(child)
+        }
+        _ => None,
+    }
 }
 
 struct Reader<'r> {
@@ -417,8 +445,7 @@ impl Writer {
             shapes.push("*x".into());
         }
         let is_plain = matches!(form.sizes, Sizes::Any | Sizes::NotZero);
-        self.is_exact &=
-            form.ranks == 1 << 1 || form.counts.is_empty() && form.sizes != Sizes::Scalable;
+        self.is_exact &= form.ranks == 1 << 1 || form.sizes != Sizes::Scalable;
         self.is_exact &= is_plain || open.is_none();
         Some(shapes.iter().map(|shape| Inline::Code(format!("{name}<{shape}{element}>"))).collect())
     }

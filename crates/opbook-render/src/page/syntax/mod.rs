@@ -77,6 +77,7 @@ impl Syntax {
         };
         writer.word(Class::Op, &op.name);
         writer.sequence(&elements);
+        writer.dictionary(op, &elements);
         writer.finish(None)
     }
 

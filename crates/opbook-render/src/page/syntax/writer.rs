@@ -1,10 +1,10 @@
 //! Writes the elements of a format, with blanks where MLIR's printer puts them.
 
 use opbook_ods::format::{self, Element, ElementKind};
-use opbook_ods::{Argument, Enum, Op, Parameter, Slot, TypeOrAttr};
+use opbook_ods::{Argument, Arity, Enum, Op, Parameter, Slot, TypeOrAttr};
 
 use super::{Line, Syntax};
-use crate::highlight::Class;
+use opbook_syntax::highlight::Class;
 
 /// An enum's keywords stand in place up to this length, and on a line of their own beyond it.
 const LONGEST_IN_PLACE: usize = 32;
@@ -21,7 +21,7 @@ pub(super) enum Owner<'m> {
 pub(super) struct Writer<'m> {
     owner: Owner<'m>,
     pub(super) line: Line,
-    rules: Vec<Line>,
+    pub(super) rules: Vec<Line>,
     /// Whether the next word follows without a blank.
     pub(super) is_glued: bool,
     /// Whether the last word was a keyword or a name, to which a bracket clings.
@@ -30,6 +30,8 @@ pub(super) struct Writer<'m> {
     pub(super) depth: usize,
     /// Whether C++ writes what is at hand, in a way that we do not know.
     is_custom: bool,
+    /// Whether an attribute is written with its dialect and name.
+    is_qualified: bool,
     /// The places in `line` around each outermost clause.
     pub(super) breaks: Vec<usize>,
 }
@@ -44,6 +46,7 @@ impl<'m> Writer<'m> {
             takes_bracket: false,
             depth: 0,
             is_custom: false,
+            is_qualified: false,
             breaks: Vec::new(),
         }
     }
@@ -61,7 +64,11 @@ impl<'m> Writer<'m> {
     }
 
     pub(super) fn word(&mut self, class: Class, text: &str) {
-        if !self.is_glued {
+        // The printer may leave out a blank that the reader needs: C++ often writes its own.
+        let is_word = |c: char| c.is_alphanumeric() || "_…?".contains(c);
+        let would_fuse = text.starts_with(is_word)
+            && self.line.last().is_some_and(|(_, last)| last.ends_with(is_word));
+        if !self.is_glued || would_fuse {
             self.line.push((Class::Plain, " ".into()));
         }
         self.line.push((class, text.into()));
@@ -156,7 +163,12 @@ impl<'m> Writer<'m> {
             }
             (ElementKind::Regions, _) => self.word(Class::Meta, "regions"),
             (ElementKind::Successors, _) => self.word(Class::Meta, "successors"),
-            (ElementKind::Qualified(inner) | ElementKind::Ref(inner), _) => self.element(inner),
+            (ElementKind::Qualified(inner), _) => {
+                let was_qualified = std::mem::replace(&mut self.is_qualified, true);
+                self.element(inner);
+                self.is_qualified = was_qualified;
+            }
+            (ElementKind::Ref(inner), _) => self.element(inner),
             (ElementKind::Type(inner), _) => self.type_of(inner),
             (ElementKind::FunctionalType { inputs, results }, _) => {
                 self.takes_bracket = false;
@@ -168,17 +180,19 @@ impl<'m> Writer<'m> {
             }
             (ElementKind::Custom { name, arguments }, _) => self.custom(name, arguments),
             (ElementKind::Struct(members), Owner::TypeOrAttr(it)) => self.members(it, members),
-            (ElementKind::Enum(inner), _) => {
-                // As within `custom<…>`, the cases stand without their attribute's brackets.
-                let was_custom = std::mem::replace(&mut self.is_custom, true);
-                self.element(inner);
-                self.is_custom = was_custom;
+            (ElementKind::Enum(inner), Owner::Op(op))
+                if let ElementKind::Variable(name) = &inner.kind
+                    && let Some(argument) = op.find_argument(name)
+                    && let Some(enumeration) = &op.argument(argument).constraint.enumeration =>
+            {
+                self.keywords(name, enumeration);
             }
-            (ElementKind::OiList { separator, clauses }, _) => {
-                for (index, clause) in clauses.iter().enumerate() {
-                    if let Some(separator) = separator.as_ref().filter(|_| index > 0) {
-                        self.literal(separator);
-                    }
+            (ElementKind::Enum(inner), _) => self.element(inner),
+            (ElementKind::OiList { separator: Some(separator), clauses }, _) => {
+                self.separated(clauses, separator);
+            }
+            (ElementKind::OiList { separator: None, clauses }, _) => {
+                for clause in clauses {
                     self.group("(", |writer| writer.clause(clause), ")?");
                 }
             }
@@ -196,28 +210,29 @@ impl<'m> Writer<'m> {
         }
     }
 
+    /// The clauses of an `oilist` that has a separator between those that are written.
+    fn separated(&mut self, clauses: &[Vec<Element>], separator: &str) {
+        let choices = |writer: &mut Self| {
+            for (index, clause) in clauses.iter().enumerate() {
+                if index > 0 {
+                    writer.word(Class::Meta, "|");
+                }
+                writer.clause(clause);
+            }
+        };
+        self.group("(", choices, ")");
+        self.line.push((Class::Meta, "…".into()));
+        let remark = format!("(each clause at most once, in any order, joined by `{separator}`)");
+        self.rules.push(vec![(Class::Meta, remark)]);
+    }
+
     fn custom(&mut self, name: &str, arguments: &[Element]) {
         // C++ strings and references to what stands elsewhere are not written here.
         let mut written: Vec<_> = arguments.iter().collect();
         written.retain(|it| !matches!(it.kind, ElementKind::Cpp(_) | ElementKind::Ref(_)));
-        let is_attribute = |variable: &str| match self.owner {
-            Owner::Op(op) => {
-                op.attributes.iter().chain(&op.properties).any(|it| it.name == variable)
-            }
-            Owner::TypeOrAttr(_) => false,
-        };
         let was_custom = std::mem::replace(&mut self.is_custom, true);
-        match written[..] {
-            // Its `$name` is a placeholder either way.
-            [only] if matches!(&only.kind, ElementKind::Variable(it) if is_attribute(it)) => {
-                self.element(only);
-            }
-            _ => {
-                let inner =
-                    |writer: &mut Self| writer.list(written, |writer, _, it| writer.element(it));
-                self.group(&format!("custom<{name}>("), inner, ")");
-            }
-        }
+        let inner = |writer: &mut Self| writer.list(written, |writer, _, it| writer.element(it));
+        self.group(&format!("custom<{name}>("), inner, ")");
         self.is_custom = was_custom;
     }
 
@@ -239,26 +254,39 @@ impl<'m> Writer<'m> {
             format!("%{}", slot.name)
         };
         self.word(Class::Value, &name);
+        self.arity(slot);
+    }
+
+    /// Marks what was just written as variadic, or as optional unless a group around it does.
+    pub(super) fn arity(&mut self, slot: &Slot) {
         if slot.arity.is_variadic() {
             self.line.push((Class::Meta, "…".into()));
+        } else if slot.arity == Arity::Optional && self.depth == 0 {
+            self.line.push((Class::Meta, "?".into()));
         }
     }
 
     fn variable(&mut self, op: &'m Op, name: &str) {
-        let has = |slots: &[Slot]| slots.iter().any(|slot| slot.name == name);
+        let named = |slots: &'m [Slot]| slots.iter().find(|slot| slot.name == name);
         match op.find_argument(name) {
             Some(Argument::Operand(index)) => self.values(&op.operands[index], "operand", index),
             Some(argument) => self.attribute(op.argument(argument)),
-            None if has(&op.regions) => self.region(name),
-            None if has(&op.successors) => self.word(Class::Value, &format!("^{name}")),
+            None if let Some(slot) = named(&op.regions) => self.region(slot),
+            None if let Some(slot) = named(&op.successors) => self.successor(slot),
             None => self.word(Class::Value, &format!("%{name}")),
         }
     }
 
-    pub(super) fn region(&mut self, name: &str) {
+    pub(super) fn region(&mut self, slot: &Slot) {
         self.literal("{");
-        self.word(Class::Meta, if name.is_empty() { "region" } else { name });
+        self.word(Class::Meta, if slot.name.is_empty() { "region" } else { &slot.name });
         self.literal("}");
+        self.arity(slot);
+    }
+
+    pub(super) fn successor(&mut self, slot: &Slot) {
+        self.word(Class::Value, &format!("^{}", slot.name));
+        self.arity(slot);
     }
 
     fn attribute(&mut self, slot: &'m Slot) {
@@ -277,12 +305,23 @@ impl<'m> Writer<'m> {
                 self.literal(">");
             }
             // In an op, an attribute is written without its name.
-            (Some(enumeration), Some((_, elements))) => {
+            (Some(enumeration), Some((wrapper, elements))) => {
+                let is_wrapped = self.is_qualified && !super::opens_with_angle(&elements);
+                if is_wrapped {
+                    self.word(Class::Type, &format!("#{}", wrapper.dialect.name));
+                    self.literal("<");
+                    self.word(Class::Type, wrapper.mnemonic.as_deref().unwrap_or_default());
+                } else if self.is_qualified {
+                    self.word(Class::Type, &wrapper.name);
+                }
                 for element in &elements {
                     match element.kind {
                         ElementKind::Variable(_) => self.keywords(&slot.name, enumeration),
                         _ => self.element(element),
                     }
+                }
+                if is_wrapped {
+                    self.literal(">");
                 }
             }
             (Some(enumeration), None) if wrapper.is_none() => {
@@ -296,6 +335,9 @@ impl<'m> Writer<'m> {
                     Class::Value,
                     &format!("{}{}", if is_symbol { '@' } else { '$' }, slot.name),
                 );
+                if slot.constraint.is_optional {
+                    self.arity(slot);
+                }
             }
         }
     }
@@ -334,11 +376,15 @@ impl<'m> Writer<'m> {
 
     fn keywords(&mut self, name: &str, enumeration: &Enum) {
         let mut choices = Line::new();
-        for (index, case) in enumeration.cases.iter().take(MOST_KEYWORDS + 1).enumerate() {
+        let cases = enumeration.cases.iter().filter(|case| !case.keyword.is_empty());
+        for (index, case) in cases.take(MOST_KEYWORDS + 1).enumerate() {
             choices.extend((index > 0).then(|| (Class::Meta, " | ".into())));
             choices.push(match index {
                 MOST_KEYWORDS => (Class::Meta, "…".into()),
-                _ => (Class::Keyword, case.keyword.clone()),
+                _ if self.is_custom || is_keyword(&case.keyword) => {
+                    (Class::Keyword, case.keyword.clone())
+                }
+                _ => (Class::String, format!("{:?}", case.keyword)),
             });
         }
         let length: usize = choices.iter().map(|(_, text)| text.len()).sum();
@@ -347,16 +393,30 @@ impl<'m> Writer<'m> {
         }
         let name = format!("${name}");
         self.word(Class::Value, &name);
-        let mut rule = vec![(Class::Value, name), (Class::Meta, " ::= ".into())];
+        let mut rule = vec![(Class::Value, name.clone()), (Class::Meta, " ::= ".into())];
         rule.extend(choices);
         if let Some(bits) = &enumeration.bits {
+            let is_bare = |op: &Op| {
+                op.attributes
+                    .iter()
+                    .any(|it| it.name == name[1..] && it.constraint.definition.is_none())
+            };
+            let needs_quotes =
+                !self.is_custom && matches!(self.owner, Owner::Op(op) if is_bare(op));
+            let quotes = if needs_quotes { ", in quotes" } else { "" };
             rule.push((
                 Class::Meta,
-                format!("  (several are joined by `{}`)", bits.separator.trim()),
+                format!("  (several are joined by `{}`{quotes})", bits.separator.trim()),
             ));
         }
         if !self.rules.contains(&rule) {
             self.rules.push(rule);
         }
     }
+}
+
+/// Whether the parser takes `word` without quotes.
+fn is_keyword(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "_$.".contains(c))
 }

@@ -14,7 +14,8 @@ use crate::sandbox::{Run, Sandbox};
 fn build(flavor: &str, inputs: &[&str]) -> Option<BTreeMap<PathBuf, String>> {
     let sandbox = Sandbox::new();
     sandbox.write("kiln.td", include_str!("awkward.td"));
-    let python = |name: &str| Some(Command::new(generators()?.join("bin").join(name)));
+    let python =
+        |name: &str| Some(Command::new(opbook_testkit::site_generators()?.join("bin").join(name)));
     let (mut generator, arguments) = match flavor {
         "hugo" => {
             let layout = "<h1>{{ .Title }}</h1>{{ .Content }}";
@@ -55,12 +56,6 @@ fn build(flavor: &str, inputs: &[&str]) -> Option<BTreeMap<PathBuf, String>> {
     let site = opbook_testkit::files(&out, "html").into_iter().map(read).collect();
     assert_no_dead_link(&site);
     Some(site)
-}
-
-/// The virtual environment that `scripts/get-site-generators` installs.
-fn generators() -> Option<PathBuf> {
-    let venv = Some(std::env::home_dir()?.join(".cache/site-generators-venv"));
-    opbook_testkit::required(venv.filter(|it| it.exists()), "`scripts/get-site-generators`")
 }
 
 fn assert_no_dead_link(site: &BTreeMap<PathBuf, String>) {

@@ -120,6 +120,9 @@ fn alerts_includes_and_shortcodes_are_shown_or_reported() {
     let page = r#"> [!WARNING]
 > Hot.
 
+> \[!NOTE\] Joined by
+> a formatter.
+
 !!! tip "Hint"
     ```mlir
     %a = arith.addi %b, %c : f32
@@ -155,6 +158,7 @@ return 1; // done
         &[
             "class=\"alert is-warning\"><p class=\"alert-title\">Warning</p>",
             "<p class=\"alert-title\">Hint</p>",
+            "Note</p>\n<p>Joined by\na formatter.",
             "verdict broken",
             "From <em>MyST</em>",
             "Spliced <em>in</em>",

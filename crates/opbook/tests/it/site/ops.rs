@@ -77,7 +77,9 @@ fn constraints_and_defaults_read_as_mlir() {
         DefaultValuedAttr<DenseI64ArrayAttr, "{ static_cast<int64_t>(1), 2 }">:$strides,
         DefaultValuedAttr<CropAttr, "{}">:$crop,
         DefaultValuedAttr<I64Attr, "pick()">:$depth,
-        Crops:$rotation);
+        Crops:$rotation,
+        TypeAttrOf<AnyTypeOf<[I32, F16]>>:$sum,
+        ConfinedAttr<DenseI64ArrayAttr, [DenseArrayCount<2>]>:$pad);
     }"#;
     let Some(sandbox) = site(op) else { return };
     assert_says(
@@ -89,11 +91,68 @@ fn constraints_and_defaults_read_as_mlir() {
             "vector<Nxf32> in words",
             "memref<…xindex>, with further conditions",
             "esoil",
+            "a type: i32 | f16",
+            "array<i64: …> with exactly 2 elements",
             "default array<i64: 1, 2>",
             "default rye",
             "default computed in C++, by pick()",
             "A list, each one of rye, oat",
         ],
+    );
+}
+
+#[test]
+fn what_cpp_decides_is_said() {
+    let ops = r#"
+    def SowOp : Op<Farm, "sow", [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+      let arguments = (ins I32:$seed, I64Attr:$hint);
+      let assemblyFormat = "$seed `` custom<Rows>(ref($seed)) `hint` `(` custom<Hint>($hint) `)` attr-dict";
+    }
+    def TillOp : Op<Farm, "till", [RecursiveMemoryEffects, AttrSizedOperandSegments,
+                                   DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+      let arguments = (ins I32:$field, Optional<I32>:$depth, Variadic<I32>:$tools);
+    }
+    def CountOp : Op<Farm, "count", [Pure]> {
+      let arguments = (ins CropAttr:$crop, I64Attr:$rows, UnitAttr:$twice);
+      let assemblyFormat = "qualified($crop) attr-dict";
+    }"#;
+    let Some(sandbox) = site(ops) else { return };
+    assert_says(
+        &sandbox,
+        "farm/op.sow",
+        &["%seed custom<Rows>() hint(custom<Hint>($hint))", "Effectsdeclared in C++"],
+    );
+    assert_says(
+        &sandbox,
+        "farm/op.till",
+        &[
+            "operandSegmentSizes = array<i32: 1, count(%depth), count(%tools)>",
+            "those of the ops in its regions; more that C++ declares",
+        ],
+    );
+    assert_says(
+        &sandbox,
+        "farm/op.count",
+        &[
+            "farm.count #farm<crop (rye | oat)>",
+            "attr-dict ::= {rows = …, (twice)?}",
+            "Effectsnone",
+        ],
+    );
+    assert_says(&sandbox, "traits/trait.Pure", &["farm.count"]);
+}
+
+#[test]
+fn the_directives_of_llvms_main_are_shown() {
+    let op = r#"def SowOp : Op<Farm, "sow"> {
+      let arguments = (ins CropAttr:$crop, OptionalAttr<I64Attr>:$rows, OptionalAttr<I64Attr>:$depth);
+      let assemblyFormat = "enum($crop) oilist<`,`>(`rows` `=` $rows | `depth` `=` $depth) attr-dict";
+    }"#;
+    let Some(sandbox) = site(op) else { return };
+    assert_says(
+        &sandbox,
+        "farm/op.sow",
+        &["farm.sow (rye | oat) (rows = $rows | depth = $depth)… attr-dict", "joined by `,`"],
     );
 }
 
