@@ -26,8 +26,8 @@ pub trait Sources: Send + Sync {
 /// A project's C++, as the [`opbook_ir::Interpreter`] of one [`Context`].
 pub struct Program {
     sources: Box<dyn Sources>,
-    /// By dialect: the definitions in its model, by the names of their classes.
-    generated: Cache<String, FxHashMap<Name, Vec<Generated>>>,
+    /// By the address of a model: its definitions, by the names of their classes.
+    generated: Cache<usize, FxHashMap<Name, Vec<Generated>>>,
     /// By their full paths.
     classes: Cache<Vec<Name>, Arc<Class>>,
     /// By the addresses of their definitions, which these hold on to.
@@ -240,7 +240,8 @@ impl Program {
     }
 
     fn generated(&self, context: &Context, dialect: &str) -> &FxHashMap<Name, Vec<Generated>> {
-        self.generated.get(dialect, || {
+        let model = context.dialect(dialect).map(|found| &found.model);
+ self.generated.get(&model.map_or(0, |model| Arc::as_ptr(model).addr()), || {
             let mut table = FxHashMap::<Name, Vec<Generated>>::default();
             let mut add = |mut namespace: Vec<Name>, kind| {
                 if let Some(name) = namespace.pop() {
@@ -248,7 +249,7 @@ impl Program {
                 }
             };
             let definitions =
-                context.dialect(dialect).into_iter().flat_map(|it| it.model.definitions());
+                model.into_iter().flat_map(|model| model.definitions());
             for definition in
                 definitions.filter(|it| it.dialect().is_none_or(|it| it.name != "builtin"))
             {
@@ -356,7 +357,11 @@ impl Program {
     fn own_members(&self, class: &Class, name: &str) -> Vec<Arc<Item>> {
         let declared = class.declared.get_or_init(|| match class.kind.declarations() {
             Some((origin, text)) => Index::of_class(&self.snippet_file(origin, text), &class.path),
-            None => Index::default(),
+            None => match &class.kind {
+                // A class within a snippet is in no other index.
+                ClassKind::Written(item) if item.scope.file.line.is_some() => Index::of_class(&item.scope.file, &item.scope.path),
+                _ => Index::default(),
+            },
         });
         let is_own = |item: &&Arc<Item>| match &class.kind {
             ClassKind::Written(own) if own.is_local || item.qualifiers.is_empty() => {
@@ -365,7 +370,7 @@ impl Program {
             _ => true,
         };
         let written = self.index().members(&class.path, name).filter(is_own);
-        declared.named(name).iter().chain(written).cloned().collect()
+        declared.members(&class.path, name).chain(written).cloned().collect()
     }
 
     pub(crate) fn base_classes<'c>(
@@ -527,7 +532,7 @@ impl ClassKind {
                 split(&format!("{}::{}", it.dialect.cpp_namespace, it.cpp_class))
             }
             ClassKind::Interface(it) => split(&it.cpp_type()),
-            ClassKind::Dialect(it) => split(&format!("{}::{}", it.cpp_namespace, it.cpp_class)),
+            ClassKind::Dialect(it) => split(&format!("{}::{}", it.cpp_namespace, it.origin.name.replace('_', ""))),
             ClassKind::Written(item) => item.path(),
         }
     }

@@ -1,10 +1,13 @@
-//! Joins a project's definitions with the native code.
+//! Joins a project's definitions with the native code, and with its own C++.
 
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
+use opbook_cpp::{Index, Program};
 use opbook_ir::{Context, Dialects, FoundDialect};
 use opbook_ods::Dialect;
 use opbook_project::{Project, Provenance};
+use opbook_source::Span;
 
 /// A context with the dialects that `project` can find, each loaded when it is first named.
 pub fn context(project: &Arc<Project>) -> Context {
@@ -26,7 +29,8 @@ impl ProjectDialects {
     fn context(self) -> Context {
         let limits = self.project.sources().limits().clone();
         let project = self.project.clone();
-        let context = Context::new(Arc::new(self), crate::natives(), limits);
+        let cpp = Program::new(ProjectCpp { project: project.clone(), index: OnceLock::new() });
+        let context = Context::new(Arc::new(self), crate::natives(), limits).with_interpreter(cpp);
         match project.openmp_version() {
             Some(version) => context.with_setting("openmp-version", version),
             None => context,
@@ -68,5 +72,22 @@ fn release(provenance: Provenance) -> Option<u32> {
         Provenance::Release(major) => Some(major),
         Provenance::Development(major) if major >= crate::LATER[0] => Some(major),
         _ => None,
+    }
+}
+
+struct ProjectCpp {
+    project: Arc<Project>,
+    index: OnceLock<Index>,
+}
+
+impl opbook_cpp::Sources for ProjectCpp {
+    fn index(&self) -> &Index {
+        let files = self.project.file_system();
+        self.index.get_or_init(|| Index::new(self.project.cpp_files(), &|path| files.read_text(path).ok()))
+    }
+
+    fn locate(&self, span: Span) -> (PathBuf, usize) {
+        let file = self.project.sources().file(span.file);
+        (file.path().to_owned(), file.line(span.start))
     }
 }

@@ -331,8 +331,8 @@ impl<'t> Outliner<'t> {
     }
 
     fn item(&self, name: &str, within: &Within, range: Range<usize>, kind: ItemKind) -> Item {
-        let is_function = matches!(kind, ItemKind::Function { .. });
-        let is_private = within.is_anonymous || !is_function && !within.is_class;
+        let is_linked = matches!(kind, ItemKind::Function { .. } | ItemKind::Namespace);
+        let is_private = within.is_anonymous || !is_linked && !within.is_class;
         Item {
             name: name.into(),
             scope: within.scope.clone(),

@@ -49,7 +49,7 @@ impl<'p> Machine<'p, '_> {
                 let tuple = self.tuple(arguments);
                 return self.copy(tuple);
             }
-            ("tie", _) => return Ok(self.tuple(arguments)),
+            ("tie", _) => return Ok(self.references(arguments)),
             ("get", &[tuple]) => {
                 let Some(&Ty::Constant(position)) = templates.first() else {
                     return Err(Stop::Unknown);
@@ -183,7 +183,7 @@ impl<'p> Machine<'p, '_> {
                     lists.insert(0, (0..length).map(|at| self.size(at)).collect::<Vec<_>>().into());
                 }
                 let rows = (0..length)
-                    .map(|at| self.tuple(&lists.iter().map(|list| list[at]).collect::<Vec<_>>()));
+                    .map(|at| self.references(&lists.iter().map(|list| list[at]).collect::<Vec<_>>()));
                 let rows = rows.collect();
                 return Ok(self.list_of(rows));
             }
@@ -360,11 +360,19 @@ impl<'p> Machine<'p, '_> {
             let is_match = match name {
                 "Default" => true,
                 "Case" if class == "TypeSwitch" => {
-                    let is = self.cast("isa", templates, subject)?;
-                    if templates.len() == 1 {
-                        subject = self.place(templates[0].clone(), self.get(subject).clone());
-                    }
-                    self.truth(is).known()?
+                    let classes = match templates {
+    [] => vec![self.first_parameter_type(answer)?],
+    _ => templates.to_vec(),
+};
+let mut is_match = false;
+for class in classes {
+    is_match = self.is_a(subject, &class)?.known()?;
+    if is_match {
+        subject = self.place(class, self.get(subject).clone());
+        break;
+    }
+}
+is_match
                 }
                 "Case" | "Cases" => {
                     let lists = cases.iter().map(|&case| match self.get(case) {

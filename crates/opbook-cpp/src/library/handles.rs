@@ -165,6 +165,14 @@ impl<'p> Machine<'p, '_> {
         if param == Param::unknown() || param.as_type().is_some_and(Type::is_unknown) {
             return Err(Stop::Unknown);
         }
+        if name == "getImpl" {
+            let mut fields = Vec::new();
+            for parameter in &self.definition_of(object).known()?.parameters {
+                fields.push((&*parameter.name, self.parameter_of(object, &parameter.name)?));
+            }
+            let storage = self.temporary(Val::fields(fields));
+            return Ok(self.pointer_to(storage));
+        }
         if name == "getDialect" {
             let prefix = self.dialect_value(object).map_or("builtin", |(value, _)| value.dialect());
             self.asker.context.dialect(prefix).known()?;

@@ -83,7 +83,7 @@ impl<'p> Machine<'p, '_> {
                 self.state_method(object, name, templates, arguments)
             }
             (Ty::Properties(op), _) => self.properties_method(object, op, name, arguments),
-            (Ty::Tuple(_) | Ty::Record(Record::NamedAttribute), _) => {
+            (Ty::Named("references", _) | Ty::Record(Record::NamedAttribute), _) => {
                 match (name, &self.parts(object)[..]) {
                     ("index" | "getName", &[first, _]) => Ok(first),
                     ("value" | "getValue", &[_, second]) => Ok(second),

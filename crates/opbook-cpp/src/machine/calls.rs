@@ -72,6 +72,12 @@ impl<'p> Machine<'p, '_> {
         };
         let templates = self.template_arguments(path.last())?;
         let is_bare = path.as_name().is_some();
+        if let Some(this) = self.frame.this.filter(|_| is_bare && arguments.is_empty()) {
+            match self.parameter_of(this, name) {
+                Err(Stop::Unknown) => {}
+                outcome => return outcome,
+            }
+        }
         let this =
             self.frame.this.filter(|_| is_bare || functions.iter().any(|it| it.class.is_some()));
         if let Some(result) = self.try_overloads(&functions, this, &templates, arguments)? {
@@ -185,6 +191,13 @@ impl<'p> Machine<'p, '_> {
         }
     }
 
+    /// The type of the first parameter of a lambda.
+    pub(crate) fn first_parameter_type(&mut self, lambda: Place) -> Run<'p, Ty<'p>> {
+        let Val::Closure(closure) = self.get(lambda).clone() else { return Err(Stop::Unknown) };
+        let written = &closure.0.function.parameters.first().known()?.ty;
+        self.within(closure.1.clone(), |machine| machine.resolve_type(written))
+    }
+
     /// A call of which nothing is known. Unless it `keeps` its arguments, it may have changed them.
     pub(crate) fn call_unknown(
         &mut self,
@@ -192,8 +205,7 @@ impl<'p> Machine<'p, '_> {
         arguments: &[Place],
         keeps: bool,
     ) -> Run<'p, Place> {
-        if arguments.iter().any(|&argument| self.reads_tokens(argument))
-            || name == "llvm_unreachable"
+if arguments.iter().any(|&argument| self.reads_tokens(argument)) || name == "llvm_unreachable"
         {
             let name = if name.contains(' ') { name.to_owned() } else { format!("`{name}`") };
             return Err(self.lost(format!("the call of {name}")));

@@ -36,6 +36,14 @@ impl<'p> Machine<'p, '_> {
 
     /// `to = from`
     pub(crate) fn assign(&mut self, to: Place, from: Place) -> Run<'p, ()> {
+        if let Ty::Named("references", _) = self.ty(to) {
+            let values = self.parts(from);
+            for (position, target) in self.parts(to).into_iter().enumerate() {
+                let value = values.get(position).copied().unwrap_or_else(|| self.unknown());
+                self.nested(|machine| machine.assign(target, value))?;
+            }
+            return Ok(());
+        }
         let converted = self.convert(from, &self.ty(to))?;
         // The fields stay where they are, since they may be references or be referred to.
         if let (Val::Fields(old), Val::Fields(new)) =

@@ -30,7 +30,7 @@ impl<'p> Machine<'p, '_> {
             {
                 Ty::Text
             }
-            Ty::Context | Ty::Parser | Ty::Callable => ty,
+            Ty::Auto | Ty::Context | Ty::Parser | Ty::Callable if !written.is_array => ty,
             _ if written.is_pointer => ty.pointer(),
             _ if written.is_array => ty.list(),
             _ => ty,

@@ -164,6 +164,13 @@ impl<'p> Machine<'p, '_> {
         self.place(ty, Val::fields(names.zip(items.iter().copied()).collect()))
     }
 
+    /// A tuple of references, such as a row of `zip`. A copy of it refers to the same places.
+    pub(crate) fn references(&mut self, items: &[Place]) -> Place {
+        let tuple = self.tuple(items);
+        self.slots[tuple.0].ty = Ty::named("references");
+        tuple
+    }
+
     pub(crate) fn get(&self, place: Place) -> &Val<'p> {
         &self.slots[place.0].value
     }

@@ -14,7 +14,11 @@ impl Reader<'_> {
             return Some(Stmt { offset, kind });
         }
         let kind = StmtKind::Unreadable("a statement that opbook cannot read".into());
-        self.skip_statement().map(|()| Stmt { offset, kind })
+        self.skip_statement()?;
+        while self.text[offset..].starts_with("if") && self.eat("else") {
+            self.skip_statement()?;
+        }
+        Some(Stmt { offset, kind })
     }
 
     fn skip_statement(&mut self) -> Option<()> {
@@ -24,12 +28,10 @@ impl Reader<'_> {
                 "(" | "[" => self.skip_brackets()?,
                 "{" => {
                     self.skip_braces();
-                    if self.peek() != "else" {
-                        return Some(());
-                    }
+ return Some(());
                 }
                 _ => {
-                    if self.bump() == ";" && self.peek() != "else" {
+                    if self.bump() == ";" {
                         return Some(());
                     }
                 }
