@@ -158,6 +158,7 @@ impl<'p> Machine<'p, '_> {
         });
         if is_open {
             self.doubt();
+            self.parser.skip_printing();
             for slot in
                 op.attributes.iter().chain(&op.properties).filter(|slot| slot.arity.is_single())
             {

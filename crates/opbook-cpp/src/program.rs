@@ -241,15 +241,14 @@ impl Program {
 
     fn generated(&self, context: &Context, dialect: &str) -> &FxHashMap<Name, Vec<Generated>> {
         let model = context.dialect(dialect).map(|found| &found.model);
- self.generated.get(&model.map_or(0, |model| Arc::as_ptr(model).addr()), || {
+        self.generated.get(&model.map_or(0, |model| Arc::as_ptr(model).addr()), || {
             let mut table = FxHashMap::<Name, Vec<Generated>>::default();
             let mut add = |mut namespace: Vec<Name>, kind| {
                 if let Some(name) = namespace.pop() {
                     table.entry(name).or_default().push(Generated { namespace, kind });
                 }
             };
-            let definitions =
-                model.into_iter().flat_map(|model| model.definitions());
+            let definitions = model.into_iter().flat_map(|model| model.definitions());
             for definition in
                 definitions.filter(|it| it.dialect().is_none_or(|it| it.name != "builtin"))
             {
@@ -359,7 +358,9 @@ impl Program {
             Some((origin, text)) => Index::of_class(&self.snippet_file(origin, text), &class.path),
             None => match &class.kind {
                 // A class within a snippet is in no other index.
-                ClassKind::Written(item) if item.scope.file.line.is_some() => Index::of_class(&item.scope.file, &item.scope.path),
+                ClassKind::Written(item) if item.scope.file.line.is_some() => {
+                    Index::of_class(&item.scope.file, &item.scope.path)
+                }
                 _ => Index::default(),
             },
         });
@@ -532,7 +533,9 @@ impl ClassKind {
                 split(&format!("{}::{}", it.dialect.cpp_namespace, it.cpp_class))
             }
             ClassKind::Interface(it) => split(&it.cpp_type()),
-            ClassKind::Dialect(it) => split(&format!("{}::{}", it.cpp_namespace, it.origin.name.replace('_', ""))),
+            ClassKind::Dialect(it) => {
+                split(&format!("{}::{}", it.cpp_namespace, it.origin.name.replace('_', "")))
+            }
             ClassKind::Written(item) => item.path(),
         }
     }

@@ -83,7 +83,9 @@ struct ProjectCpp {
 impl opbook_cpp::Sources for ProjectCpp {
     fn index(&self) -> &Index {
         let files = self.project.file_system();
-        self.index.get_or_init(|| Index::new(self.project.cpp_files(), &|path| files.read_text(path).ok()))
+        self.index.get_or_init(|| {
+            Index::new(self.project.cpp_files(), &|path| files.read_text(path).ok())
+        })
     }
 
     fn locate(&self, span: Span) -> (PathBuf, usize) {

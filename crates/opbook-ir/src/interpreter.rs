@@ -199,6 +199,12 @@ impl<'a> Parser<'a> {
     /// Says that not all of the op being read is known, so that nothing can be demanded of it.
     pub fn skip_verification(&mut self) {
         self.unverifiable.insert(self.current.range.start);
+        self.skip_printing();
+    }
+
+    /// Says that the op being read may have more attributes than it has been given.
+    pub fn skip_printing(&mut self) {
+        self.unprintable.get_or_insert(self.current.range.clone());
     }
 
     /// Counts steps of an [`Interpreter`], and returns how many it has taken on this text.

@@ -1,5 +1,7 @@
 //! A whole program, as it was read.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{AttrKind, Attribute, Context, DenseElements, Error, Ir, OpId, OpRef, Value};
@@ -17,6 +19,10 @@ pub struct Module {
     pub(crate) unknowns: Vec<Error>,
     /// Where the names of the ops start whose parts only C++ knows.
     pub(crate) unverifiable: FxHashSet<usize>,
+    /// The name of the first op that C++ may have given more than we know of.
+    pub(crate) unprintable: Option<Range<usize>>,
+    /// Whether a project's C++ has read any of it.
+    pub(crate) is_interpreted: bool,
     /// What MLIR accepts, though it cannot be what was meant.
     pub(crate) warnings: Vec<Error>,
     /// The blobs that `dense_resource` names, each with its four bytes of alignment first.
@@ -38,6 +44,22 @@ impl Module {
     /// An op of this module, seen through its definition.
     pub fn op<'a>(&'a self, context: &'a Context, id: OpId) -> OpRef<'a> {
         OpRef { context, ir: &self.ir, id }
+    }
+
+    /// The name of an op that a project's C++ has read, and that only C++ could print.
+    pub fn first_unprintable(&self) -> Option<Range<usize>> {
+        if !self.is_interpreted {
+            return None;
+        }
+        let ir = &self.ir;
+        let is_printable = |&op: &OpId| {
+            let blocks = ir[op].regions.iter().flat_map(|&region| ir.blocks(region));
+            let mut values = blocks.flat_map(|&block| ir.arguments(block)).chain(&ir[op].results);
+            values.all(|&value| ir.ty(value).is_writable())
+                && ir[op].attributes.iter().all(|(_, value)| value.is_writable())
+        };
+        let first = || ir.walk(self.root).into_iter().find(|op| !is_printable(op));
+        self.unprintable.clone().or_else(|| Some(ir[first()?].range.clone()))
     }
 
     /// Turns each `dense_resource` attribute of an op into `dense`, if its blob is here and fits.

@@ -14,8 +14,7 @@ pub struct Dialect {
     pub description: Text,
     /// As written, such as `::mlir::tosa`.
     pub cpp_namespace: String,
-    /// Without its namespace: `TosaDialect`.
-    pub cpp_class: String,
+
     /// C++ class names, as written.
     pub dependent_dialects: Vec<String>,
     /// Attributes that may stand on any op, named without the dialect's prefix.

@@ -182,8 +182,9 @@ impl<'p> Machine<'p, '_> {
                 if name == "enumerate" {
                     lists.insert(0, (0..length).map(|at| self.size(at)).collect::<Vec<_>>().into());
                 }
-                let rows = (0..length)
-                    .map(|at| self.references(&lists.iter().map(|list| list[at]).collect::<Vec<_>>()));
+                let rows = (0..length).map(|at| {
+                    self.references(&lists.iter().map(|list| list[at]).collect::<Vec<_>>())
+                });
                 let rows = rows.collect();
                 return Ok(self.list_of(rows));
             }
@@ -361,18 +362,18 @@ impl<'p> Machine<'p, '_> {
                 "Default" => true,
                 "Case" if class == "TypeSwitch" => {
                     let classes = match templates {
-    [] => vec![self.first_parameter_type(answer)?],
-    _ => templates.to_vec(),
-};
-let mut is_match = false;
-for class in classes {
-    is_match = self.is_a(subject, &class)?.known()?;
-    if is_match {
-        subject = self.place(class, self.get(subject).clone());
-        break;
-    }
-}
-is_match
+                        [] => vec![self.first_parameter_type(answer)?],
+                        _ => templates.to_vec(),
+                    };
+                    let mut is_match = false;
+                    for class in classes {
+                        is_match = self.is_a(subject, &class)?.known()?;
+                        if is_match {
+                            subject = self.place(class, self.get(subject).clone());
+                            break;
+                        }
+                    }
+                    is_match
                 }
                 "Case" | "Cases" => {
                     let lists = cases.iter().map(|&case| match self.get(case) {

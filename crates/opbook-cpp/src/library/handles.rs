@@ -22,7 +22,7 @@ pub(super) fn is_accessor(method: &str, verb: &str, name: &str) -> bool {
         .is_some_and(|rest| rest.len() <= name.len() && letters(rest) == letters(name))
 }
 
-/// A location in the text that is being read, which is not `unknown`.
+/// Stands for a location in the text that is being read, which is all that parsers ask of one.
 pub(super) fn some_location() -> Attribute {
     AttrKind::Location(Location::File { file: b"-".to_vec(), position: ":0:0".into() }).into()
 }

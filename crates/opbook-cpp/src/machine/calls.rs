@@ -205,7 +205,8 @@ impl<'p> Machine<'p, '_> {
         arguments: &[Place],
         keeps: bool,
     ) -> Run<'p, Place> {
-if arguments.iter().any(|&argument| self.reads_tokens(argument)) || name == "llvm_unreachable"
+        if arguments.iter().any(|&argument| self.reads_tokens(argument))
+            || name == "llvm_unreachable"
         {
             let name = if name.contains(' ') { name.to_owned() } else { format!("`{name}`") };
             return Err(self.lost(format!("the call of {name}")));

@@ -161,7 +161,7 @@ impl<'p, 'a> Machine<'p, 'a> {
         Stop::Lost(what.into(), self.site())
     }
 
- pub(crate) fn spend(&mut self, steps: usize) -> Run<'p, ()> {
+    pub(crate) fn spend(&mut self, steps: usize) -> Run<'p, ()> {
         self.spent = self.spent.saturating_add(steps);
         let offset = self.parser.range().start;
         let is_within = self.spent

@@ -28,7 +28,7 @@ impl Reader<'_> {
                 "(" | "[" => self.skip_brackets()?,
                 "{" => {
                     self.skip_braces();
- return Some(());
+                    return Some(());
                 }
                 _ => {
                     if self.bump() == ";" {

@@ -78,6 +78,7 @@ impl<'a> Parser<'a> {
             unknowns: Vec::new(),
             warnings: Vec::new(),
             unverifiable: Default::default(),
+            unprintable: None,
             dialect_text: None,
             interpreted_types: FxHashMap::default(),
             steps: 0,
@@ -153,6 +154,8 @@ impl<'a> Parser<'a> {
             unknowns: self.unknowns,
             warnings: self.warnings,
             unverifiable: self.unverifiable,
+            unprintable: self.unprintable,
+            is_interpreted: self.steps > 0,
             resources,
         })
     }

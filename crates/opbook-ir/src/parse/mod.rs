@@ -46,6 +46,8 @@ pub struct Parser<'a> {
     pub(crate) current: ops::Current<'a>,
     pub(crate) unknowns: Vec<Error>,
     pub(crate) unverifiable: FxHashSet<usize>,
+    /// See [`Module::first_unprintable`](crate::Module::first_unprintable).
+    pub(crate) unprintable: Option<Range<usize>>,
     /// See [`Parser::dialect_text`].
     pub(crate) dialect_text: Option<Range<usize>>,
     /// The types that took an interpreter to read, by their text.

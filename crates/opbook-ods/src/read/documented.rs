@@ -25,7 +25,7 @@ impl<'a> Root<'_, 'a> {
                 summary: text(record, "summary"),
                 description: text(record, "description"),
                 cpp_namespace: string(record, "cppNamespace").into(),
-                cpp_class: string(record, "cppClassName").into(),
+
                 dependent_dialects: strings(record, "dependentDialects"),
                 has_default_type_parser: flag(record, "useDefaultTypePrinterParser"),
                 has_default_attribute_parser: flag(record, "useDefaultAttributePrinterParser"),

@@ -189,7 +189,25 @@ impl Part<'_> {
             allow_unregistered: args.allow_unregistered_dialect,
             ..ParseOptions::default()
         };
-        let mut module = match opbook_ir::parse(context, self.text(), options).and_then(typed) {
+        let parsed = opbook_ir::parse(context, self.text(), options);
+        let unprintable = parsed.as_ref().ok().and_then(Module::first_unprintable);
+        let is_rewritten = args.pass_pipeline.is_some()
+            || args.passes.pipeline().is_some()
+            || args.mlir_print_op_generic
+            || args.mlir_print_debuginfo;
+        let parsed = match &unprintable {
+            Some(range) if is_rewritten => {
+                let message =
+                    format!("only C++ can print all of `{}`", &self.text()[range.clone()]);
+                let error = Error::new(ErrorKind::Unreadable, range.clone(), message);
+                Err(error.with_help(
+                    "without passes and printing flags, the text is checked and passed on as it is",
+                ))
+            }
+            Some(_) => parsed,
+            None => parsed.and_then(typed),
+        };
+        let mut module = match parsed {
             Ok(module) => module,
             Err(error) => {
                 return (String::new(), vec![self.diagnostic(&advised(error), Severity::Error)]);
@@ -209,6 +227,10 @@ impl Part<'_> {
         }
         if found.iter().any(Diagnostic::is_error) {
             return (String::new(), found);
+        }
+        if unprintable.is_some() {
+            let text = self.text().strip_prefix(SPLIT_MARKER).unwrap_or(self.text());
+            return (format!("{}\n", text.trim()), found);
         }
         let is_generic = args.mlir_print_op_generic || !report.errors.is_empty();
         let form = if is_generic { Form::Generic } else { Form::Custom };
