@@ -34,6 +34,7 @@ bangs! {
     ListRemove "listremove" ListSplat "listsplat" LogTwo "logtwo" Lt "lt" Match "match" Mul "mul"
     Ne "ne" Not "not" Or "or" Range "range" Repr "repr" SetDagArg "setdagarg"
     SetDagName "setdagname" SetDagOp "setdagop" SetDagOpName "setdagopname" Shl "shl" Size "size"
+    Sort "sort" Switch "switch"
     Sra "sra" Srl "srl" StrConcat "strconcat" Sub "sub" Subst "subst" Substr "substr" Tail "tail"
     ToLower "tolower" ToUpper "toupper" Xor "xor"
 }

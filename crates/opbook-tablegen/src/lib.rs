@@ -1,4 +1,4 @@
-//! TableGen text to records, by the rules of LLVM 22. This crate knows nothing of MLIR. It is
+//! TableGen text to records, by the rules of LLVM 23. This crate knows nothing of MLIR. It is
 //! internal to opbook, and changes freely.
 //!
 //! ```
@@ -38,6 +38,6 @@ mod value;
 pub use frontend::{Frontend, Options};
 pub use lex::{Lexeme, Lexemes};
 pub use record::Record;
-pub use records::{Include, Records, compare_names};
+pub use records::{Conditional, Include, Records, compare_names};
 pub use string::Str;
 pub use value::{Dag, DagArg, List, Unresolved, Value};

@@ -64,12 +64,21 @@ pub(crate) enum Op<'a> {
     Select(&'a [u32]),
     /// The first operand with these bits set from the second.
     Splice(&'a [u32]),
+    /// A field's value so far, which may be unset, and what a `let` adds to it with this operator.
+    Extend(End, Bang),
     /// A `bits` field whose unset bits keep its name, as instruction encodings need.
     NameUnsetBits(&'a str),
     /// An expression of the class whose frame begins this much later.
     InFrame(u32),
     /// An expression of the statements whose variables begin at this index.
     InScope(u32),
+}
+
+/// Where `let prepend` or `let append` puts its value.
+#[derive(Clone, Copy)]
+pub(crate) enum End {
+    Front,
+    Back,
 }
 
 /// An expression with what the parser knows of it.
@@ -131,6 +140,8 @@ pub(crate) struct Let<'a> {
     pub(crate) span: Span,
     /// From the least significant bit of the value.
     pub(crate) bits: Option<&'a [u32]>,
+    /// Set if the value is added to the field's, and does not replace it.
+    pub(crate) end: Option<End>,
     pub(crate) value: Typed<'a>,
 }
 

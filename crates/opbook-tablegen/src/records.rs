@@ -17,6 +17,7 @@ pub struct Records<'a> {
     pub(crate) classes: Vec<(&'a str, Span)>,
     pub(crate) multiclasses: Vec<(&'a str, Span)>,
     pub(crate) includes: Vec<Include>,
+    pub(crate) conditionals: Vec<Conditional>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
@@ -29,6 +30,18 @@ pub struct Include {
     /// The include folder joined with that name, as a depfile spells it.
     pub path: PathBuf,
     pub file: FileId,
+}
+
+/// One time that an `#ifdef` or `#ifndef` was met.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Conditional {
+    /// The directive, with its macro.
+    pub opening: Span,
+    /// The text up to its `#endif`, if that was skipped and there is no `#else`.
+    pub skipped: Option<Span>,
+    /// The `#define` of its macro, if there had been one.
+    pub defined_at: Option<Span>,
 }
 
 impl<'a> Records<'a> {
@@ -62,6 +75,11 @@ impl<'a> Records<'a> {
     /// The included files, once for each spelling, in order of first inclusion.
     pub fn includes(&self) -> &[Include] {
         &self.includes
+    }
+
+    /// In the order in which they were met.
+    pub fn conditionals(&self) -> &[Conditional] {
+        &self.conditionals
     }
 
     /// Errors and warnings, and a note for each `dump`, in source order.

@@ -8,9 +8,10 @@ use opbook_source::Span;
 use rustc_hash::FxHashMap;
 
 use crate::Value;
+use crate::bang::Bang;
 use crate::eval::Heap;
 use crate::lex::Sym;
-use crate::program::{Check, Expr, Let, Node, Op, Parent};
+use crate::program::{Check, End, Expr, Let, Node, Op, Parent};
 use crate::report::{Outcome, error, suggesting};
 use crate::types::{Ancestry, Type};
 
@@ -250,7 +251,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn assign(&mut self, assignment: &Let<'a>, heap: &mut Heap<'a>) -> Outcome {
-        let Let { sym, name, span, bits, value } = *assignment;
+        let Let { sym, name, span, bits, end, value } = *assignment;
         let Some(slot) = self.slot(sym) else {
             let unknown = error(span, format!("there is no field `{name}` to set"));
             return Err(heap.report.add(suggesting(
@@ -267,6 +268,7 @@ impl<'a> Builder<'a> {
             return Err(heap.report.error(value.span, message));
         }
         let expr = match bits {
+            _ if let Some(end) = end => self.extend(slot, end, assignment, heap)?,
             Some(bits) => self.splice(slot, bits, assignment, heap)?,
             None if matches!(value.expr, Expr::Field { sym: read, .. } if read == sym) => {
                 let endless = error(value.span, format!("the field `{name}` is set to itself"));
@@ -278,6 +280,33 @@ impl<'a> Builder<'a> {
         };
         self.lets.push((slot as u32, span));
         self.store(slot, Framed { item: expr, frame: 0 }, value.span, heap)
+    }
+
+    /// The expression for a `let append` or `let prepend`.
+    fn extend(
+        &self,
+        slot: usize,
+        end: End,
+        assignment: &Let<'a>,
+        heap: &mut Heap<'a>,
+    ) -> Outcome<Expr<'a>> {
+        let Let { name, span, bits, value, .. } = *assignment;
+        let declared = self.fields()[slot].ty;
+        let Framed { item, frame } = self.values[slot];
+        let join = match (declared, item) {
+            (Type::String, _) => Bang::StrConcat,
+            (Type::List(_), _) => Bang::ListConcat,
+            (Type::Dag, _) => Bang::Con,
+            (_, Expr::Const(Value::Unset)) if bits.is_none() => return Ok(value.expr),
+            _ => {
+                let message = format!(
+                    "the field `{name}` is `{declared}`, but only a string, a list or a dag can be added to"
+                );
+                return Err(heap.report.error(span, message));
+            }
+        };
+        let before = Node::wrap(Op::InFrame(frame), &[item], span, heap.arena);
+        Ok(Node::wrap(Op::Extend(end, join), &[before, value.expr], span, heap.arena))
     }
 
     fn splice(

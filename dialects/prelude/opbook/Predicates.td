@@ -81,6 +81,7 @@ class Dialect {
   dag discardableAttrs = (ins);
   bit isExtensible = 0;
   bit usePropertiesForAttributes = 1;
+  bit useStrictPropertiesInAssemblyFormat = 0;
   bit useDefaultAttributePrinterParser = 0;
   bit useDefaultTypePrinterParser = 0;
 

@@ -5,7 +5,7 @@ use opbook_source::{Span, with_stack};
 use super::{Env, Evaluator};
 use crate::bang::Bang;
 use crate::print::Commas;
-use crate::program::{Arguments, Expr, Node, Op};
+use crate::program::{Arguments, End, Expr, Node, Op};
 use crate::report::Outcome;
 use crate::string::Origin;
 use crate::{DagArg, Value};
@@ -56,6 +56,7 @@ impl<'a> Evaluator<'a> {
             Op::Bang(bang @ (Bang::Foreach | Bang::Filter | Bang::Foldl)) => {
                 return self.iterate(bang, node, env);
             }
+            Op::Bang(Bang::Sort) => return self.sort(&args[0], &args[1], span, env),
             Op::Bang(bang @ (Bang::And | Bang::Or)) => {
                 let decisive = if bang == Bang::And { 0 } else { -1 };
                 for arg in args {
@@ -96,6 +97,13 @@ impl<'a> Evaluator<'a> {
                 Value::Record(record) => self.field_of(record, sym, hint, span, env),
                 other => self.heap.stuck(format_args!("{other}.{name}"), &[other], span),
             },
+            Op::Extend(..) if operands[0].is_unset() => Ok(operands[1]),
+            Op::Extend(end, join) => {
+                if let End::Front = end {
+                    self.operands.swap(first, first + 1);
+                }
+                self.operator(Op::Bang(join), first, span, env)
+            }
             Op::Convert(ty) => self.heap.convert(operands[0], *ty, span),
             Op::Typed(bang, ty) => self.typed_operator(bang, ty, first, span, env),
             _ => self.operator(op, first, span, env),
@@ -178,6 +186,34 @@ impl<'a> Evaluator<'a> {
             }
         }
         total.map_or_else(|| self.heap.list(&self.operands[first..], span), Ok)
+    }
+
+    /// Elements with equal keys keep their order.
+    fn sort(
+        &mut self,
+        list: &Expr<'a>,
+        key: &Expr<'a>,
+        span: Span,
+        env: Env<'a, '_>,
+    ) -> Outcome<Value<'a>> {
+        let list = self.eval(list, env)?;
+        let Some(items) = list.as_list() else {
+            return self.heap.stuck(format_args!("!sort({list}, ...)"), &[list], span);
+        };
+        self.heap.spend(items.len(), span)?;
+        let mut keyed = Vec::with_capacity(items.len());
+        for &item in items {
+            let key = self.with_bound(&[item], key, env)?;
+            match (key.as_int(), key.as_str().map(|key| key.text)) {
+                (None, None) => {
+                    return self.heap.stuck(format_args!("!sort({list}, {key})"), &[key], span);
+                }
+                key => keyed.push((key, item)),
+            }
+        }
+        keyed.sort_by_key(|(key, _)| *key);
+        let sorted: Vec<_> = keyed.into_iter().map(|(_, item)| item).collect();
+        self.heap.list(&sorted, span)
     }
 
     /// `!foreach` over a dag maps its operator and its leaves.

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use opbook_source::{Diagnostic, FileId, Limit, SourceFile, Sources, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::TokenCache;
 use super::token::{Flaw, Kind, Sym, Token};
 use crate::bang::Bang;
 use crate::report::{Outcome, Report, error};
-use crate::{Include, Options};
+use crate::{Conditional, Include, Options};
 
 pub(crate) struct Stream<'p, 's> {
     sources: &'s Sources,
@@ -23,9 +23,11 @@ pub(crate) struct Stream<'p, 's> {
     current: Open<'s>,
     /// The files that are waiting for an include to end, with its place.
     outer: Vec<(Open<'s>, Span)>,
-    macros: FxHashSet<&'p str>,
+    /// Each with its `#define`, unless it comes from the options.
+    macros: FxHashMap<&'p str, Option<Span>>,
     found: FxHashMap<&'s str, FileId>,
     pub(crate) includes: Vec<Include>,
+    pub(crate) conditionals: Vec<Conditional>,
 }
 
 /// A file that is being read.
@@ -48,7 +50,8 @@ impl<'p, 's: 'p> Stream<'p, 's> {
         root: FileId,
     ) -> Self {
         let file = sources.file(root);
-        let macros: FxHashSet<_> = options.defines.iter().map(String::as_str).collect();
+        let macros: FxHashMap<_, _> =
+            options.defines.iter().map(|name| (name.as_str(), None)).collect();
         let current =
             Open { file, next: cache.run(file, 0), regions: Vec::new(), macros: macros.len() };
         let mut stream = Stream {
@@ -63,6 +66,7 @@ impl<'p, 's: 'p> Stream<'p, 's> {
             macros,
             found: FxHashMap::default(),
             includes: Vec::new(),
+            conditionals: Vec::new(),
         };
         stream.advance();
         stream
@@ -145,13 +149,19 @@ impl<'p, 's: 'p> Stream<'p, 's> {
                     Ok(())
                 }
                 Kind::Define => {
-                    self.macros.insert(self.name(self.sym()));
+                    let (name, span) = (self.name(self.sym()), self.span());
+                    self.macros.entry(name).or_insert(Some(span));
                     self.resume_after(token);
                     Ok(())
                 }
                 Kind::Ifdef | Kind::Ifndef => {
-                    let defined = self.macros.contains(self.name(self.sym()));
-                    self.enter_region(token, defined == (token.kind == Kind::Ifdef))
+                    let definition = self.macros.get(self.name(self.sym())).copied();
+                    self.conditionals.push(Conditional {
+                        opening: self.span(),
+                        skipped: None,
+                        defined_at: definition.flatten(),
+                    });
+                    self.enter_region(token, definition.is_some() == (token.kind == Kind::Ifdef))
                 }
                 Kind::Otherwise | Kind::Endif => self.leave_region(token, true),
                 Kind::End => match (self.current.regions.last(), self.outer.pop()) {
@@ -186,7 +196,13 @@ impl<'p, 's: 'p> Stream<'p, 's> {
         }
         match self.cache.region_end(self.current.file, opening.end) {
             Token { kind: Kind::End, .. } => self.unclosed(opening),
-            end => self.leave_region(end, false),
+            end => {
+                let is_whole = opening.kind != Kind::Otherwise && end.kind == Kind::Endif;
+                if is_whole && let Some(met) = self.conditionals.last_mut() {
+                    met.skipped = Some(Span { start: opening.end, end: end.start, ..met.opening });
+                }
+                self.leave_region(end, false)
+            }
         }
     }
 

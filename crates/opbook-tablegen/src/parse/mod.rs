@@ -69,6 +69,7 @@ pub(crate) fn run<'a, 's: 'a>(
         classes: parser.declared.iter().map(|class| (class.name, class.span.get())).collect(),
         multiclasses: parser.declared_multiclasses,
         includes: parser.stream.includes,
+        conditionals: parser.stream.conditionals,
         diagnostics: parser.report.take(),
     }
 }

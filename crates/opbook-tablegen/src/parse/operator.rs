@@ -96,7 +96,9 @@ fn signature(bang: Bang) -> (&'static [Want], usize, bool) {
         SetDagOpName => exactly(&[Want::Dag, String]),
         SetDagArg => exactly(&[Want::Dag, IntOrString, Anything]),
         SetDagName => exactly(&[Want::Dag, IntOrString, String]),
-        Cast | Isa | Initialized | Repr | Cond | Foreach | Filter | Foldl => exactly(&[Anything]),
+        Cast | Isa | Initialized | Repr | Cond | Switch | Foreach | Filter | Foldl | Sort => {
+            exactly(&[Anything])
+        }
     }
 }
 
@@ -115,7 +117,8 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         self.expect(Kind::LParen, "`(`")?;
         match bang {
             Cond => return self.cond(start, hint),
-            Foreach | Filter | Foldl => return self.iteration(bang, start),
+            Switch => return self.switch(start, hint),
+            Foreach | Filter | Foldl | Sort => return self.iteration(bang, start),
             _ => {}
         }
         let operands = self.operands(
@@ -278,7 +281,33 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         self.finish(Op::Bang(Bang::Cond), operands, ty, self.since(start))
     }
 
-    /// `!foreach(x, list, body)`, `!filter(x, list, body)` or `!foldl(start, list, total, x, body)`.
+    /// `!switch(key, case: value, ..., default)`, as the `!cond` that it stands for.
+    fn switch(&mut self, start: Span, hint: Type<'a>) -> Outcome<Typed<'a>> {
+        let key = self.value()?;
+        self.want(Bang::Switch, Want::Comparable, &key)?;
+        let mut operands = Vec::new();
+        let default = loop {
+            self.expect(Kind::Comma, "`,` and a case, or the default value")?;
+            let case = self.value_in(Mode::Value, hint)?;
+            if !self.eat(Kind::Colon) {
+                break case;
+            }
+            self.want(Bang::Switch, Want::Comparable, &case)?;
+            let bit = self.result_type(Bang::Eq, &[key, case])?;
+            operands.push(self.combine(Op::Bang(Bang::Eq), &[key, case], bit, case.span)?);
+            operands.push(self.value_in(Mode::Value, hint)?);
+        };
+        self.expect(Kind::RParen, "`:` or `)`")?;
+        if operands.is_empty() {
+            return Err(self.report.error(self.since(start), "`!switch` needs at least one case"));
+        }
+        operands.extend([Typed::constant(Value::Int(1), default.span), default]);
+        let mut values = operands.iter().skip(1).step_by(2);
+        let ty = values.try_fold(Type::Any, |ty, value| self.unify(ty, value))?;
+        self.combine(Op::Bang(Bang::Cond), &operands, ty, self.since(start))
+    }
+
+    /// `!foreach(x, list, body)`, likewise `!filter` and `!sort`, or `!foldl(start, list, total, x, body)`.
     fn iteration(&mut self, bang: Bang, start: Span) -> Outcome<Typed<'a>> {
         let variable = |this: &mut Self| {
             this.name("a variable's name")
@@ -322,6 +351,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         let ty = match bang {
             Bang::Foreach if over_dag => Type::Dag,
             Bang::Foreach => Type::List(self.arena.alloc(body.ty)),
+            Bang::Sort => self.want(bang, Want::IntOrString, &body).map(|()| sequence.ty)?,
             Bang::Filter => self.want(bang, Want::Int, &body).map(|()| sequence.ty)?,
             _ if variables[0].1.is_numeric() => {
                 self.require(&body, variables[0].1, "like its start value, the body of `!foldl`")?;

@@ -10,7 +10,7 @@ use super::{Name, Parser};
 use crate::Value;
 use crate::bang::Bang;
 use crate::lex::{Kind, Sym};
-use crate::program::{Def, Expr, Head, Let, Needs, Op, Statement, Typed};
+use crate::program::{Def, End, Expr, Head, Let, Needs, Op, Statement, Typed};
 use crate::report::{Outcome, error};
 use crate::shape::{Class, Field};
 use crate::string::Origin;
@@ -226,9 +226,18 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         Ok(())
     }
 
-    /// `name{bits} = value`, after `let`.
+    /// `name{bits} = value`, `append name = value` or `prepend name = value`, after `let`.
     pub(super) fn assignment(&mut self) -> Outcome<Let<'a>> {
-        let name = self.name("a field's name")?;
+        let mut name = self.name("a field's name")?;
+        // These are no keywords: `let append = 1` sets a field.
+        let end = match name.text {
+            "prepend" if self.at(Kind::Ident) => Some(End::Front),
+            "append" if self.at(Kind::Ident) => Some(End::Back),
+            _ => None,
+        };
+        if end.is_some() {
+            name = self.name("a field's name")?;
+        }
         let bits = if self.at(Kind::LBrace) || self.at(Kind::Less) {
             Some(self.bit_positions()?)
         } else {
@@ -238,7 +247,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         let slot = self.record.as_ref().and_then(|_| self.builder.slot(name.sym));
         let value = self
             .value_in(Mode::Value, slot.map_or(Type::Any, |slot| self.builder.fields()[slot].ty))?;
-        Ok(Let { sym: name.sym, name: name.text, span: name.span, bits, value })
+        Ok(Let { sym: name.sym, name: name.text, span: name.span, bits, end, value })
     }
 
     fn declaration(&mut self) -> Outcome {
@@ -266,8 +275,14 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         )?;
         if self.eat(Kind::Equal) {
             let value = self.value_in(Mode::Value, ty)?;
-            let assignment =
-                Let { sym: name.sym, name: name.text, span: name.span, bits: None, value };
+            let assignment = Let {
+                sym: name.sym,
+                name: name.text,
+                span: name.span,
+                bits: None,
+                end: None,
+                value,
+            };
             self.builder.assign(&assignment, &mut self.eval.heap)?;
         }
         Ok(())

@@ -3,6 +3,7 @@
 mod errors;
 mod generated;
 mod limits;
+mod llvm_23;
 mod oracle;
 mod provenance;
 mod same_records;
