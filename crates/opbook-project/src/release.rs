@@ -20,7 +20,7 @@ pub enum Provenance {
 
 impl Provenance {
     /// Asks the files beside `tree`, a folder that holds `mlir/IR/OpBase.td`.
-    pub(crate) fn of_tree(fs: &dyn FileSystem, tree: &Path) -> Provenance {
+    pub fn of_tree(fs: &dyn FileSystem, tree: &Path) -> Provenance {
         let witnesses = [
             crate::Manifest::FILE_NAME,
             "llvm/Config/llvm-config.h",

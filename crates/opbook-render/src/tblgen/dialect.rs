@@ -27,10 +27,29 @@ pub fn choose_dialect(names: &[&str], wanted: Option<&str>) -> Result<usize> {
     Err(Diagnostic::error("dialect", None, message).with_help(help).into())
 }
 
-pub(super) fn write(out: &mut String, records: &Records<'_>, settings: &Settings) -> Result<()> {
+/// The dialect that `-dialect` names, or the only one.
+pub(super) fn chosen<'a>(records: &Records<'a>, settings: &Settings) -> Result<&'a Record<'a>> {
     let dialects = Generator::Dialect.records(records);
     let names: Vec<_> = dialects.iter().map(|dialect| string(dialect, "name")).collect();
-    let dialect = dialects[choose_dialect(&names, settings.dialect.as_deref())?];
+    Ok(dialects[choose_dialect(&names, settings.dialect.as_deref())?])
+}
+
+/// Whether the `field` of `record` is `dialect`.
+pub(super) fn owns(dialect: &Record<'_>, record: &Record<'_>, field: &str) -> bool {
+    record.record(field).is_some_and(|own| own.id() == dialect.id())
+}
+
+/// The ops of the page of `dialect`.
+pub(super) fn ops_in_order<'a>(
+    dialect: &Record<'_>,
+    records: &Records<'a>,
+    settings: &Settings,
+) -> Result<Vec<&'a Record<'a>>> {
+    Ok(groups(dialect, records, settings)?.into_iter().flat_map(|group| group.ops).collect())
+}
+
+pub(super) fn write(out: &mut String, records: &Records<'_>, settings: &Settings) -> Result<()> {
+    let dialect = chosen(records, settings)?;
     Generator::Ops.require_class(records)?;
 
     push(out, ["\n# '", string(dialect, "name"), "' Dialect\n"]);
@@ -41,12 +60,7 @@ pub(super) fn write(out: &mut String, records: &Records<'_>, settings: &Settings
         out.push_str("\n[TOC]\n");
     }
 
-    let belongs = |record: &Record<'_>, field| {
-        record.record(field).is_some_and(|own| own.id() == dialect.id())
-    };
-    let mut selected = ops::selected(records, settings)?;
-    selected.retain(|op| belongs(op, "opDialect"));
-    write_ops(out, records, selected, settings);
+    write_ops(out, records, groups(dialect, records, settings)?, settings);
 
     // A record is listed in the first section that it fits.
     let mut listed = FxHashSet::default();
@@ -55,7 +69,7 @@ pub(super) fn write(out: &mut String, records: &Records<'_>, settings: &Settings
     {
         let [definitions, constraints] = [definition, constraint].map(|class| {
             let mut found = sorted(records, class);
-            found.retain(|record| belongs(record, "dialect") && listed.insert(record.id()));
+            found.retain(|record| owns(dialect, record, "dialect") && listed.insert(record.id()));
             found
         });
         if !constraints.is_empty() {
@@ -85,12 +99,13 @@ struct Group<'a> {
     ops: Vec<&'a Record<'a>>,
 }
 
-fn write_ops<'a>(
-    out: &mut String,
+fn groups<'a>(
+    dialect: &Record<'_>,
     records: &Records<'a>,
-    selected: Vec<&'a Record<'a>>,
     settings: &Settings,
-) {
+) -> Result<Vec<Group<'a>>> {
+    let mut selected = ops::selected(records, settings)?;
+    selected.retain(|op| owns(dialect, op, "opDialect"));
     let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
     for op in selected {
         let group = op.record("opDocGroup");
@@ -109,7 +124,15 @@ fn write_ops<'a>(
             if group.summary.is_empty() { by_op } else { group.summary }.to_ascii_lowercase()
         });
     }
+    Ok(groups)
+}
 
+fn write_ops<'a>(
+    out: &mut String,
+    records: &Records<'a>,
+    groups: Vec<Group<'a>>,
+    settings: &Settings,
+) {
     if !groups.is_empty() {
         out.push_str("\n## Operations\n");
     }

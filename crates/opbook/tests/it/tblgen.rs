@@ -284,3 +284,32 @@ fn improved_pages_keep_the_old_anchors() {
         }
     }
 }
+
+#[test]
+fn on_a_tree_after_22_every_generator_obeys_the_dialect_and_ops_are_sorted() {
+    let sandbox = Sandbox::new();
+    let classes = "class Dialect { string name; string cppNamespace; }\n\
+                   class Op<Dialect d, string n> { Dialect opDialect = d; string opName = n; }";
+    sandbox.write("tree/mlir/IR/OpBase.td", classes);
+    sandbox.write("Farm.td", format!("{TWO_DIALECTS}def ZOp : Op<Farm, \"aerate\">;"));
+    let listed = |major: u32, flags: &[&str]| {
+        sandbox
+            .write("tree/llvm/Config/llvm-config.h", format!("#define LLVM_VERSION_MAJOR {major}"));
+        let mut command = ours();
+        command
+            .current_dir(sandbox.path(""))
+            .args(["-gen-op-doc", "Farm.td", "-Itree"])
+            .args(flags);
+        let run = Run::of(&mut command, "");
+        let headings =
+            run.stdout.lines().filter_map(|line| line.strip_prefix("### `")?.split('`').next());
+        (run.status, headings.collect::<Vec<_>>().join(" "))
+    };
+    assert_eq!(listed(22, &["-dialect=farm"]), (0, "town.shop farm.sow farm.aerate".into()));
+    assert_eq!(listed(23, &["-dialect=farm"]), (0, "farm.aerate farm.sow".into()));
+    assert_eq!(
+        listed(23, &["-dialect=farm", "-keep-op-source-order"]),
+        (0, "farm.sow farm.aerate".into())
+    );
+    assert_eq!(listed(23, &[]).0, 1);
+}

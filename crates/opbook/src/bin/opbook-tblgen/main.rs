@@ -10,6 +10,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use opbook::terminal;
+use opbook_project::Provenance;
 use opbook_render::tblgen;
 use opbook_source::{Diagnostic, Disk, FileId, Limit, Limits, Sources};
 use opbook_source::{original_bytes, write_atomically};
@@ -62,7 +63,9 @@ fn run(action: Action, options: &Options) -> Result<(), Failure> {
             Some(improved::generate(generator, records, root, &options.settings))
         }
         Action::Generate(generator) => {
-            Some(tblgen::generate(generator, records, root, &options.settings))
+            let mut settings = options.settings.clone();
+            settings.follows_llvm_23 = generator.differs_in_llvm_23() && is_after_llvm_22(records);
+            Some(tblgen::generate(generator, records, root, &settings))
         }
     };
     let page = page.transpose().map_err(|error| report(sources, [&*error]).err().flatten())?;
@@ -77,6 +80,17 @@ fn run(action: Action, options: &Options) -> Result<(), Failure> {
     let mut bytes = Vec::new();
     write_page(&mut bytes).map_err(|error| error.to_string())?;
     write(output, &bytes, options.write_if_changed)
+}
+
+/// Whether the tree that served MLIR's files is of a later release than 22.
+fn is_after_llvm_22(records: &Records<'_>) -> bool {
+    let mut folders = records.includes().iter().filter_map(|it| it.path.parent());
+    let tree = folders.find(|it| it.ends_with("mlir/IR")).and_then(|it| it.ancestors().nth(2));
+    match tree.map(|tree| Provenance::of_tree(&Disk, tree)) {
+        Some(Provenance::Release(major) | Provenance::Development(major)) => major > 22,
+        // Bazel's sandbox holds only the .td files. LLVM 23 took tokens out of `AnyType`.
+        _ => records.get("AnyType").and_then(|it| it.str("summary")) == Some("any non-token type"),
+    }
 }
 
 fn load(sources: &Sources, path: Option<&Path>) -> Result<FileId, String> {
