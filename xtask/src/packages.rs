@@ -87,7 +87,7 @@ fn hook(folder: &Path) -> Result<()> {
 fn try_out(bin: &Path, folder: &Path) -> Result<()> {
     fs::write(folder.join("Farm.td"), DIALECT)?;
     let opbook = |args: &[&str]| succeed(tool(bin.join("opbook")).current_dir(folder).args(args));
-    opbook(&["check"])?;
+    opbook(&["check", "--bundled"])?;
     opbook(&["check", "Farm.td"])?;
     opbook(&["doc", "Farm.td", "-o", "site"])?;
     opbook(&["doc", "Farm.td", "-o", "pages", "--format", "markdown"])?;

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use opbook_source::Sources;
 
+use crate::inputs::locate;
 use crate::paths::has_extension;
-use crate::project::locate;
-use crate::{Error, Project};
+use crate::{Error, Inputs, Project};
 
 /// Where the files of one kind are, and once they have been listed, which they are.
 #[derive(Clone)]
@@ -68,7 +68,8 @@ impl Project {
     /// `opbook opt` may be called in any folder, such as a home folder.
     fn is_users(&self) -> bool {
         let has_own_inputs =
-            self.paths.iter().any(|it| !it.starts_with(crate::file_system::BUNDLED));
-        has_own_inputs || (self.wants_definitions && self.has_marked_folder())
+            self.paths().iter().any(|it| !it.starts_with(crate::file_system::BUNDLED));
+        has_own_inputs
+            || (matches!(self.inputs, Inputs::Definitions(_)) && self.has_marked_folder())
     }
 }

@@ -14,8 +14,13 @@ pub(crate) type NameHash = u64;
 #[derive(Debug, Default)]
 pub(crate) struct Declarations {
     pub(crate) includes: Vec<String>,
-    /// Each dialect's name, and that of its record.
+    /// Each dialect whose name is written out, with that of its record.
     pub(crate) dialects: Vec<(String, NameHash)>,
+    /// Whether it has a dialect whose name only the evaluator can tell.
+    pub(crate) has_computed_dialect: bool,
+    /// Its classes that derive from `Dialect`.
+    pub(crate) dialect_classes: Vec<NameHash>,
+    has_statements: bool,
     /// A class, multiclass or variable, and one of its parents or their direct arguments.
     pub(crate) derivations: Vec<(NameHash, NameHash)>,
     /// The parents of all its records, and their direct arguments.
@@ -27,6 +32,11 @@ pub(crate) fn hash_of(text: &str) -> NameHash {
 }
 
 impl Declarations {
+    /// Whether the file declares nothing itself.
+    pub(crate) fn only_includes(&self) -> bool {
+        !self.has_statements
+    }
+
     pub(crate) fn of(text: &str) -> Declarations {
         let mut declarations = Declarations::default();
         let mut tokens = Lexemes::of(text).map(|(it, _)| it).filter(|it| *it != Lexeme::Comment);
@@ -42,6 +52,7 @@ impl Declarations {
                 }
                 Lexeme::Word(keyword @ ("class" | "multiclass" | "defvar" | "def" | "defm")) => {
                     let header = header(&mut tokens);
+                    declarations.has_statements = true;
                     let is_record = matches!(keyword, "def" | "defm");
                     match if is_record { multiclass.map(|(it, _)| it) } else { Some(header.name) } {
                         Some(own) => {
@@ -51,10 +62,14 @@ impl Declarations {
                     }
                     if is_record && header.is_dialect {
                         let named = header.has_body.then(|| name_in_body(tokens.clone())).flatten();
-                        let name = named.or(header.first_string);
-                        declarations
-                            .dialects
-                            .extend(name.map(|name| (name.to_owned(), header.name)));
+                        match named {
+                            Some(name) => {
+                                declarations.dialects.push((name.to_owned(), header.name))
+                            }
+                            None => declarations.has_computed_dialect = true,
+                        }
+                    } else if header.is_dialect {
+                        declarations.dialect_classes.push(header.name);
                     }
                     if keyword == "multiclass" && header.has_body {
                         multiclass = Some((header.name, depth));
@@ -77,15 +92,14 @@ impl Declarations {
 
 /// What stands between a keyword and its body or semicolon.
 #[derive(Default)]
-struct Header<'t> {
+struct Header {
     name: NameHash,
     uses: Vec<NameHash>,
-    first_string: Option<&'t str>,
     is_dialect: bool,
     has_body: bool,
 }
 
-fn header<'t>(tokens: impl Iterator<Item = Lexeme<'t>>) -> Header<'t> {
+fn header<'t>(tokens: impl Iterator<Item = Lexeme<'t>>) -> Header {
     let mut header = Header::default();
     let (mut depth, mut past_name) = (0usize, false);
     for token in tokens {
@@ -95,7 +109,6 @@ fn header<'t>(tokens: impl Iterator<Item = Lexeme<'t>>) -> Header<'t> {
                 header.uses.push(hash_of(name));
                 header.is_dialect |= depth == 0 && name.ends_with("Dialect");
             }
-            Lexeme::String(text) => header.first_string = header.first_string.or(Some(text)),
             Lexeme::Mark(b'{') if depth == 0 => return Header { has_body: true, ..header },
             Lexeme::Mark(b';') => break,
             Lexeme::Mark(b'<' | b'[' | b'(' | b'{') => depth += 1,
@@ -108,13 +121,14 @@ fn header<'t>(tokens: impl Iterator<Item = Lexeme<'t>>) -> Header<'t> {
 }
 
 fn name_in_body<'t>(tokens: impl Iterator<Item = Lexeme<'t>>) -> Option<&'t str> {
-    let mut before = [Lexeme::Mark(0); 2];
+    let mut before = [Lexeme::Other; 3];
     for token in tokens.take_while(|token| *token != Lexeme::Mark(b'}')) {
-        if let ([Lexeme::Word("name"), Lexeme::Mark(b'=')], Lexeme::String(name)) = (before, token)
+        if let [Lexeme::Word("name"), Lexeme::Mark(b'='), Lexeme::String(name)] = before
+            && token == Lexeme::Mark(b';')
         {
             return Some(name);
         }
-        before = [before[1], token];
+        before = [before[1], before[2], token];
     }
     None
 }

@@ -32,6 +32,7 @@ pub(crate) struct Search<'p> {
     /// The folder of the first input, or else the project's.
     pub(crate) start: &'p Path,
     pub(crate) project: &'p Path,
+    pub(crate) skips_working_dir: bool,
 }
 
 /// Folders of which one may be the tree, and why they were tried.
@@ -43,6 +44,11 @@ pub(crate) fn is_tree(fs: &dyn FileSystem, folder: &Path) -> bool {
 
 pub(crate) fn is_checkout(fs: &dyn FileSystem, folder: &Path) -> bool {
     is_tree(fs, &folder.join("mlir/include"))
+}
+
+/// The tree, or that of the checkout, in which `start` lies.
+pub(crate) fn enclosing_tree(fs: &dyn FileSystem, start: &Path) -> Option<PathBuf> {
+    upwards(start).flat_map(|it| [join(&it, "mlir/include"), it]).find(|it| is_tree(fs, it))
 }
 
 impl Search<'_> {
@@ -75,13 +81,12 @@ impl Search<'_> {
         let here = (vec![".".into()], "it is the working directory".into());
         let given =
             self.given.iter().map(|it| (vec![it.clone()], "it is an include folder".into()));
-        [here].into_iter().chain(given).collect()
+        (!self.skips_working_dir).then_some(here).into_iter().chain(given).collect()
     }
 
     fn around(&self) -> Vec<Candidate> {
-        let candidate = |folder| (vec![folder], "the files to read lie in it".to_owned());
-        let checkout = |folder: &Path| join(folder, "mlir/include");
-        upwards(self.start).flat_map(|it| [checkout(&it), it]).map(candidate).collect()
+        let tree = enclosing_tree(self.fs, self.start);
+        Vec::from_iter(tree.map(|tree| (vec![tree], "the files to read lie in it".to_owned())))
     }
 
     /// The folders that most files of the build share; the rest are those files' own.

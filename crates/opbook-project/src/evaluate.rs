@@ -2,7 +2,7 @@
 
 use opbook_ods::Model;
 use opbook_source::{Diagnostic, FileId};
-use opbook_tablegen::{Frontend, Options};
+use opbook_tablegen::{Conditional, Frontend, Options};
 
 use crate::{Llvm, Project, Provenance, Root, parallel};
 
@@ -17,6 +17,7 @@ const GENERATED: [(&str, &str); 3] = [
 pub(crate) struct Evaluated {
     pub(crate) root: Root,
     pub(crate) model: Model,
+    pub(crate) conditionals: Vec<Conditional>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
@@ -37,25 +38,35 @@ impl Evaluated {
 impl Project {
     /// Reads each of `roots` by itself, in parallel.
     pub(crate) fn evaluate(&self, roots: &[FileId]) -> Vec<Evaluated> {
-        let evaluate = |frontend: &mut Frontend<'_>, &file: &FileId| {
+        let evaluate = |frontend: &mut Frontend<'_>, &file: &FileId| loop {
             let records = frontend.load(file, &self.options(file));
+            let missing =
+                records.diagnostics().iter().find(|it| is_missing(it)).and_then(|it| it.span);
+            if missing.is_some_and(|name| self.infer_include_dir(file, self.sources.slice(name))) {
+                continue;
+            }
             let (model, faults) = self.reader.read(&records);
             let mut diagnostics: Vec<_> =
                 records.diagnostics().iter().cloned().chain(faults).collect();
             self.explain_missing_includes(file, &mut diagnostics);
             let includes = records.includes().iter().map(|it| (it.file, it.span)).collect();
             let root = Root { file, includes, provenance: self.provenance(file) };
-            Evaluated { root, model, diagnostics }
+            break Evaluated {
+                root,
+                model,
+                conditionals: records.conditionals().to_vec(),
+                diagnostics,
+            };
         };
         parallel::map(roots, self.threads(), || Frontend::new(&self.sources), evaluate)
     }
 
     /// What a TableGen front end needs to read `root` as this project does.
-    pub fn options(&self, root: FileId) -> Options {
+    pub(crate) fn options(&self, root: FileId) -> Options {
         Options {
-            include_dirs: self.include_dirs(root).to_vec(),
+            include_dirs: self.include_dirs(root),
             defines: if self.is_bundled(root) { Vec::new() } else { self.defines.clone() },
-            skip_working_dir: self.is_bundled(root),
+            skip_working_dir: self.skips_working_dir(root),
         }
     }
 
@@ -90,6 +101,14 @@ impl Project {
                             .into(),
                     );
                 }
+            }
+            let holders =
+                if self.is_bundled(root) { Vec::new() } else { self.folders_that_hold(name) };
+            if !holders.is_empty() {
+                let flags: Vec<_> =
+                    holders.iter().take(3).map(|it| format!("`-I {}`", it.display())).collect();
+                diagnostic.help =
+                    Some(format!("the project has such a file: add {}", flags.join(" or ")));
             }
             let absent =
                 self.given_dirs.iter().filter(|folder| !self.file_system().is_folder(folder));

@@ -10,13 +10,13 @@ use crate::{Project, Root, parallel};
 
 /// The fields that are not documentation, of all the records under the roots that reach some files.
 #[derive(Clone, Debug, Default)]
-pub struct Substance {
+pub struct NonDocFingerprint {
     /// The text of those files that such fields are made of: in order, and without overlap.
     spans: Vec<Span>,
     digest: u64,
 }
 
-impl Substance {
+impl NonDocFingerprint {
     /// Whether replacing `span` would change such a field.
     pub fn is_touched_by(&self, span: Span) -> bool {
         let after = self.spans.partition_point(|it| (it.file, it.end) < (span.file, span.start));
@@ -25,14 +25,14 @@ impl Substance {
 
     /// Whether the fields have the same values in `other`, which may be of another [`Project`].
     /// This also notices text that was computed, and so stands in no file.
-    pub fn equals(&self, other: &Substance) -> bool {
+    pub fn equals(&self, other: &NonDocFingerprint) -> bool {
         self.digest == other.digest
     }
 }
 
 impl Project {
     /// Evaluates the roots that reach any of `files` once more.
-    pub fn substance(&self, files: &[FileId]) -> Substance {
+    pub fn non_doc_fingerprint(&self, files: &[FileId]) -> NonDocFingerprint {
         let reaches = |root: &&Root| root.files().any(|file| files.contains(&file));
         let roots: Vec<FileId> =
             self.load().roots.iter().filter(reaches).map(|it| it.file).collect();
@@ -47,20 +47,20 @@ impl Project {
             spans.retain(|span| files.contains(&span.file));
             (spans, hasher.finish())
         };
-        let mut substance = Substance::default();
+        let mut fingerprint = NonDocFingerprint::default();
         for (spans, digest) in
             parallel::map(&roots, self.threads(), || Frontend::new(&self.sources), read)
         {
-            substance.spans.extend(spans);
-            substance.digest = substance.digest.wrapping_add(digest);
+            fingerprint.spans.extend(spans);
+            fingerprint.digest = fingerprint.digest.wrapping_add(digest);
         }
-        substance.spans.sort_unstable();
-        substance.spans.dedup_by(|next, kept| {
+        fingerprint.spans.sort_unstable();
+        fingerprint.spans.dedup_by(|next, kept| {
             let overlaps = next.file == kept.file && next.start <= kept.end;
             kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
             overlaps
         });
-        substance
+        fingerprint
     }
 }
 

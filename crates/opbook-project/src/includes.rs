@@ -1,21 +1,100 @@
 //! The folders in which a root's includes are searched.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use opbook_source::FileId;
+use opbook_source::{Cache, FileId};
+use rustc_hash::FxHashMap;
 
 use crate::Project;
 use crate::file_system::{BUNDLED, bundled_path};
-use crate::paths::{folder_of, join, upwards};
+use crate::paths::{folder_of, join, name_of, tidy, upwards};
+use crate::walk::is_tablegen;
+
+/// What has been found out about where includes are.
+#[derive(Default)]
+pub(crate) struct IncludeCache {
+    /// Include paths, by the folder of the root.
+    by_folder: Cache<PathBuf, Vec<PathBuf>>,
+    /// The further folders that a root turned out to need.
+    inferred: Mutex<FxHashMap<FileId, Vec<PathBuf>>>,
+    /// All the project's TableGen files, by the last part of their paths.
+    by_name: Arc<OnceLock<FxHashMap<String, Vec<PathBuf>>>>,
+}
+
+impl IncludeCache {
+    /// What stays true when a file's text changes.
+    pub(crate) fn for_edited_project(&self) -> IncludeCache {
+        IncludeCache {
+            by_folder: self.by_folder.keeping(|_, _| true),
+            inferred: Mutex::default(),
+            by_name: self.by_name.clone(),
+        }
+    }
+
+    fn inferred(&self) -> MutexGuard<'_, FxHashMap<FileId, Vec<PathBuf>>> {
+        self.inferred.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Project {
     /// The folders that serve `root`, in order, after the working directory.
-    pub fn include_dirs(&self, root: FileId) -> Arc<[PathBuf]> {
+    pub(crate) fn include_dirs(&self, root: FileId) -> Vec<PathBuf> {
+        let inferred = self.includes.inferred().get(&root).cloned().unwrap_or_default();
+        [self.usual_include_dirs(root), &inferred].concat()
+    }
+
+    pub(crate) fn skips_working_dir(&self, root: FileId) -> bool {
+        self.is_self_contained || self.is_bundled(root)
+    }
+
+    fn usual_include_dirs(&self, root: FileId) -> &[PathBuf] {
         let folder = folder_of(self.sources.file(root).path());
-        self.includes
-            .get(&folder, || self.search_path(&folder, self.is_bundled(root)).into())
-            .clone()
+        let search = || self.search_path(&folder, self.is_bundled(root));
+        self.includes.by_folder.get(&folder, search).as_slice()
+    }
+
+    /// Adds the folder that holds the missing include `name` to those of `root`, if the project
+    /// plainly has one. Says whether that is new.
+    pub(crate) fn infer_include_dir(&self, root: FileId, name: &str) -> bool {
+        let Some(folder) = self.plain_include_dir(root, name) else { return false };
+        let mut inferred = self.includes.inferred();
+        let folders = inferred.entry(root).or_default();
+        if folders.contains(&folder) {
+            return false;
+        }
+        let root = self.sources.file(root).path().display();
+        self.note_decision(format!(
+            "{} serves includes of {root}: only it has {name}",
+            folder.display()
+        ));
+        folders.push(folder);
+        true
+    }
+
+    /// The only folder that holds `name`. A bare file name is too likely to match by chance.
+    fn plain_include_dir(&self, root: FileId, name: &str) -> Option<PathBuf> {
+        if self.is_bundled(root) || !name.contains('/') {
+            return None;
+        }
+        let [only] = self.folders_that_hold(name).try_into().ok()?;
+        Some(only)
+    }
+
+    /// The project's folders that would serve `include "name"`. The first call lists the project.
+    pub(crate) fn folders_that_hold(&self, name: &str) -> Vec<PathBuf> {
+        let by_name = self.includes.by_name.get_or_init(|| {
+            let mut by_name: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
+            let is_wanted = |file: &Path| is_tablegen(file) || name_of(file).ends_with(".td.inc");
+            for file in self.walk(&self.folder, is_wanted).files {
+                by_name.entry(name_of(&file).into()).or_default().push(file);
+            }
+            by_name
+        });
+        let name = Path::new(name);
+        let files =
+            by_name.get(name_of(name)).into_iter().flatten().filter(|it| it.ends_with(name));
+        files.filter_map(|file| file.ancestors().nth(name.iter().count()).map(tidy)).collect()
     }
 
     fn search_path(&self, folder: &Path, is_bundled: bool) -> Vec<PathBuf> {
@@ -25,7 +104,10 @@ impl Project {
             folders.extend([prelude, BUNDLED.into(), folder.to_owned()]);
         } else {
             let llvm = self.llvm().map_or_else(|| vec![prelude], |llvm| llvm.include_dirs.clone());
-            folders.extend(self.given_dirs.iter().cloned().chain(self.around(folder)).chain(llvm));
+            let (given, around) = (self.given_dirs.clone(), self.around(folder));
+            let ranks =
+                if self.is_self_contained { [around, given, llvm] } else { [given, around, llvm] };
+            folders.extend(ranks.into_iter().flatten());
         }
         let mut distinct = Vec::new();
         for folder in folders {
@@ -38,10 +120,11 @@ impl Project {
 
     /// The file that `include "name"` means under `root`.
     pub fn resolve_include(&self, root: FileId, name: &str) -> Option<FileId> {
-        let here = (!self.is_bundled(root)).then(|| PathBuf::from(name));
-        let folders = self.include_dirs(root);
+        let here = (!self.skips_working_dir(root)).then(|| PathBuf::from(name));
+        let folders = self.usual_include_dirs(root);
         let mut candidates = here.into_iter().chain(folders.iter().map(|it| it.join(name)));
-        candidates.find_map(|path| self.sources.load(&path).ok())
+        let found = candidates.find_map(|path| self.sources.load(&path).ok());
+        found.or_else(|| self.sources.load(&join(&self.plain_include_dir(root, name)?, name)).ok())
     }
 
     /// `folder`, its parents within the project, and the `include` folders beside them.

@@ -3,7 +3,7 @@
 //! ```
 //! use opbook_project::{Project, Settings};
 //!
-//! // With no paths and no `opbook.toml`, the bundled dialects stand in.
+//! // The default inputs are the bundled dialects.
 //! let project = Project::open(Settings::default()).unwrap();
 //! for op in &project.load().own.ops {
 //!     println!("{}: {}", op.name, op.summary);
@@ -19,9 +19,12 @@ mod declarations;
 mod discover;
 mod evaluate;
 mod file_system;
+mod fingerprint;
 mod includes;
+mod inputs;
 mod library;
 mod load;
+mod ownership;
 mod parallel;
 mod paths;
 mod project;
@@ -30,16 +33,17 @@ mod roots;
 mod search;
 mod skim;
 mod statements;
-mod substance;
+mod unread;
 mod vendor;
 mod walk;
 
 pub use config::Config;
 pub use discover::Llvm;
+pub use fingerprint::NonDocFingerprint;
+pub use inputs::Inputs;
 pub use library::LoadedDialect;
 pub use load::{Loaded, Root};
-pub use project::{Error, Inputs, Project, Settings};
+pub use project::{Error, Project, Settings};
 pub use release::Provenance;
 pub use statements::{Statement, Statements};
-pub use substance::Substance;
 pub use vendor::Manifest;

@@ -61,6 +61,8 @@ impl Project {
         for file in self.search_tiers().iter().flat_map(|&tier| self.files_of_tier(tier)) {
             names.extend(file.declarations.dialects.iter().map(|(name, _)| name.clone()));
         }
+        let computed = self.search_tiers().iter().flat_map(|&tier| self.computed_dialects(tier));
+        names.extend(computed.map(|it| it.name.clone()));
         names.sort();
         names.dedup();
         names
@@ -87,7 +89,14 @@ impl Project {
             let ruled_out = own
                 .and_then(|own| file_of(own))
                 .is_some_and(|file| self.is_bundled(file) != (tier == SearchTier::Bundled));
-            if ruled_out { None } else { self.files_of_tier(tier).iter().find_map(declared) }
+            if ruled_out {
+                return None;
+            }
+            self.files_of_tier(tier).iter().find_map(declared).or_else(|| {
+                let mut named = self.computed_dialects(tier).iter().filter(|it| it.name == name);
+                let found = named.find(|it| own.is_none_or(|own| file_of(own) == Some(it.file)))?;
+                Some((tier, found.file, found.record))
+            })
         });
         let files = match declaration {
             Some((tier, file, record)) => self.contributors(file, record, tier),
@@ -165,7 +174,9 @@ impl Project {
         let gathers = |file: &&Skimmed| {
             let is_empty =
                 file.declarations.uses.is_empty() && file.declarations.derivations.is_empty();
-            is_empty && found.iter().filter(|&&it| self.seems_to_include(file, it)).count() > 1
+            is_empty
+                && file.declarations.includes.len() > 1
+                && found.iter().filter(|&&it| self.seems_to_include(file, it)).count() > 1
         };
         let umbrellas = files().filter(gathers).filter_map(|it| self.load_skimmed(it));
         let mut seen = FxHashSet::default();

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use opbook_ods::{Definition, Model};
 use opbook_source::{Diagnostic, FileId, Span};
@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 
 use crate::evaluate::Evaluated;
 use crate::file_system::bundled_path;
-use crate::paths::folder_of;
+use crate::unread::hidden_definitions;
 use crate::walk::{is_markdown, is_tablegen};
-use crate::{Project, Provenance};
+use crate::{Inputs, Project, Provenance};
 
 /// All that the inputs define. Each definition comes once, however many roots include it.
 #[derive(Debug, Default)]
@@ -22,9 +22,9 @@ pub struct Loaded {
     pub own: Model,
     /// That, and all that it includes: the definitions to resolve names in.
     pub all: Arc<Model>,
-    /// The `.td` files under the paths given.
+    /// The TableGen files under the paths given, and those that a file of includes stands for.
     pub files: Vec<FileId>,
-    /// The Markdown files among the paths given.
+    /// The Markdown files among the paths given, or in a folder that has no `.td` file.
     pub markdown: Vec<FileId>,
     /// The files that were evaluated, sorted by path.
     pub roots: Vec<Root>,
@@ -32,6 +32,9 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
     /// The files of the roots that had errors.
     pub(crate) only_in_faulty_roots: FxHashSet<FileId>,
+    /// Those of `files` that are there because another includes them.
+    pub(crate) included_as_own: Vec<FileId>,
+    pub(crate) editable: OnceLock<FxHashSet<FileId>>,
 }
 
 /// A file that was evaluated as a whole program.
@@ -62,8 +65,14 @@ impl Project {
     pub fn load(&self) -> &Loaded {
         self.loaded.get_or_init(|| {
             let mut loaded = Loaded::default();
-            self.list_inputs(&mut loaded);
+            let named = self.list_inputs(&mut loaded);
             let evaluated = self.evaluate_covering(&loaded.files);
+            loaded.all = Model::merge(evaluated.iter().map(|it| &it.model)).into();
+            loaded.roots = evaluated.iter().map(|it| it.root.clone()).collect();
+            let mut empty = Vec::new();
+            if let Inputs::Paths(_) = self.inputs {
+                empty = self.add_included_files(&mut loaded, &named);
+            }
             let own: FxHashSet<FileId> = loaded.files.iter().copied().collect();
             let is_own = |span: Option<Span>| span.is_none_or(|span| own.contains(&span.file));
 
@@ -77,11 +86,13 @@ impl Project {
                     loaded.diagnostics.push(diagnostic.clone());
                 }
             }
+            loaded.diagnostics.extend(hidden_definitions(&self.sources, &evaluated, &own));
 
-            loaded.all = Model::merge(evaluated.iter().map(|it| &it.model)).into();
             loaded.own = loaded.all.filter(|definition| is_own(definition.origin().span));
             loaded.only_in_faulty_roots = only_in_faulty_roots(&evaluated);
-            loaded.roots = evaluated.into_iter().map(|it| it.root).collect();
+            if matches!(self.inputs, Inputs::Paths(_)) && !loaded.has_errors() {
+                loaded.diagnostics.extend(self.nothing_defined(&loaded, &empty));
+            }
             if !loaded.roots.is_empty() {
                 let (files, roots) = (loaded.files.len(), loaded.roots.len());
                 self.note_decision(format!(
@@ -93,21 +104,11 @@ impl Project {
     }
 
     /// What pages should show: [`Loaded::own`], and the included rest of the dialects that it adds
-    /// to. A root that defines nothing itself stands for the files beside it that it includes.
+    /// to.
     pub fn documented(&self) -> Model {
-        let Loaded { own, all, files, roots, .. } = self.load();
+        let Loaded { all, files, .. } = self.load();
         let file_of = |definition: Definition<'_>| Some(definition.origin().span?.file);
-        let defining: FxHashSet<FileId> = own.definitions().filter_map(file_of).collect();
-        let mut shown: FxHashSet<FileId> = files.iter().copied().collect();
-        for root in roots.iter().filter(|root| !defining.contains(&root.file)) {
-            let folder = |file| {
-                self.file_system().canonical(&folder_of(self.sources.file(file).path())).ok()
-            };
-            if self.paths.iter().any(|path| path == self.sources.file(root.file).path()) {
-                let home = folder(root.file);
-                shown.extend(root.includes.iter().map(|it| it.0).filter(|&it| folder(it) == home));
-            }
-        }
+        let shown: FxHashSet<FileId> = files.iter().copied().collect();
         let is_shown =
             |definition: Definition<'_>| file_of(definition).is_none_or(|it| shown.contains(&it));
         let dialects: FxHashSet<&str> = (all.definitions().filter(|&it| is_shown(it)))
@@ -116,45 +117,103 @@ impl Project {
         all.filter(|it| is_shown(it) || all.home(it).is_some_and(|it| dialects.contains(&*it.name)))
     }
 
-    fn list_inputs(&self, loaded: &mut Loaded) {
-        let mut paths: Vec<PathBuf> = Vec::new();
-        if self.paths.is_empty() && !self.wants_definitions {
+    /// Loads the files of the paths. Gives the TableGen files that are paths themselves.
+    fn list_inputs(&self, loaded: &mut Loaded) -> Vec<FileId> {
+        let mut paths: Vec<(PathBuf, bool)> = Vec::new();
+        if let Inputs::Bundled = self.inputs {
             let names = opbook_bundled::files().iter().map(|(name, _)| *name);
             let is_default = |name: &&str| {
                 !name.starts_with(opbook_bundled::PRELUDE) && !name.starts_with("legacy/")
             };
-            paths.extend(names.filter(is_default).map(bundled_path));
+            paths.extend(names.filter(is_default).map(|name| (bundled_path(name), false)));
         }
-        for path in &self.paths {
-            if !self.file_system().is_folder(path) {
-                paths.push(path.clone());
-                continue;
+        for path in self.paths() {
+            if self.file_system().is_folder(path) {
+                let files = self.list_folder(path, &mut loaded.diagnostics);
+                paths.extend(files.into_iter().map(|file| (file, false)));
+            } else {
+                paths.push((path.clone(), true));
             }
-            let listing = self.walk(path, is_tablegen);
-            for (path, what) in listing.skipped {
-                self.note_decision(format!("{} is skipped: it is {what}", path.display()));
-            }
-            loaded
-                .diagnostics
-                .extend(listing.unreadable.iter().map(|(it, why)| unreadable(it, why)));
-            if listing.files.is_empty() {
-                let message = format!("there is no .td file under {}", path.display());
-                let help = "`--verbose` lists the folders that were skipped";
-                loaded
-                    .diagnostics
-                    .push(Diagnostic::warning("no-input", None, message).with_help(help));
-            }
-            paths.extend(listing.files);
         }
+        let pages: FxHashSet<&PathBuf> = self.config.site.pages.iter().collect();
+        let mut named = Vec::new();
         let mut seen = FxHashSet::default();
-        for path in paths {
+        for (path, is_named) in paths {
+            let is_page = is_markdown(&path) || pages.contains(&path);
             match self.sources.load(&path) {
-                Ok(file) if !seen.insert(file) => {}
-                Ok(file) if is_markdown(&path) => loaded.markdown.push(file),
-                Ok(file) => loaded.files.push(file),
+                Ok(file) if is_page => loaded.markdown.extend(seen.insert(file).then_some(file)),
+                Ok(file) => {
+                    loaded.files.extend(seen.insert(file).then_some(file));
+                    named.extend(is_named.then_some(file));
+                }
                 Err(error) => loaded.diagnostics.push(unreadable(&path, &error)),
             }
         }
+        named
+    }
+
+    /// Its `.td` files, or if it has none, its Markdown files.
+    fn list_folder(&self, folder: &Path, diagnostics: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
+        let mut listing = self.walk(folder, is_tablegen);
+        if listing.files.is_empty() && !matches!(self.inputs, Inputs::Definitions(_)) {
+            listing = self.walk(folder, is_markdown);
+        }
+        for (path, what) in listing.skipped {
+            self.note_decision(format!("{} is skipped: it is {what}", path.display()));
+        }
+        diagnostics.extend(listing.unreadable.iter().map(|(it, why)| unreadable(it, why)));
+        if listing.files.is_empty() {
+            let message = format!("there is no .td or Markdown file under {}", folder.display());
+            let help = "`--verbose` lists the folders that were skipped";
+            diagnostics.push(Diagnostic::error("no-input", None, message).with_help(help));
+        }
+        listing.files
+    }
+
+    /// Adds the included files that the paths stand for. Gives those of the `named` files that hold
+    /// no statement and stand for no other file.
+    fn add_included_files(&self, loaded: &mut Loaded, named: &[FileId]) -> Vec<FileId> {
+        let mut listed: FxHashSet<FileId> = loaded.files.iter().copied().collect();
+        let mut added = self.includes_under_folders(&loaded.roots);
+        let is_listed = |span: Option<Span>| span.is_some_and(|it| listed.contains(&it.file));
+        let defines = loaded.all.definitions().any(|it| is_listed(it.origin().span));
+        // A folder that defines nothing is treated as its files would be if they were named.
+        let hosts = if defines { named } else { &loaded.files };
+        let mut empty = Vec::new();
+        if !hosts.is_empty() {
+            for (&host, files) in hosts.iter().zip(self.represented_by(hosts, loaded)) {
+                let is_matched = self.paths.matched.contains(self.sources.file(host).path());
+                if files.is_empty() && !is_matched && self.declarations(host).only_includes() {
+                    empty.push(host);
+                }
+                added.extend(files);
+            }
+        }
+        added.retain(|&file| listed.insert(file));
+        added.sort_by_key(|&file| self.sources.file(file).path());
+        loaded.files.extend(&added);
+        loaded.included_as_own = added;
+        empty
+    }
+
+    /// An error if the paths as a whole yield nothing, or if there are `empty` files among them.
+    fn nothing_defined(&self, loaded: &Loaded, empty: &[FileId]) -> Option<Diagnostic> {
+        let paths: Vec<&Path> = if loaded.own.is_empty() && loaded.markdown.is_empty() {
+            self.paths().iter().map(PathBuf::as_path).collect()
+        } else {
+            empty.iter().map(|&file| self.sources.file(file).path()).collect()
+        };
+        if paths.is_empty() {
+            return None;
+        }
+        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        let message = format!(
+            "there is nothing to document in {}: it defines no dialect, op, type, attribute, enum, \
+             interface or pass",
+            names.join(", ")
+        );
+        let help = "give the file that defines the ops, or its folder";
+        Some(Diagnostic::error("no-input", None, message).with_help(help))
     }
 }
 

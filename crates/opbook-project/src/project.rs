@@ -9,12 +9,14 @@ use opbook_source::{Cache, Diagnostic, FileId, FileSystem, Limit, Limits, Overla
 
 use crate::companions::Companions;
 use crate::config::FILE_NAME;
-use crate::discover::Search;
-use crate::file_system::{BUNDLED, ProjectFiles, bundled_text};
+use crate::discover::{Search, enclosing_tree, is_tree};
+use crate::file_system::{BUNDLED, ProjectFiles};
+use crate::includes::IncludeCache;
+use crate::inputs::Paths;
 use crate::paths::{folder_of, join, tidy, upwards};
 use crate::roots::DeclarationCache;
 use crate::search::SearchCache;
-use crate::{Config, Llvm, Loaded, LoadedDialect, Root};
+use crate::{Config, Inputs, Llvm, Loaded, LoadedDialect, Root};
 
 /// What the command line or an editor says about a project.
 #[derive(Clone, Debug, Default)]
@@ -33,24 +35,12 @@ pub struct Settings {
     pub tests: Option<Vec<PathBuf>>,
     /// Where files come from: the disk or another tree, with any unsaved text.
     pub overlay: Overlay,
+    /// Whether the inputs are one of several copies, such as a side of a diff. Includes then come
+    /// first from around the inputs and from the LLVM tree that they lie in, and never from the
+    /// working directory.
+    pub is_self_contained: bool,
     /// `--openmp-version`
     pub openmp_version: Option<String>,
-}
-
-/// The files that [`Project::load`] reads.
-#[derive(Clone, Debug)]
-pub enum Inputs {
-    /// `.td` files, Markdown files and folders to check or document. With none, those of the
-    /// configuration, or else the bundled dialects.
-    Paths(Vec<PathBuf>),
-    /// `--td`: definitions to know before all others. There may be none.
-    Definitions(Vec<PathBuf>),
-}
-
-impl Default for Inputs {
-    fn default() -> Inputs {
-        Inputs::Paths(Vec::new())
-    }
 }
 
 /// A wrong call or a wrong configuration.
@@ -67,23 +57,21 @@ pub struct Project {
     pub(crate) sources: Sources,
     pub(crate) config: Config,
     pub(crate) folder: PathBuf,
-    /// Empty for the bundled dialects, and where `--td` was not given.
-    pub(crate) paths: Vec<PathBuf>,
-    pub(crate) wants_definitions: bool,
+    pub(crate) inputs: Inputs,
+    pub(crate) paths: Paths,
     pub(crate) given_dirs: Vec<PathBuf>,
+    pub(crate) is_self_contained: bool,
     pub(crate) defines: Vec<String>,
     pub(crate) cpp: Companions,
     pub(crate) tests: Companions,
     openmp_version: Option<String>,
-    /// Include paths, by the folder of the root.
-    pub(crate) includes: Cache<PathBuf, Arc<[PathBuf]>>,
+    pub(crate) includes: IncludeCache,
     pub(crate) skims: DeclarationCache,
     pub(crate) reader: Reader,
     pub(crate) search: SearchCache,
     pub(crate) dialects: Cache<String, Arc<OnceLock<Option<Arc<LoadedDialect>>>>>,
     pub(crate) loaded: OnceLock<Loaded>,
     llvm: OnceLock<Option<Llvm>>,
-    default_inputs: Option<String>,
     decisions: Mutex<Vec<String>>,
 }
 
@@ -98,11 +86,10 @@ impl Project {
             cpp,
             tests,
             overlay,
+            is_self_contained,
             openmp_version,
         } = settings;
-        let wants_definitions = matches!(inputs, Inputs::Definitions(_));
-        let (Inputs::Paths(mut paths) | Inputs::Definitions(mut paths)) = inputs;
-        let start = paths.first().map_or(".".into(), |path| start_of(&overlay, path));
+        let start = inputs.given().first().map_or(".".into(), |path| start_of(&overlay, path));
         let file = config.or_else(|| find_config(&overlay, &start));
         let file = file.or_else(|| find_config(&overlay, Path::new(".")));
         let config = read_config(file.as_deref(), &overlay)?;
@@ -112,18 +99,8 @@ impl Project {
             sources.load(file).map_err(|error| unreadable(file, &error))?;
         }
 
-        let mut default_inputs = None;
-        if paths.is_empty() && !wants_definitions {
-            paths = config.paths.clone();
-            let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-            default_inputs = Some(match file.as_ref().filter(|_| !paths.is_empty()) {
-                Some(file) => format!("{} (from {})", names.join(", "), file.display()),
-                None => "the bundled dialects".into(),
-            });
-        }
-        let paths = paths.iter().map(|path| locate(path, &sources)).collect::<Result<_, _>>()?;
         defines.extend_from_slice(&config.defines);
-        let project = Project {
+        let mut project = Project {
             folder: file
                 .as_deref()
                 .map_or_else(|| project_folder(sources.file_system(), &start), folder_of),
@@ -132,12 +109,12 @@ impl Project {
             given_dirs: include_dirs.iter().chain(&config.includes).map(|it| tidy(it)).collect(),
             sources,
             config,
-            paths,
-            wants_definitions,
+            inputs,
+            is_self_contained,
+            paths: Paths::default(),
             defines,
             openmp_version,
-            default_inputs,
-            includes: Cache::default(),
+            includes: IncludeCache::default(),
             skims: DeclarationCache::default(),
             reader: Reader::default(),
             search: SearchCache::default(),
@@ -150,6 +127,13 @@ impl Project {
             Some(file) => format!("the configuration is {}", file.display()),
             None => format!("there is no {FILE_NAME}"),
         });
+        if is_self_contained
+            && let Some(tree) = enclosing_tree(project.sources.file_system(), &start)
+        {
+            project.given_dirs.retain(|it| !is_tree(project.sources.file_system(), it));
+            project.given_dirs.insert(0, tree);
+        }
+        project.resolve_paths()?;
         Ok(project)
     }
 
@@ -161,13 +145,14 @@ impl Project {
             sources: self.sources.revised(ProjectFiles::new(overlay), changed)?,
             config: self.config.clone(),
             folder: self.folder.clone(),
+            is_self_contained: self.is_self_contained,
             paths: self.paths.clone(),
-            wants_definitions: self.wants_definitions,
+            inputs: self.inputs.clone(),
             given_dirs: self.given_dirs.clone(),
             defines: self.defines.clone(),
             cpp: self.cpp.clone(),
             tests: self.tests.clone(),
-            includes: self.includes.keeping(|_, _| true),
+            includes: self.includes.for_edited_project(),
             skims: self.skims.without(changed),
             reader: Reader::default(),
             search: self.search.listings(),
@@ -175,7 +160,6 @@ impl Project {
             loaded: OnceLock::new(),
             llvm: self.llvm.clone(),
             openmp_version: self.openmp_version.clone(),
-            default_inputs: self.default_inputs.clone(),
             decisions: Mutex::default(),
         };
         project.dialects = self.dialects.keeping(|name, slot| {
@@ -215,14 +199,14 @@ impl Project {
         self.config.file.is_some() || self.file_system().exists(&self.folder.join(".git"))
     }
 
-    /// The inputs, after defaults. Empty for the bundled dialects.
+    /// The inputs, after defaults and globs. Empty for the bundled dialects.
     pub fn paths(&self) -> &[PathBuf] {
-        &self.paths
+        &self.paths.all
     }
 
-    /// If no path was given, what stands in, as a noun phrase: "the bundled dialects".
+    /// If no path was given, what stands in, as a noun phrase: "include (from opbook.toml)".
     pub fn default_inputs(&self) -> Option<&str> {
-        self.default_inputs.as_deref()
+        self.paths.default.as_deref()
     }
 
     /// Whether `file` ships inside opbook, and so cannot be written.
@@ -234,9 +218,15 @@ impl Project {
     pub fn llvm(&self) -> Option<&Llvm> {
         let search = || {
             let fs = self.file_system();
-            let start = self.paths.first().map_or(self.folder.clone(), |path| start_of(fs, path));
-            let found =
-                Search { fs, given: &self.given_dirs, start: &start, project: &self.folder }.run();
+            let start = self.paths().first().map_or(self.folder.clone(), |path| start_of(fs, path));
+            let found = Search {
+                fs,
+                given: &self.given_dirs,
+                start: &start,
+                project: &self.folder,
+                skips_working_dir: self.is_self_contained,
+            }
+            .run();
             self.note_decision(match &found {
                 Some(Llvm { tree, provenance, reason, .. }) => {
                     format!("MLIR's files are those in {} ({provenance}): {reason}", tree.display())
@@ -298,24 +288,12 @@ fn read_config(file: Option<&Path>, overlay: &Overlay) -> Result<Config, Error> 
     Ok(config)
 }
 
-/// `path` if it exists, or else the bundled file of that name, such as `legacy/tosa.td`.
-pub(crate) fn locate(path: &Path, sources: &Sources) -> Result<PathBuf, Error> {
-    let path = tidy(path);
-    match sources.file_system().kind(&path) {
-        Ok(_) => Ok(path),
-        Err(_) if path.starts_with("legacy") && bundled_text(&path).is_some() => {
-            Ok(Path::new(BUNDLED).join(path))
-        }
-        Err(error) => Err(unreadable(&path, &error)),
-    }
-}
-
-fn unreadable(path: &Path, error: &std::io::Error) -> Error {
+pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> Error {
     Error::plain(format!("cannot read {}: {error}", path.display()))
 }
 
 impl Error {
-    fn plain(message: String) -> Error {
+    pub(crate) fn plain(message: String) -> Error {
         Error { sources: Box::default(), diagnostics: vec![Diagnostic::error("", None, message)] }
     }
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use crate::declarations::Declarations;
 use crate::evaluate::Evaluated;
-use crate::paths::folder_of;
-use crate::skim::Skimmed;
+use crate::paths::{folder_of, name_of};
+use crate::skim::SkimmedFolder;
 use crate::{Project, parallel};
 
 #[derive(Default)]
@@ -62,7 +62,10 @@ impl Project {
         }
         let direct = parallel::map(files, self.threads(), || (), |(), &it| self.includes_of(it));
         let mut included = FxHashSet::default();
-        self.mark(direct.iter().flat_map(|it| it.iter().copied()).collect(), &mut included);
+        self.mark_included(
+            direct.iter().flat_map(|it| it.iter().copied()).collect(),
+            &mut included,
+        );
         let roots: Vec<_> = files.iter().copied().filter(|it| !included.contains(it)).collect();
         if !roots.is_empty() {
             return roots;
@@ -71,14 +74,14 @@ impl Project {
         let mut reached = FxHashSet::default();
         let is_new = |&file: &FileId| {
             let is_new = !reached.contains(&file);
-            self.mark(vec![file], &mut reached);
+            self.mark_included(vec![file], &mut reached);
             is_new
         };
         files.iter().copied().filter(is_new).collect()
     }
 
     /// Adds `pending`, and all that those files seem to include, to `marked`.
-    fn mark(&self, mut pending: Vec<FileId>, marked: &mut FxHashSet<FileId>) {
+    pub(crate) fn mark_included(&self, mut pending: Vec<FileId>, marked: &mut FxHashSet<FileId>) {
         while let Some(file) = pending.pop() {
             if marked.insert(file) {
                 pending.extend(self.includes_of(file).iter());
@@ -94,7 +97,7 @@ impl Project {
             return alone;
         }
         let mut hosts =
-            self.hosts(fragment, &self.files_in(&folder_of(self.sources.file(fragment).path())));
+            self.hosts(fragment, &[self.files_in(&folder_of(self.sources.file(fragment).path()))]);
         if hosts.is_empty() {
             hosts = self.hosts(fragment, &self.neighbours(&alone));
         }
@@ -124,13 +127,18 @@ impl Project {
     }
 
     /// Those of `candidates` that include `fragment`, the most direct first.
-    fn hosts(&self, fragment: FileId, candidates: &[Skimmed]) -> Vec<FileId> {
+    fn hosts(&self, fragment: FileId, candidates: &[Arc<SkimmedFolder>]) -> Vec<FileId> {
         let mut found = vec![fragment];
         let mut next = 0;
         while let Some(&inner) = found.get(next).filter(|_| found.len() <= MOST_HOSTS) {
-            for candidate in candidates.iter().filter(|it| self.seems_to_include(it, inner)) {
+            let name = name_of(self.sources.file(inner).path());
+            let named = candidates.iter().flat_map(|folder| folder.includers_of(name));
+            for candidate in named.filter(|it| self.seems_to_include(it, inner)) {
                 let host = self.load_skimmed(candidate).filter(|host| !found.contains(host));
                 found.extend(host);
+                if found.len() > MOST_HOSTS {
+                    break;
+                }
             }
             next += 1;
         }

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use opbook_source::{Cache, FileKind};
+use opbook_source::{Cache, FileId, FileKind};
 use rustc_hash::FxHashSet;
 
+use crate::declarations::{NameHash, hash_of};
 use crate::evaluate::Evaluated;
 use crate::file_system::bundled_path;
 use crate::paths::{children, folder_of, join, name_of, tidy};
-use crate::skim::Skimmed;
-use crate::walk::is_tablegen;
-use crate::{Project, Root};
+use crate::skim::{Skimmed, SkimmedFolder};
+use crate::walk::{is_markdown, is_tablegen};
+use crate::{Inputs, Project, Root};
 
 /// A place in which dialects are searched.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,11 +23,19 @@ pub(crate) enum SearchTier {
     Bundled,
 }
 
+/// A dialect whose name is not written out in its `def`.
+pub(crate) struct ComputedDialect {
+    pub(crate) name: String,
+    pub(crate) record: NameHash,
+    pub(crate) file: FileId,
+}
+
 #[derive(Default)]
 pub(crate) struct SearchCache {
     contents: [OnceLock<Vec<Skimmed>>; 3],
-    under: Cache<PathBuf, Arc<[Skimmed]>>,
-    directly_in: Cache<PathBuf, Arc<[Skimmed]>>,
+    computed_dialects: [OnceLock<Vec<ComputedDialect>>; 3],
+    under: Cache<PathBuf, Arc<SkimmedFolder>>,
+    directly_in: Cache<PathBuf, Arc<SkimmedFolder>>,
 }
 
 impl SearchCache {
@@ -34,6 +43,7 @@ impl SearchCache {
     pub(crate) fn listings(&self) -> SearchCache {
         SearchCache {
             contents: Default::default(),
+            computed_dialects: Default::default(),
             under: self.under.keeping(|_, _| true),
             directly_in: self.directly_in.keeping(|_, _| true),
         }
@@ -44,7 +54,7 @@ impl Project {
     /// In the order of search.
     pub(crate) fn search_tiers(&self) -> &'static [SearchTier] {
         let only_bundled = self.load().roots.iter().all(|root| self.is_bundled(root.file));
-        if self.wants_definitions {
+        if let Inputs::Definitions(_) = self.inputs {
             &[SearchTier::Project, SearchTier::Bundled, SearchTier::Discovered]
         } else if only_bundled && self.load().markdown.is_empty() {
             &[SearchTier::Bundled]
@@ -60,11 +70,11 @@ impl Project {
                 let own = loaded.files.iter().copied().filter(|&file| !self.is_bundled(file));
                 let paths: Vec<_> =
                     own.map(|file| self.sources.file(file).path().to_owned()).collect();
-                [self.skim(&paths), self.files_near(loaded.roots.iter())].concat()
+                [self.skim(&paths), flatten(&self.files_near(loaded.roots.iter()))].concat()
             }
             SearchTier::Discovered => {
                 let folders = self.llvm().into_iter().flat_map(|llvm| &llvm.include_dirs);
-                self.files_under(folders.map(|folder| join(folder, "mlir")).collect())
+                flatten(&self.files_under(folders.map(|folder| join(folder, "mlir")).collect()))
             }
             SearchTier::Bundled => {
                 let names = opbook_bundled::files().iter().map(|(name, _)| *name);
@@ -74,8 +84,37 @@ impl Project {
         })
     }
 
+    /// Evaluates the files of `tier` that seem to hold such a dialect. Most tiers have none.
+    pub(crate) fn computed_dialects(&self, tier: SearchTier) -> &[ComputedDialect] {
+        self.search.computed_dialects[tier as usize].get_or_init(|| {
+            let files = self.files_of_tier(tier);
+            let classes: FxHashSet<_> =
+                files.iter().flat_map(|it| &it.declarations.dialect_classes).collect();
+            let may_hold_one = |file: &&Skimmed| {
+                let uses = |class: &&NameHash| file.declarations.uses.binary_search(class).is_ok();
+                file.declarations.has_computed_dialect || classes.iter().any(uses)
+            };
+            let mut files: Vec<_> =
+                files.iter().filter(may_hold_one).filter_map(|it| self.load_skimmed(it)).collect();
+            let mut seen = FxHashSet::default();
+            files.retain(|&file| seen.insert(file));
+            let evaluated = self.evaluate_covering(&files);
+            let dialects = evaluated.iter().flat_map(|it| &it.model.dialects);
+            let found = dialects.filter_map(|dialect| {
+                let file =
+                    dialect.origin.span.map(|span| span.file).filter(|it| seen.contains(it))?;
+                Some(ComputedDialect {
+                    name: dialect.name.clone(),
+                    record: hash_of(&dialect.origin.name),
+                    file,
+                })
+            });
+            found.collect()
+        })
+    }
+
     /// The files among which one that includes `alone` may be.
-    pub(crate) fn neighbours(&self, alone: &Evaluated) -> Vec<Skimmed> {
+    pub(crate) fn neighbours(&self, alone: &Evaluated) -> Vec<Arc<SkimmedFolder>> {
         let path = self.sources.file(alone.root.file).path();
         let folders = self.include_dirs(alone.root.file);
         let in_tree = folders.iter().filter(|it| it.ends_with("include") && path.starts_with(it));
@@ -86,11 +125,9 @@ impl Project {
 
     /// The files beside `roots`, in the folders that were given, and in those parts of the
     /// project that `roots` take includes from.
-    fn files_near<'r>(&self, roots: impl Iterator<Item = &'r Root>) -> Vec<Skimmed> {
+    fn files_near<'r>(&self, roots: impl Iterator<Item = &'r Root>) -> Vec<Arc<SkimmedFolder>> {
         let mut folders: Vec<PathBuf> = self.given_dirs.clone();
-        folders.extend(
-            self.config.paths.iter().filter(|path| self.file_system().is_folder(path)).cloned(),
-        );
+        folders.extend(self.config.paths.iter().filter(|path| !is_markdown(path)).cloned());
         let mut beside = Vec::new();
         let mut seen = FxHashSet::default();
         for root in roots.filter(|root| !self.is_bundled(root.file)) {
@@ -110,32 +147,37 @@ impl Project {
             }
             beside.push(folder_of(self.sources.file(root.file).path()));
         }
-        beside.dedup();
+        let mut seen = FxHashSet::default();
+        beside.retain(|folder| seen.insert(folder.clone()));
         let mut files = self.files_under(folders);
-        files.extend(beside.iter().flat_map(|folder| self.files_in(folder).to_vec()));
+        files.extend(beside.iter().map(|folder| self.files_in(folder)));
         files
     }
 
-    fn files_under(&self, folders: Vec<PathBuf>) -> Vec<Skimmed> {
-        let mut walked: Vec<PathBuf> = Vec::new();
+    fn files_under(&self, folders: Vec<PathBuf>) -> Vec<Arc<SkimmedFolder>> {
+        let mut walked: FxHashSet<PathBuf> = FxHashSet::default();
         let mut files = Vec::new();
         for folder in folders {
-            if !walked.iter().any(|done| folder.starts_with(done)) {
-                let read = || self.skim(&self.walk(&folder, is_tablegen).files).into();
-                files.extend(self.search.under.get(&folder, read).iter().cloned());
-                walked.push(folder);
+            if !folder.ancestors().any(|above| walked.contains(above)) {
+                let read = || SkimmedFolder::new(self.skim(&self.walk(&folder, is_tablegen).files));
+                files.push(self.search.under.get(&folder, read).clone());
+                walked.insert(folder);
             }
         }
         files
     }
 
     /// The `.td` files directly in `folder`.
-    pub(crate) fn files_in(&self, folder: &Path) -> Arc<[Skimmed]> {
+    pub(crate) fn files_in(&self, folder: &Path) -> Arc<SkimmedFolder> {
         let read = || {
             let mut files = children(self.file_system(), folder, FileKind::File);
             files.retain(|file| is_tablegen(file));
-            self.skim(&files).into()
+            SkimmedFolder::new(self.skim(&files))
         };
         self.search.directly_in.get(folder, read).clone()
     }
+}
+
+fn flatten(folders: &[Arc<SkimmedFolder>]) -> Vec<Skimmed> {
+    folders.iter().flat_map(|folder| folder.files.iter().cloned()).collect()
 }

@@ -17,6 +17,8 @@ use crate::{Project, Provenance, Root};
 pub struct Manifest {
     /// Relative to the copy, with `/` between their parts.
     pub files: BTreeSet<String>,
+    /// The checksum of each file as it was written. Copies made by opbook 0.1 have none.
+    checksums: BTreeMap<String, String>,
     /// The dialects that are there in full. Of others, it may hold a few files.
     pub dialects: BTreeSet<String>,
     provenance: Option<Provenance>,
@@ -36,10 +38,26 @@ impl Manifest {
             files: values("file ")
                 .filter(|name| is_inside(name) && name.ends_with(".td"))
                 .collect(),
+            checksums: values("checksum ")
+                .filter_map(|line| {
+                    line.split_once(' ').map(|(sum, name)| (name.into(), sum.into()))
+                })
+                .collect(),
             dialects: values("dialect ").collect(),
             provenance: None,
         })
     }
+
+    /// Whether `text` is known to be what `opbook vendor` wrote under `name`.
+    pub fn vouches_for(&self, name: &str, text: &str) -> bool {
+        self.checksums.get(name) == Some(&checksum(text))
+    }
+}
+
+/// 64-bit FNV-1a, which no release changes. Git may change line ends, so carriage returns do not count.
+fn checksum(text: &str) -> String {
+    let step = |sum: u64, byte: u8| (sum ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+    format!("{:016x}", text.bytes().filter(|&byte| byte != b'\r').fold(0xCBF2_9CE4_8422_2325, step))
 }
 
 impl fmt::Display for Manifest {
@@ -57,7 +75,8 @@ impl fmt::Display for Manifest {
             _ => {}
         }
         self.dialects.iter().try_for_each(|name| writeln!(f, "dialect {name}"))?;
-        self.files.iter().try_for_each(|name| writeln!(f, "file {name}"))
+        self.files.iter().try_for_each(|name| writeln!(f, "file {name}"))?;
+        self.checksums.iter().try_for_each(|(name, sum)| writeln!(f, "checksum {sum} {name}"))
     }
 }
 
@@ -102,6 +121,10 @@ impl Project {
         let files: BTreeMap<_, _> =
             reached.into_iter().filter_map(|it| Some((name(it)?, it))).collect();
         manifest.files = files.keys().cloned().collect();
+        let sum = |(name, &file): (&String, &FileId)| {
+            (name.clone(), checksum(self.sources.file(file).text()))
+        };
+        manifest.checksums = files.iter().map(sum).collect();
         whole.retain(|(_, declaring)| files.values().any(|file| file == declaring));
         manifest.dialects = whole.into_iter().map(|(name, _)| name).collect();
         (files, manifest)

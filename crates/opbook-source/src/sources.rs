@@ -92,9 +92,14 @@ impl Sources {
         &self.limits
     }
 
+    /// The file that has been loaded under this very spelling, if one has.
+    pub fn loaded(&self, path: &Path) -> Option<FileId> {
+        self.index().by_path.get(path).copied()
+    }
+
     /// Reads a file. All spellings of one file, through links too, give the same id.
     pub fn load(&self, path: &Path) -> io::Result<FileId> {
-        if let Some(&id) = self.index().by_path.get(path) {
+        if let Some(id) = self.loaded(path) {
             return Ok(id);
         }
         let (text, encoding) = self.decode(self.file_system.read(path, self.max_size() + 1)?)?;

@@ -53,15 +53,19 @@ fn path_or_empty() -> impl TypedValueParser<Value = PathBuf> {
 /// The inputs of `check`, `doc` and `serve`.
 #[derive(Clone, clap::Args)]
 pub(crate) struct Paths {
-    /// A .td file, a Markdown file or a folder [default: those in opbook.toml, or else the bundled
-    /// dialects]
+    /// A .td file, a Markdown file, a folder or a glob [default: those in opbook.toml, or else the
+    /// project's folders with .td files]
     #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
+
+    /// Read the dialects that ship with opbook, in place of the project's
+    #[arg(long, conflicts_with = "paths")]
+    bundled: bool,
 }
 
 impl Paths {
     pub(crate) fn inputs(&self) -> Inputs {
-        Inputs::Paths(self.paths.clone())
+        if self.bundled { Inputs::Bundled } else { Inputs::Paths(self.paths.clone()) }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use opbook_project::{Project, Substance};
+use opbook_project::{NonDocFingerprint, Project};
 use opbook_source::{Edit, FileId};
 
 use super::generated::is_generated;
@@ -21,7 +21,7 @@ pub enum Reach {
 pub struct Guard {
     verdicts: BTreeMap<FileId, Result<(), &'static str>>,
     /// What the records hold besides documentation.
-    pub(super) fields: Substance,
+    pub(super) fields: NonDocFingerprint,
 }
 
 impl Guard {
@@ -29,20 +29,18 @@ impl Guard {
     pub fn new(project: &Project, reach: Reach, files: impl IntoIterator<Item = FileId>) -> Guard {
         let files: BTreeSet<FileId> = files.into_iter().collect();
         let real = |path: &Path| project.file_system().canonical(path).ok();
-        let mut folders: Vec<PathBuf> = project.paths().iter().filter_map(|it| real(it)).collect();
+        let mut folders: Vec<PathBuf> = Vec::new();
         if reach == Reach::Project {
-            folders.extend(project.config().paths.iter().filter_map(|it| real(it)));
-            folders.extend(real(project.folder()));
+            let paths = project.paths().iter().chain(&project.config().paths);
+            folders.extend(paths.filter_map(|it| real(it)).chain(real(project.folder())));
         }
-        let loaded = project.load();
         let verdict = |id: FileId| {
             let file = project.sources().file(id);
-            let is_input = loaded.files.contains(&id) || loaded.markdown.contains(&id);
             let is_inside =
                 real(file.path()).is_some_and(|path| folders.iter().any(|it| path.starts_with(it)));
             if project.is_bundled(id) {
                 Err("it is bundled with opbook; give your own definition with `--td`")
-            } else if !is_inside || reach == Reach::Inputs && !is_input {
+            } else if !is_inside && !project.may_edit(id) {
                 Err("its file is outside the project; name it with `--td`")
             } else if is_generated(file.text()) {
                 Err("its file is marked as generated; change what generates it")
@@ -51,8 +49,8 @@ impl Guard {
             }
         };
         let verdicts = files.into_iter().map(|id| (id, verdict(id))).collect();
-        let mut guard = Guard { verdicts, fields: Substance::default() };
-        guard.fields = project.substance(&guard.files());
+        let mut guard = Guard { verdicts, fields: NonDocFingerprint::default() };
+        guard.fields = project.non_doc_fingerprint(&guard.files());
         guard
     }
 

@@ -175,7 +175,7 @@ impl<'p> Rewrite<'p> {
         let has_new_errors = errors(&next) > errors(current);
         let files = guard.files().into_iter().map(|id| same_file(&next, id));
         let files: Vec<FileId> = files.collect::<Result<_, _>>()?;
-        if has_new_errors || !next.substance(&files).equals(&guard.fields) {
+        if has_new_errors || !next.non_doc_fingerprint(&files).equals(&guard.fields) {
             let message = "the edits would change more than documentation, so none was made; make them by hand";
             return Err(RewriteError::Refused(message.into()));
         }

@@ -39,8 +39,9 @@ macro_rules! key {
 /// Keys of one table stand together, and those at the top come first.
 pub const KEYS: &[Key] = &[
     key!("" "paths",
-        "What to read when a command is given no path: `.td` files, Markdown files and folders.",
-        r#"paths = ["include", "docs/Tutorial.md"]"#,
+        "What to read when a command is given no path: `.td` files, Markdown files, folders and \
+         globs.",
+        r#"paths = ["include", "docs/*.md"]"#,
         paths = |entry| entry.paths()?),
     key!("" "exclude",
         "Files and folders to pass over while searching a folder. A pattern without `/` matches a \
@@ -126,18 +127,35 @@ pub const KEYS: &[Key] = &[
             Ok(())
         },
     },
+    Key {
+        table: "validation",
+        name: "",
+        meaning: "For a dialect, the pipeline that refuses what its specification forbids. The \
+                  `wrong-table` rule has `opt` run it on each row of a table of types.",
+        example: "farm = \"farm-validate\"",
+        read: |config, entry| {
+            config.validation.push((entry.key.into(), entry.string()?.into()));
+            Ok(())
+        },
+    },
     key!("site" "title",
         "The site's name.",
         r#"title = "My compiler's dialects""#,
         site.title = |entry| Some(entry.string()?.into())),
     key!("site" "pages",
-        "Markdown files to publish beside the generated pages.",
+        "Markdown files, folders and globs to publish beside the generated pages. `opbook check` \
+         checks them too when it is given no path.",
         r#"pages = ["docs/Rationale.md"]"#,
         site.pages = |entry| entry.paths()?),
     key!("site" "source-url",
         "Where links to the source lead. `{path}` is relative to the project's folder.",
         r#"source-url = "https://example.org/repo/blob/main/{path}#L{line}""#,
         site.source_url = |entry| Some(entry.source_url()?.into())),
+    key!("site" "changes-since",
+        "An earlier state of the dialects: a Git revision, a `model.json` or a folder. The site \
+         gets a page of what has changed since, and marks what is new or changed.",
+        r#"changes-since = "v1.4""#,
+        site.changes_since = |entry| Some(entry.string()?.into())),
     key!("site" "flavor",
         "What publishes the Markdown: `github`, `hugo`, `mkdocs` or `sphinx`. Pages are written, \
          and links checked, as it reads them. `--flavor` wins over it.",

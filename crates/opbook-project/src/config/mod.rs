@@ -39,6 +39,8 @@ pub struct Config {
     /// In the order written. The names are not checked here.
     pub rules: Vec<RuleLevel>,
     pub phrases: Vec<Phrase>,
+    /// Each dialect that has a validation pipeline, with that pipeline.
+    pub validation: Vec<(String, String)>,
     pub site: Site,
     /// With `OPBOOK_LIMITS` applied.
     pub limits: Limits,
@@ -83,6 +85,8 @@ pub struct Site {
     pub source_url: Option<String>,
     /// What will publish the Markdown: `github`, `hugo`, `mkdocs` or `sphinx`.
     pub flavor: Option<String>,
+    /// As written: a Git revision, or the path of a `model.json` or a folder.
+    pub changes_since: Option<String>,
 }
 
 impl Config {

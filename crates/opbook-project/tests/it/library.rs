@@ -40,14 +40,29 @@ fn definitions_come_before_include_folders_and_those_before_the_bundle() {
 }
 
 #[test]
-fn the_bundled_dialects_stand_in_for_missing_paths() {
+fn the_bundled_dialects_are_the_default_inputs() {
     let project = Project::open(Settings::default()).unwrap();
-    assert_eq!(project.default_inputs(), Some("the bundled dialects"));
     let loaded = project.load();
     assert_eq!(loaded.diagnostics, []);
     let mut names: Vec<&str> = loaded.own.dialects.iter().map(|dialect| &*dialect.name).collect();
     names.sort();
     assert_eq!(names, opbook_bundled::dialects().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_dialect_is_found_however_its_name_is_computed() {
+    let written = r#"def Farm_Dialect : Dialect { let name = "farm";"#;
+    for computed in [
+        r#"defvar n = "farm"; def Farm_Dialect : Dialect { let name = n;"#,
+        r#"def Farm_Dialect : Dialect { let name = "fa" # "rm";"#,
+        r#"class Mine<string a, string n> : Dialect { let name = n; } def Farm_Dialect : Mine<"x", "farm"> {"#,
+    ] {
+        let farm = FARM.replace(written, computed);
+        let fixture =
+            Fixture::new(&[("Farm.td", &farm), ("Sow.td", &farm_op("sow")), ("A.td", "class A;")]);
+        let found = fixture.open(&["A.td"]).dialect("farm").expect(computed);
+        assert_eq!(op_names(&found.model), ["farm.sow"]);
+    }
 }
 
 #[test]

@@ -42,11 +42,11 @@ fn a_host_may_lie_in_another_folder() {
 }
 
 #[test]
-fn a_root_that_only_includes_stands_for_its_neighbours() {
+fn a_root_that_only_includes_stands_for_what_it_includes() {
     let files = [("Farm.td", FARM), ("Sow.td", &*farm_op("sow")), ("All.td", "include \"Sow.td\"")];
     let fixture = Fixture::new(&files);
     let project = fixture.open(&["All.td"]);
-    assert!(project.load().own.is_empty());
+    assert_eq!(op_names(&project.load().own), ["farm.sow"]);
     assert_eq!(op_names(&project.documented()), ["farm.sow"]);
 }
 

@@ -1,12 +1,11 @@
 //! `opbook init`
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use opbook_project::config::{FILE_NAME, KEYS};
-use opbook_project::{Inputs, Project};
-use opbook_source::{FileId, write_atomically};
+use opbook_project::{Inputs, Loaded, Project};
+use opbook_source::write_atomically;
 
 use crate::flags::Shared;
 use crate::outcome::{Failure, Outcome};
@@ -17,19 +16,6 @@ use crate::terminal::{self, count};
 /// It lists the folders that define dialects, and keeps what `-I` and `-D` say.
 #[derive(clap::Args)]
 pub(crate) struct Args {}
-
-/// Folders whose definitions are not the project's product, unless it has no others.
-const ASIDE: [&str; 9] = [
-    "test",
-    "tests",
-    "unittests",
-    "integration_test",
-    "examples",
-    "samples",
-    "third_party",
-    "third-party",
-    "external",
-];
 
 pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
     let target = Path::new(FILE_NAME);
@@ -42,20 +28,11 @@ pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
     if let Some(missing) = shared.include_dirs.iter().find(|folder| !folder.is_dir()) {
         return Err(Failure::Usage(format!("`-I {}` is no folder", missing.display())));
     }
-    let project = Project::open(shared.settings(Inputs::Paths(vec![".".into()])))?;
-    let loaded = project.load();
-    let top = |file: FileId| {
-        let mut parts = project.sources().file(file).path().iter().filter(|part| *part != ".");
-        let first = parts.next().and_then(|part| part.to_str());
-        first.filter(|_| parts.next().is_some()).unwrap_or(".")
-    };
-    let mut paths: BTreeSet<&str> = loaded.files.iter().map(|&file| top(file)).collect();
-    if paths.iter().any(|path| !ASIDE.contains(path)) {
-        paths.retain(|path| !ASIDE.contains(path));
-    }
-    let chosen = paths.clone();
-    if paths.is_empty() || paths.contains(".") {
-        paths = ["."].into();
+    let open = |paths| Project::open(shared.settings(Inputs::Paths(paths)));
+    let mut project = open(vec![".".into()])?;
+    let paths = project.default_paths(Path::new("."));
+    if !paths.is_empty() {
+        project = open(paths.iter().map(PathBuf::from).collect())?;
     }
 
     let includes: Vec<String> = shared.include_dirs.iter().map(|it| portable(it)).collect();
@@ -75,15 +52,16 @@ pub(crate) fn run(_: Args, shared: &Shared) -> Outcome {
     write_atomically(target, text(&includes).as_bytes())
         .map_err(|error| Failure::cannot_write(target, &error))?;
 
-    let is_chosen =
-        |span: Option<opbook_source::Span>| span.is_some_and(|it| chosen.contains(top(it.file)));
-    let found = loaded.own.filter(|definition| is_chosen(definition.origin().span));
-    let errors = loaded.diagnostics.iter().filter(|it| it.is_error() && is_chosen(it.span)).count();
+    let nothing = Loaded::default();
+    let loaded = if paths.is_empty() { &nothing } else { project.load() };
+    let found = &loaded.own;
+    let errors = loaded.diagnostics.iter().filter(|it| it.is_error()).count();
     let llvm = project.llvm();
     shared.explain(&project);
     let mut out = terminal::stdout();
     let (dialects, ops) = (count(found.dialects.len(), "dialect"), count(found.ops.len(), "op"));
-    let place = terminal::escape(&Vec::from_iter(paths).join(", ")).into_owned();
+    let place = if paths.is_empty() { ".".into() } else { paths.join(", ") };
+    let place = terminal::escape(&place);
     writeln!(out, "Wrote {FILE_NAME}: {dialects} and {ops} in {place}")?;
     match llvm {
         Some(llvm) => writeln!(out, "MLIR's files: {} ({})", llvm.tree.display(), llvm.provenance)?,

@@ -13,7 +13,8 @@ use crate::terminal::{self, count};
 /// Copy the LLVM .td files that the project needs, so that a docs job needs no LLVM
 ///
 /// These are the files that it includes, generated ones too, and those of the dialects that its
-/// examples mention. Run it again to update the copy: files that are no longer needed go.
+/// examples mention. Run it again to update the copy: files that are no longer needed go. It refuses to
+/// replace or remove a file that was changed by hand.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The folder to copy them to
@@ -26,11 +27,14 @@ pub(crate) struct Args {
     paths: Vec<PathBuf>,
 }
 
-pub(crate) fn run(Args { folder, paths }: Args, shared: &Shared) -> Outcome {
-    let mut project = Project::open(shared.settings(Inputs::Paths(paths)))?;
-    if project.paths().is_empty() {
-        project = Project::open(shared.settings(Inputs::Paths(vec![".".into()])))?;
+pub(crate) fn run(Args { folder, mut paths }: Args, shared: &Shared) -> Outcome {
+    if paths.is_empty() {
+        let unloaded = Project::open(shared.settings(Inputs::Definitions(Vec::new())))?;
+        if unloaded.config().paths.is_empty() {
+            paths.push(".".into());
+        }
     }
+    let project = Project::open(shared.settings(Inputs::Paths(paths)))?;
     let how = "name the include folder of a whole LLVM with `-I`";
     let Some(llvm) = project.llvm() else {
         return Err(Failure::Usage(format!("no MLIR tree was found to copy from; {how}")));
@@ -44,7 +48,9 @@ pub(crate) fn run(Args { folder, paths }: Args, shared: &Shared) -> Outcome {
     let loaded = project.load();
     let (files, manifest) = project.files_to_vendor();
     shared.explain(&project);
-    terminal::report(project.sources(), &loaded.diagnostics);
+    // Files that only include LLVM's are a fine way to say what to copy.
+    let faults: Vec<_> = loaded.diagnostics.iter().filter(|it| it.rule != "no-input").collect();
+    terminal::report(project.sources(), faults.iter().copied());
     if files.is_empty() {
         return Err(Failure::Input("the project includes no file of LLVM's".into()));
     }
@@ -54,13 +60,36 @@ pub(crate) fn run(Args { folder, paths }: Args, shared: &Shared) -> Outcome {
         let file = project.sources().file(file);
         file.encode(file.text())
     };
-    for (name, &file) in files.iter().filter(|(name, _)| !earlier.files.contains(*name)) {
-        if fs::read(folder.join(name)).is_ok_and(|present| present != contents(file)) {
-            let path = folder.join(name);
-            let message =
-                format!("{} exists, and `opbook vendor` did not write it", path.display());
-            return Err(Failure::Usage(message));
+    // Nothing is touched if any file that would be replaced or removed holds a person's work.
+    let read = |path: PathBuf| project.file_system().read_text(&path).ok();
+    let mut changed = Vec::new();
+    for name in earlier.files.union(&manifest.files) {
+        let Some(present) = read(folder.join(name)) else { continue };
+        let is_llvms = || {
+            let mut originals = llvm.include_dirs.iter().filter_map(|it| read(it.join(name)));
+            originals.any(|original| original.lines().eq(present.lines()))
+        };
+        if earlier.vouches_for(name, &present) || manifest.vouches_for(name, &present) || is_llvms()
+        {
+            continue;
         }
+        let path = folder.join(name).display().to_string();
+        if !earlier.files.contains(name) {
+            return Err(Failure::Usage(format!(
+                "{path} exists, and `opbook vendor` did not write it"
+            )));
+        }
+        changed.push(path);
+    }
+    if !changed.is_empty() {
+        let others = changed.split_off(changed.len().min(5));
+        let more =
+            if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        return Err(Failure::Usage(format!(
+            "nothing was copied, since it would lose what may have been changed by hand in {}{more}; \
+             to take LLVM's version of a file, remove yours",
+            changed.join(", ")
+        )));
     }
     for (name, &file) in &files {
         write(&folder.join(name), &contents(file))?;
@@ -72,7 +101,7 @@ pub(crate) fn run(Args { folder, paths }: Args, shared: &Shared) -> Outcome {
 
     let (copied, release) = (count(files.len(), "file"), llvm.provenance);
     terminal::note(format_args!("copied {copied} of {release} to {}", folder.display()));
-    if loaded.has_errors() {
+    if faults.iter().any(|it| it.is_error()) {
         return Err(Failure::Input("the copy may lack what the files with errors need".into()));
     }
     Ok(())

@@ -141,7 +141,7 @@ impl<'s> Workspace<'s> {
         if document.state == State::Current {
             return;
         }
-        let mut settings = self.shared.settings(Inputs::Paths(vec![document.path.clone()]));
+        let mut settings = self.shared.settings(Inputs::Document(document.path.clone()));
         for open in self.documents.values() {
             settings.overlay.insert(&open.path, open.text.clone());
         }

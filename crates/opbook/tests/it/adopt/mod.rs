@@ -1,5 +1,7 @@
 //! `opbook init`, `opbook vendor`, and finding LLVM through the environment.
 
+mod inputs;
+
 use std::fs;
 
 use crate::sandbox::{Run, Sandbox};
@@ -133,6 +135,36 @@ fn a_vendored_copy_gives_the_same_answers_as_llvm_and_sheds_what_is_not_needed()
     assert!(
         has("Arith/IR/ArithOps.td") && has("Math/notes.txt") && !has("Math/IR") && !has("OpenMP")
     );
+}
+
+#[test]
+fn vendor_updates_its_own_copies_and_never_loses_a_patch() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/Farm.td", "include \"mlir/IR/OpBase.td\"\ninclude \"mlir/IR/More.td\"\n");
+    sandbox.write("llvm/mlir/IR/OpBase.td", "class Old;\n").write("llvm/mlir/IR/More.td", "");
+    let vendor = || sandbox.run(&["vendor", "third", "p", "-I", "llvm"]);
+    let copy = "third/mlir/IR/OpBase.td";
+    assert_eq!(vendor().status, 0);
+    // Git's change of line ends is nobody's work.
+    sandbox.write(copy, "class Old;\r\n").write("llvm/mlir/IR/OpBase.td", "class New;\n");
+    assert_eq!((vendor().status, &*sandbox.read(copy)), (0, "class New;\n"));
+
+    sandbox.write(copy, "class New; // my patch\n");
+    let run = vendor();
+    assert!(run.status == 2 && run.stderr.contains("OpBase.td"), "{run:?}");
+    assert!(sandbox.read(copy).contains("my patch"));
+
+    fs::remove_file(sandbox.path(copy)).unwrap();
+    sandbox
+        .write("p/Farm.td", "include \"mlir/IR/OpBase.td\"\n")
+        .write("third/mlir/IR/More.td", "// mine");
+    assert_eq!((vendor().status, &*sandbox.read("third/mlir/IR/More.td")), (2, "// mine"));
+
+    // A manifest without checksums still opens, and its unchanged files are replaced and removed.
+    sandbox.write("third/mlir/IR/More.td", "");
+    sandbox.write("third/opbook-vendor.txt", "file mlir/IR/More.td\nfile mlir/IR/OpBase.td\n");
+    assert_eq!(vendor().status, 0);
+    assert!(sandbox.path(copy).exists() && !sandbox.path("third/mlir/IR/More.td").exists());
 }
 
 #[test]
