@@ -144,12 +144,24 @@ impl Anchors {
                     anchors.insert(name.to_lowercase());
                 }
             }
+            if flavor == Flavor::Mkdocs {
+                anchors.extend(text.lines().filter_map(nested_title).map(|it| flavor.slug(it)));
+            }
             if flavor == Flavor::Sphinx {
                 let labels = text.lines().filter_map(|it| it.strip_prefix('(')?.strip_suffix(")="));
                 anchors.extend(labels.map(str::to_lowercase));
             }
             anchors
         }))
+    }
+}
+
+/// The title of a MkDocs tab, or of a heading inside a tab or an admonition, which is indented so
+/// far that CommonMark takes it for code.
+fn nested_title(line: &str) -> Option<&str> {
+    match line.trim_start().strip_prefix("=== ") {
+        Some(tab) => Some(tab.trim_matches('"')),
+        None => line.strip_prefix("    ")?.trim_start().strip_prefix('#').map(|it| it.trim_start_matches('#')),
     }
 }
 

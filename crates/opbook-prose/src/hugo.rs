@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::{Change, Fence, Prose};
+use opbook_source::Safety;
+
+use crate::{Change, Fence, Prose, lines};
 
 /// A place at which Hugo gives up on the whole site.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +13,7 @@ pub struct HugoObstacle {
     pub range: Range<usize>,
     /// What lets Hugo go on. It may be empty.
     pub changes: Vec<Change>,
+    pub safety: Safety,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +21,8 @@ pub enum HugoObstacleKind {
     /// Braces on a fence's first line that are no list of attributes. The changes keep the meaning
     /// of its words.
     FenceAttributes,
-    /// `{{%` or `{{<` that starts no shortcode, in code or outside. The changes alter what the
-    /// reader sees, unless it stands in plain text.
-    Shortcode { is_plain_text: bool },
+    /// `{{%` or `{{<` that starts no shortcode, in code or outside.
+    Shortcode,
 }
 
 impl Prose {
@@ -53,7 +55,7 @@ impl Prose {
             None => Vec::new(),
         };
         let range = start + open..start + close + 1;
-        Some(HugoObstacle { kind: HugoObstacleKind::FenceAttributes, range, changes })
+        Some(HugoObstacle { kind: HugoObstacleKind::FenceAttributes, range, changes, safety: Safety::Safe })
     }
 
     /// The `{{` at `at`, if Hugo takes it for the start of a shortcode and it is none.
@@ -72,14 +74,17 @@ impl Prose {
         if is_escaped || is_closed && name.starts_with(char::is_alphabetic) {
             return None;
         }
-        let is_plain_text = self.is_plain_text(at);
-        let change = match is_plain_text {
-            true => Change::insert(at + 1, "\\"),
+        let is_comment = self.text()[lines::start_of(self.text(), at)..at].contains("//");
+        let (change, safety) = if self.is_plain_text(at) {
+            (Change::insert(at + 1, "\\"), Safety::Safe)
+        } else if !is_comment && self.fence_at(at).is_some_and(Fence::looks_like_mlir) {
+            (Change::insert(at + 1, " "), Safety::Safe)
+        } else {
             // In a FileCheck pattern, which is what this nearly always is, `[%]` matches the same.
-            false => Change::new(at + 2..at + 3, format!("[{}]", &rest[..1])),
+            (Change::new(at + 2..at + 3, format!("[{}]", &rest[..1])), Safety::Unsafe)
         };
-        let kind = HugoObstacleKind::Shortcode { is_plain_text };
-        Some(HugoObstacle { kind, range: at..at + 3, changes: vec![change] })
+        let kind = HugoObstacleKind::Shortcode;
+        Some(HugoObstacle { kind, range: at..at + 3, changes: vec![change], safety })
     }
 }
 

@@ -121,7 +121,10 @@ fn look_up(cx: &Context<'_>, doc: &Doc, from: &Path, address: &str) -> Destinati
     }
     let (path, anchor) = address.split_once('#').unwrap_or((address, ""));
     let path = path.split('?').next().unwrap_or(path).replace("%20", " ");
-    let has_anchor = |page: &Prose| anchor.is_empty() || page.has_anchor(anchor, cx.flavor());
+    let has_anchor = |page: &Prose| {
+        let is_named = !path.is_empty() || doc.prose.is_file();
+        anchor.is_empty() || page.has_anchor(anchor, cx.flavor()) || is_named && includes_other_text(page)
+    };
     if path.is_empty() && has_anchor(&doc.prose) {
         return Destination::Found;
     }
@@ -153,6 +156,12 @@ fn look_up(cx: &Context<'_>, doc: &Doc, from: &Path, address: &str) -> Destinati
         _ if is_llvm || is_site_path => Destination::OutOfSight,
         _ => Destination::Missing,
     }
+}
+
+/// Whether the site's generator puts other files into the page, whose headings are not in sight.
+fn includes_other_text(page: &Prose) -> bool {
+    const INCLUDES: [&str; 6] = ["--8<--", "{include}", "{% include", "[include ", "{{% include", "{{< include"];
+    INCLUDES.iter().any(|it| page.text().contains(it))
 }
 
 /// Whether `opbook doc` or mlir-tblgen's usual rules write a page of this name, in lower case:

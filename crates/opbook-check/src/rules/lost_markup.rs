@@ -1,7 +1,7 @@
 //! The rule `lost-markup`.
 
 use opbook_prose::{Change, Flavor, Flaw, FlawKind, HugoObstacle, HugoObstacleKind};
-use opbook_source::{Diagnostic, Safety, Severity};
+use opbook_source::{Diagnostic, Severity};
 
 use crate::scope::{Context, Doc, Subject};
 use crate::{Level, Rule};
@@ -104,25 +104,18 @@ fn is_inside_new_fence(flaw: &Flaw) -> bool {
 }
 
 fn stops_hugo(cx: &Context<'_>, doc: &Doc, obstacle: &HugoObstacle) -> Diagnostic {
-    let (message, help, safety) = match obstacle.kind {
+    let (message, help) = match obstacle.kind {
         HugoObstacleKind::FenceAttributes => (
             "Hugo reads these braces as the fence's attributes, and stops",
             "give each flag a value, or put `{}` before the pipeline",
-            Safety::Safe,
         ),
-        HugoObstacleKind::Shortcode { is_plain_text: true } => (
-            "Hugo takes this for the start of a shortcode, and stops",
-            "put a `\\` before the second brace",
-            Safety::Safe,
-        ),
-        HugoObstacleKind::Shortcode { is_plain_text: false } => (
+        HugoObstacleKind::Shortcode => (
             "Hugo takes this for the start of a shortcode, even in code, and stops",
-            "in a FileCheck pattern, put the sign in brackets: `{{[%].*}}`",
-            Safety::Unsafe,
+            "write `{ {` in MLIR, `{\\{` in text, and `{{[%].*}}` in a FileCheck pattern",
         ),
     };
     let finding = doc.finding(obstacle.range.clone(), message).with_help(help);
-    doc.with_changes(cx, finding, "spell it so that Hugo builds it", &obstacle.changes, safety)
+    doc.with_changes(cx, finding, "spell it so that Hugo builds it", &obstacle.changes, obstacle.safety)
 }
 
 /// Authors write `}\]` since `}]` would end the description. Only plain text drops the backslash.

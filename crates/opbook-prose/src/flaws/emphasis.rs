@@ -57,8 +57,22 @@ pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
             // In "*ptr is x*y" the author may have meant either sign as markup.
             let is_sure = changes.len() == 1 || ends_operand && starts_operand;
             let safety = if is_sure { Safety::Safe } else { Safety::Unsafe };
-            flaws.push(Flaw { kind: FlawKind::Emphasis, range: range.clone(), changes, safety });
+            let flaw = Flaw { kind: FlawKind::Emphasis, range: range.clone(), changes, safety };
+            add(prose, flaw, flaws);
         }
+    }
+}
+
+/// The signs of one paragraph pair up among each other, so they are one flaw with one fix.
+fn add(prose: &Prose, mut flaw: Flaw, flaws: &mut Vec<Flaw>) {
+    let paragraph = prose.run_at(flaw.range.start).map_or(usize::MAX, |run| run.range.start);
+    match flaws.last_mut() {
+        Some(last) if last.kind == flaw.kind && last.range.start >= paragraph => {
+            last.range.end = last.range.end.max(flaw.range.end);
+            last.changes.append(&mut flaw.changes);
+            last.safety = last.safety.max(flaw.safety);
+        }
+        _ => flaws.push(flaw),
     }
 }
 

@@ -35,9 +35,8 @@ fn find_in(prose: &Prose, lines: &[Line], flaws: &mut Vec<Flaw>) {
             continue;
         }
         let is_indented = prose.is_indented_code(line.body);
-        let comments =
-            lines[done..next - 1].iter().rev().take_while(|it| it.of(text).starts_with("//"));
-        let first = next - 1 - comments.count();
+        let above = lines[done..next - 1].iter().rev().take_while(|it| leads_in(it.of(text)));
+        let first = next - 1 - above.count();
         // A sentence may wrap so that one of its lines starts like a statement.
         let stands_apart = first == 0
             || lines[first - 1].is_blank()
@@ -63,8 +62,19 @@ fn find_in(prose: &Prose, lines: &[Line], flaws: &mut Vec<Flaw>) {
     }
 }
 
+/// Whether a line directly above a statement is IR too: a comment, an elision or a region's start.
+fn leads_in(line: &str) -> bool {
+    line.starts_with("//")
+        || line.starts_with('^')
+        || line == "..."
+        || line.ends_with('{') && !line.contains('`') && !is_sentence(line)
+}
+
 /// `%a = farm.sow …` or `farm.sow %a …`, with no backtick that would make it a sentence about IR.
 fn starts_statement(line: &str) -> bool {
+    if line == "module {" || line.starts_with("module attributes {") {
+        return true;
+    }
     let is_part = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
     let op = match line.split_once('=') {
         Some((results, op)) if line.starts_with('%') => {
@@ -104,7 +114,7 @@ fn extent(text: &str, lines: &[Line]) -> (usize, bool) {
                 || body.starts_with("->")
                 || body.starts_with("...")
                 || body.starts_with("return"));
-        let is_ir = starts_statement(body) || code.is_empty() || depth > 0 || goes_on;
+        let is_ir = starts_statement(body) || code.is_empty() || depth > 0 || goes_on || leads_in(code);
         if !is_ir || is_sentence(code) || code.contains('`') {
             return (count, depth == 0 && (!is_adjacent || is_sentence(body)));
         }

@@ -18,12 +18,14 @@ fn slugs_are_those_of_the_generators() {
 #[test]
 fn an_anchor_exists_in_its_own_flavor() {
     let text =
-        "## :octicons-sun-16: Sowing\n\n(rows)=\n## `--deep` &amp; wide\n\n<a id=\"Own\"></a>\n";
+        "## :octicons-sun-16: Sowing\n\n(rows)=\n## `--deep` &amp; wide\n\n<a id=\"Own\"></a>\n\n=== \"On Linux\"\n\n    ### Inner\n";
     let prose = Prose::markdown(&text.into());
     for (anchor, flavors) in [
         ("sowing", "mkdocs"),
         ("--deep--wide", "github hugo sphinx"),
         ("deep-wide", "sphinx"),
+        ("on-linux", "mkdocs"),
+        ("inner", "mkdocs"),
         ("rows", "sphinx"),
         ("own", "github hugo mkdocs sphinx"),
         ("reaping", ""),

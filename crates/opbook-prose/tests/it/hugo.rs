@@ -35,6 +35,7 @@ fn every_fence_word_has_a_spelling_that_hugo_builds() {
 #[test]
 fn only_what_is_no_shortcode_is_respelt() {
     assert_eq!(mended("A `{{%.*}}` and {{% b\n"), "A `{{[%].*}}` and {\\{% b\n");
+    assert_eq!(mended("```mlir\na.b {{%c}}\n```\n"), "```mlir\na.b { {%c}}\n```\n");
     for text in ["A {{< highlight c >}}x{{< /highlight >}}\n", "A `{{%/* x */%}}` {{.*}}\n"] {
         assert_eq!(mended(text), text);
     }

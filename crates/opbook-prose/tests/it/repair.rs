@@ -30,6 +30,10 @@ fn broken_markup_is_mended() {
             format!("Sow\n\n{table}| oats | spring |\n"),
         ),
         ("Is 10*3 + 12*2, in __init__.", "Is 10\\*3 + 12\\*2, in `__init__`.\n".into()),
+        (
+            "So:\n\n  func @f() {\n    ...\n    %x = farm.sow\n  }",
+            "So:\n\n  ```text\n  func @f() {\n    ...\n    %x = farm.sow\n  }\n  ```\n".into(),
+        ),
         ("A ptr<p> value.", "A `ptr<p>` value.\n".into()),
         ("[a b]\n(https://example.org)", "[a b](https://example.org)\n".into()),
         (

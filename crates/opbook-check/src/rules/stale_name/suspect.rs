@@ -89,7 +89,8 @@ impl Suspect<'_> {
         if self.cue == Cue::Dollar {
             // Verilog, Tcl and the shell have such names of their own.
             let is_ods = vocabulary.uses_dollars || is_compound(self.name) || self.likely.is_some();
-            return is_ods && !vocabulary.variables.contains(&key);
+            let is_in_formula = self.likely.is_none() && self.sentence.iter().any(|it| it.is("="));
+            return is_ods && !is_in_formula && !vocabulary.variables.contains(&key);
         }
         let is_known = |key: &str| vocabulary.keywords.contains(key) || cx.names().is_thing(key);
         if is_known(&key)
