@@ -161,7 +161,11 @@ impl Anchors {
 fn nested_title(line: &str) -> Option<&str> {
     match line.trim_start().strip_prefix("=== ") {
         Some(tab) => Some(tab.trim_matches('"')),
-        None => line.strip_prefix("    ")?.trim_start().strip_prefix('#').map(|it| it.trim_start_matches('#')),
+        None => line
+            .strip_prefix("    ")?
+            .trim_start()
+            .strip_prefix('#')
+            .map(|it| it.trim_start_matches('#')),
     }
 }
 

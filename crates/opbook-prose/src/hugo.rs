@@ -55,7 +55,12 @@ impl Prose {
             None => Vec::new(),
         };
         let range = start + open..start + close + 1;
-        Some(HugoObstacle { kind: HugoObstacleKind::FenceAttributes, range, changes, safety: Safety::Safe })
+        Some(HugoObstacle {
+            kind: HugoObstacleKind::FenceAttributes,
+            range,
+            changes,
+            safety: Safety::Safe,
+        })
     }
 
     /// The `{{` at `at`, if Hugo takes it for the start of a shortcode and it is none.

@@ -136,7 +136,7 @@ impl Prose {
     }
 
     /// The run that holds `offset`.
-    pub fn run_at(&self, offset: usize) -> Option<&Run> {
+    fn run_at(&self, offset: usize) -> Option<&Run> {
         let after = self.runs().partition_point(|run| run.range.end <= offset);
         self.runs().get(after).filter(|run| run.range.start <= offset)
     }

@@ -123,7 +123,9 @@ fn look_up(cx: &Context<'_>, doc: &Doc, from: &Path, address: &str) -> Destinati
     let path = path.split('?').next().unwrap_or(path).replace("%20", " ");
     let has_anchor = |page: &Prose| {
         let is_named = !path.is_empty() || doc.prose.is_file();
-        anchor.is_empty() || page.has_anchor(anchor, cx.flavor()) || is_named && includes_other_text(page)
+        anchor.is_empty()
+            || page.has_anchor(anchor, cx.flavor())
+            || is_named && includes_other_text(page)
     };
     if path.is_empty() && has_anchor(&doc.prose) {
         return Destination::Found;
@@ -160,7 +162,8 @@ fn look_up(cx: &Context<'_>, doc: &Doc, from: &Path, address: &str) -> Destinati
 
 /// Whether the site's generator puts other files into the page, whose headings are not in sight.
 fn includes_other_text(page: &Prose) -> bool {
-    const INCLUDES: [&str; 6] = ["--8<--", "{include}", "{% include", "[include ", "{{% include", "{{< include"];
+    const INCLUDES: [&str; 6] =
+        ["--8<--", "{include}", "{% include", "[include ", "{{% include", "{{< include"];
     INCLUDES.iter().any(|it| page.text().contains(it))
 }
 

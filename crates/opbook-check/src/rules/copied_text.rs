@@ -200,7 +200,11 @@ fn word_of_other(op: &Op, other: &Op, words: &[String]) -> Option<String> {
     let is_telling = |part: &&String| {
         // `v300` is the version of the hardware that both ops are for.
         let is_version = part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok());
-        !is_version && !matches!(part.as_str(), "to" | "of" | "and" | "or" | "in" | "op" | "with" | "all" | "from")
+        !is_version
+            && !matches!(
+                part.as_str(),
+                "to" | "of" | "and" | "or" | "in" | "op" | "with" | "all" | "from"
+            )
     };
     let is_parallel = only_own.len() == only_theirs.len() || own.len() - only_own.len() >= 2;
     // `fmt.literal` and `string.literal` do one thing in two places, and may say so alike.

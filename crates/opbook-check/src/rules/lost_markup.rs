@@ -115,7 +115,13 @@ fn stops_hugo(cx: &Context<'_>, doc: &Doc, obstacle: &HugoObstacle) -> Diagnosti
         ),
     };
     let finding = doc.finding(obstacle.range.clone(), message).with_help(help);
-    doc.with_changes(cx, finding, "spell it so that Hugo builds it", &obstacle.changes, obstacle.safety)
+    doc.with_changes(
+        cx,
+        finding,
+        "spell it so that Hugo builds it",
+        &obstacle.changes,
+        obstacle.safety,
+    )
 }
 
 /// Authors write `}\]` since `}]` would end the description. Only plain text drops the backslash.

@@ -110,3 +110,57 @@ fn a_row_of_tosa_made_false_is_reported_at_that_row() {
         "`input` = `i16`, `output` = `i16`, `input_unsigned` = `true`, `output_unsigned` = `false`";
     assert!(notes.iter().any(|it| it.notes.iter().any(|note| note == unsigned_to_signed)));
 }
+
+/// Model-labelled, from a close reading of LLVM 22's descriptions.
+const WRONG_CLAIMS: [(&str, &str); 25] = [
+    ("unknown-name", "linalg-morph-ops"),
+    ("unknown-name", "amdgpu.fat_raw_buffer_cast"),
+    ("unknown-name", "gpu-decompose-memrefs"),
+    ("unknown-name", "async.coro.save"),
+    ("unknown-name", "transform.xegpu.set_desc_layout"),
+    ("unknown-name", "nvgpu.warpgroup.mma"),
+    ("unknown-name", "!nvgpu.tensormap.descriptor"),
+    ("unknown-name", "amdgpu-resolve-strided-metadata"),
+    ("wrong-grammar", "spirv.Load"),
+    ("wrong-grammar", "spirv.Store"),
+    ("wrong-grammar", "spirv.CopyMemory"),
+    ("wrong-grammar", "spirv.INTEL.SubgroupBlockRead"),
+    ("wrong-grammar", "spirv.GL.SClamp"),
+    ("wrong-claim", "nvvm.st.bulk"),
+    ("wrong-claim", "nvvm.cp.async.bulk.wait_group"),
+    ("wrong-claim", "nvvm.inline_ptx"),
+    ("wrong-claim", "omp.target_enter_data"),
+    ("wrong-claim", "omp.target_update"),
+    ("unknown-enum-case", "xegpu.atomic_rmw"),
+    ("wrong-table", "tosa.rescale"),
+    ("lost-markup", "nvvm.prmt"),
+    ("lost-markup", "nvgpu.warpgroup.mma.store"),
+    ("lost-markup", "!nvgpu.warpgroup.accumulator"),
+    ("lost-markup", "xegpu.dpas"),
+    ("lost-markup", "transform.structured.multitile_sizes"),
+];
+
+#[test]
+fn the_wrong_claims_of_release_22_are_found_without_a_false_error() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let paths = "AMDGPU Async GPU/Transforms Linalg MemRef NVGPU LLVMIR/NVVMOps.td OpenMP SPIRV/IR Tosa/IR XeGPU";
+    let paths = paths.split(' ').map(|it| llvm.include().join("mlir/Dialect").join(it));
+    let inputs = Inputs::Paths(paths.collect());
+    let settings = opbook_project::Settings {
+        inputs,
+        include_dirs: vec![llvm.include()],
+        ..Default::default()
+    };
+    let found =
+        opbook_check::check(&Arc::new(Project::open(settings).unwrap()), &Settings::default())
+            .diagnostics;
+    let is_found = |(rule, item): &&(&str, &str)| {
+        found.iter().any(|it| it.rule == *rule && it.items.iter().any(|own| own == item))
+    };
+    // Only C++ parses these two, so their grammars need the tool.
+    let missed = WRONG_CLAIMS.iter().filter(|it| !is_found(it)).map(|(_, item)| *item);
+    let missed: Vec<_> =
+        missed.filter(|it| !["spirv.Store", "spirv.CopyMemory"].contains(it)).collect();
+    assert!(missed.is_empty(), "{missed:?}");
+    assert!(!found.iter().any(|it| it.rule == "wrong-table" && it.is_error()));
+}

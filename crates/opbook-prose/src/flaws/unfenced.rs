@@ -114,7 +114,8 @@ fn extent(text: &str, lines: &[Line]) -> (usize, bool) {
                 || body.starts_with("->")
                 || body.starts_with("...")
                 || body.starts_with("return"));
-        let is_ir = starts_statement(body) || code.is_empty() || depth > 0 || goes_on || leads_in(code);
+        let is_ir =
+            starts_statement(body) || code.is_empty() || depth > 0 || goes_on || leads_in(code);
         if !is_ir || is_sentence(code) || code.contains('`') {
             return (count, depth == 0 && (!is_adjacent || is_sentence(body)));
         }

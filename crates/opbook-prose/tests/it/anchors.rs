@@ -17,8 +17,7 @@ fn slugs_are_those_of_the_generators() {
 
 #[test]
 fn an_anchor_exists_in_its_own_flavor() {
-    let text =
-        "## :octicons-sun-16: Sowing\n\n(rows)=\n## `--deep` &amp; wide\n\n<a id=\"Own\"></a>\n\n=== \"On Linux\"\n\n    ### Inner\n";
+    let text = "## :octicons-sun-16: Sowing\n\n(rows)=\n## `--deep` &amp; wide\n\n<a id=\"Own\"></a>\n\n=== \"On Linux\"\n\n    ### Inner\n";
     let prose = Prose::markdown(&text.into());
     for (anchor, flavors) in [
         ("sowing", "mkdocs"),

@@ -89,8 +89,15 @@ fn mention<'t>(sentence: &Sentence<'t>, index: usize) -> Option<Mention<'t>> {
     // `broken-link` reports a name in brackets.
     let is_link = before.ends_with("[`") && after.starts_with("`]") && !after.starts_with("`](");
     let (_, last) = name.rsplit_once('.')?;
-    let is_placeholder = ["some", "foo", "my_", "your", "xyz"].iter().any(|it| last.starts_with(it));
-    if !is_whole || is_placeholder || is_pattern || is_path || is_link || FILE_ENDINGS.contains(&last) {
+    let is_placeholder =
+        ["some", "foo", "my_", "your", "xyz"].iter().any(|it| last.starts_with(it));
+    if !is_whole
+        || is_placeholder
+        || is_pattern
+        || is_path
+        || is_link
+        || FILE_ENDINGS.contains(&last)
+    {
         return None;
     }
     // In "the `a` and `b` attributes", the noun is that of both.
