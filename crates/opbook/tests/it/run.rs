@@ -334,3 +334,28 @@ fn a_binary_program_is_refused_with_the_command_that_converts_it() {
     assert_fails(&run(&sandbox, "g.mlirbc"), 1, "is MLIR bytecode, and opbook reads text");
     assert_fails(&sandbox.run(&["opt", "g.tosa"]), 1, "`tosa-translate --deserialize g.tosa");
 }
+
+#[test]
+fn what_arms_tools_print_is_the_same_program() {
+    let Some(venv) = opbook_testkit::tosa_venv() else { return };
+    let sandbox = Sandbox::new();
+    let generic = |text: &str| {
+        let printed =
+            Run::of(sandbox.command().args(["opt", "--mlir-print-op-generic", "-"]), text);
+        assert_eq!(printed.status, 0, "{printed:#?}");
+        printed.stdout
+    };
+    let ours = generic(include_str!("graphs/attributes.mlir"));
+    let theirs = Run::of(&mut Command::new(venv.join("bin/tosa-opt")), &ours);
+    assert!(theirs.stdout.contains("axis(1) nan_mode<IGNORE>"), "{theirs:#?}");
+    assert_eq!(generic(&theirs.stdout), ours);
+}
+
+#[test]
+fn an_attribute_of_a_front_end_starts_no_search_for_its_dialect() {
+    let sandbox = sandbox();
+    sandbox.write("g.mlir", format!("module attributes {{tfl.schema_version = 3}} {{ {DOUBLE} }}"));
+    let ran = run(&sandbox, "g.mlir --input x.npy --verbose");
+    assert_eq!(ran.stdout, DOUBLED);
+    assert!(!ran.stderr.contains("MLIR tree") && !ran.stderr.contains("tfl"), "{}", ran.stderr);
+}

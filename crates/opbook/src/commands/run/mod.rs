@@ -92,7 +92,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
         // The process is about to end, which frees all this sooner.
         let mut module = ManuallyDrop::new(parsed.map_err(|error| program.refuse(None, [&error]))?);
         shared.explain(&project);
-        let errors = opbook_ir::verify(&context, &module).errors;
+        let errors = opbook_ir::verify_errors(&context, &module).errors;
         if !errors.is_empty() {
             return Err(program.refuse(Some(module.op(&context, module.root)), &errors));
         }
