@@ -39,6 +39,8 @@ pub(crate) struct Doc {
     pub(crate) prose: Prose,
     /// Whether it is a description in reStructuredText, to which Markdown's rules do not apply.
     is_restructured: bool,
+    /// The openings of the fences whose `from=` names nothing that can be shown, with the reasons.
+    pub(crate) unfilled: Vec<(Range<usize>, String)>,
     misreadings: OnceLock<Vec<Misreading>>,
 }
 
@@ -79,6 +81,7 @@ impl<'m> Scope<'m> {
         let mut subjects: Vec<_> =
             definitions.into_par_iter().map(|(it, leads)| Subject::of(it, leads)).collect();
         subjects.extend(loaded.markdown.iter().map(|&page| Subject::page(sources, page)));
+        subjects.par_iter_mut().for_each(|subject| subject.docs[0].fill_fences(project));
         Scope { project, sources, known: &loaded.all, subjects }
     }
 }
@@ -123,7 +126,7 @@ impl<'m> Subject<'m> {
         }
     }
 
-    fn page(sources: &Sources, id: FileId) -> Subject<'m> {
+    pub(crate) fn page(sources: &Sources, id: FileId) -> Subject<'m> {
         let file = sources.file(id);
         let text = Text::verbatim(file.text(), Span::new(id, 0..file.text().len()));
         Subject {
@@ -171,7 +174,18 @@ impl<'m> Subject<'m> {
 impl Doc {
     fn new(role: Role, prose: Prose) -> Doc {
         let is_restructured = !prose.is_file() && prose.has_restructured_text();
-        Doc { role, prose, is_restructured, misreadings: OnceLock::new() }
+        Doc { role, prose, is_restructured, unfilled: Vec::new(), misreadings: OnceLock::new() }
+    }
+
+    fn fill_fences(&mut self, project: &Project) {
+        for position in 0..self.prose.fences().len() {
+            let fence = &self.prose.fences()[position];
+            match crate::supplied::included(project.file_system(), project.folder(), fence) {
+                Some(Ok(included)) => self.prose.fill_fence(position, &included.code),
+                Some(Err(why)) => self.unfilled.push((fence.opening.clone(), why)),
+                None => {}
+            }
+        }
     }
 
     pub(crate) fn misreadings(&self) -> &[Misreading] {

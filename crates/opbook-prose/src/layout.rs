@@ -37,7 +37,8 @@ pub(crate) struct Placed {
 
 impl Layout {
     pub(crate) fn new(raw: &Text, is_file: bool) -> Layout {
-        Layout::build(raw, is_file, !is_file)
+        let fenced = example_lines_as_fences(raw);
+        Layout::build(fenced.as_ref().unwrap_or(raw), is_file, !is_file)
     }
 
     pub(crate) fn without_margin(raw: &Text, is_file: bool) -> Layout {
@@ -65,6 +66,48 @@ impl Layout {
         let Writer { text, fences, .. } = writer;
         Layout { text, fences, is_file, raw: raw.clone(), lines, raw_fences, placed }
     }
+}
+
+impl crate::Prose {
+    /// Gives the fence at `position` the code that it stands for. The text itself stays as it is,
+    /// and every place in the code is taken to be the fence's opening line.
+    pub fn fill_fence(&mut self, position: usize, code: &str) {
+        let Layout { text, fences, .. } = &mut self.layout;
+        let fence = &mut fences[position];
+        fence.content = Text::at(text.locate(fence.opening.clone()));
+        fence.content.push_str(code);
+    }
+}
+
+/// `raw` with each line `(* example filepath=PATH *)`, which is how HEIR names a test, as an empty
+/// fence `mlir from=PATH`. `None` if it has no such line.
+fn example_lines_as_fences(raw: &Text) -> Option<Text> {
+    const START: &str = "(* example filepath=";
+    if !raw.contains(START) {
+        return None;
+    }
+    let all: Vec<_> = lines::split(raw, 0..raw.len()).collect();
+    let fences = fence::scan(raw, &all);
+    let (mut text, mut copied) = (Text::at(raw.home()), 0);
+    for (index, line) in all.iter().enumerate() {
+        let before = fences.partition_point(|fence| fence.first <= index);
+        let is_fenced = fences[..before].last().is_some_and(|fence| index <= fence.last);
+        let inside = line.of(raw).strip_prefix(START).and_then(|rest| rest.strip_suffix("*)"));
+        let Some(path) = inside.map(str::trim_end).filter(|_| !is_fenced) else { continue };
+        let start = line.body + START.len();
+        text.push_slice(raw, copied..line.body);
+        // The fence's marks take the place of `(* `, so that findings and pages can point at it.
+        match raw.exact(line.body..line.body + 3) {
+            Some(piece) => text.push_source("```", piece.span, piece.quoted),
+            None => text.push_str("```"),
+        }
+        text.push_str("mlir from=\"");
+        text.push_slice(raw, start..start + path.len());
+        text.push_str(&format!("\"\n{}```", &raw[line.start..line.body]));
+        copied = line.body_end;
+    }
+    text.push_slice(raw, copied..raw.len());
+    Some(text)
 }
 
 /// Gives each stretch of lines that was written as one literal its own margin.

@@ -68,7 +68,7 @@ pub struct PassRun {
 pub struct Rewrite {
     /// Without dashes in front.
     pub pass: String,
-    /// The names of the ops that took its place; none if it was only erased.
+    /// The names of the ops that took its place; none if they cannot be told.
     pub into: Vec<String>,
 }
 

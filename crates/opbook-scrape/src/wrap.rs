@@ -95,7 +95,7 @@ fn parsed_types(fragment: &Cut, write: impl Fn(&str) -> String) -> Vec<(String, 
         let name = &rest[..rest.find(|c| !is_part(c)).unwrap_or(rest.len())];
         let ty = parsed.ir.ty(free.value);
         match name.strip_prefix("%opbook_").and_then(|it| aliases.get(it.parse::<usize>().ok()?)) {
-            _ if ty.is_unknown() => {}
+            _ if !ty.is_writable() => {}
             Some(alias) => spellings.push((ty.to_string(), *alias)),
             None => types.push((name.to_owned(), ty.to_string())),
         }

@@ -48,6 +48,10 @@ impl Documented {
         order.sort_by_key(|text| std::cmp::Reverse(counts[text]));
         // A plain `tensor<4xf32>` teaches nothing.
         order.retain(|text| text.contains(['!', '#', ',']));
+        // Prose says `!gpu.mma_matrix` of a type that is always written with parameters.
+        let with_body: FxHashSet<&str> =
+            order.iter().filter_map(|text| Some(text.split_once('<')?.0)).collect();
+        order.retain(|text| !with_body.contains(text));
         for text in
             order.into_iter().filter_map(|text| shown.usable(text, model)).collect::<Vec<_>>()
         {
@@ -60,11 +64,24 @@ impl Documented {
         shown
     }
 
+    /// Whether a type or attribute stands like this in the descriptions, alone or within another.
+    pub(crate) fn has(&self, text: &str) -> bool {
+        let all = self
+            .types
+            .iter()
+            .map(Type::to_string)
+            .chain(self.attributes.iter().map(Attribute::to_string));
+        all.into_iter().any(|own| {
+            own.match_indices(text).any(|(at, _)| !own[at + text.len()..].starts_with('<'))
+        })
+    }
+
     /// The types in `text`, each once.
     pub(crate) fn types_in(&self, context: &Context, model: &Model, text: &str) -> Vec<Type> {
         let mut seen = FxHashSet::default();
         let texts = spans(text).into_iter().map(|span| &text[span]).filter(|it| seen.insert(*it));
-        let texts = texts.filter_map(|text| self.usable(text, model));
+        let is_whole = |text: &&str| text.contains('<') || self.has(text);
+        let texts = texts.filter(is_whole).filter_map(|text| self.usable(text, model));
         texts.filter_map(|text| opbook_ir::parse_type(context, &text).ok()).collect()
     }
 

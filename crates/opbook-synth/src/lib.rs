@@ -20,9 +20,10 @@ mod spell;
 mod text;
 mod type_rows;
 mod typing;
+mod variants;
 mod words;
 
-use opbook_ir::{Context, ParseOptions};
+use opbook_ir::{Context, ErrorKind, ParseOptions};
 use opbook_ods::Op;
 use rayon::prelude::*;
 
@@ -112,7 +113,9 @@ impl<'c> Synthesizer<'c> {
                 tries: search.tries,
             }),
         };
-        self.run_searches(searches, self.budget).into_iter().map(conclude).collect()
+        let mut states = self.run_searches(searches, self.budget);
+        self.improve(&mut states);
+        states.into_iter().map(conclude).collect()
     }
 
     /// For each op, an example that rests on no guess, if a short search finds one.
@@ -127,8 +130,9 @@ impl<'c> Synthesizer<'c> {
             .iter()
             .filter(|op| is_provable(op))
             .map(|op| Search::new(op, Choices::default(), Vec::new()));
-        let mut states =
-            self.run_searches(searches.collect(), self.budget.min(SHORT_BUDGET)).into_iter();
+        let mut states = self.run_searches(searches.collect(), self.budget.min(SHORT_BUDGET));
+        self.improve(&mut states);
+        let mut states = states.into_iter();
         let mut next = || Some(states.next()?.found?.1).filter(|it| it.guess.is_none());
         ops.iter().map(|op| is_provable(op).then(&mut next).flatten()).collect()
     }
@@ -238,15 +242,20 @@ impl<'c> Synthesizer<'c> {
         choices: &Choices,
         lists_options: bool,
     ) -> (String, Vec<OpenDecision<'c>>) {
-        let has_arith = self.tool_for(op).is_none_or(|tool| tool.knows("arith"));
-        let mut builder = Builder::new(
-            &self.candidates,
-            Chooser::new(choices, lists_options),
-            self.function(op),
-            has_arith,
-        );
+        let mut builder = self.builder(op, choices, lists_options);
         let text = builder.module(op);
         (text, builder.chooser.decisions.unwrap_or_default())
+    }
+
+    fn builder<'b>(
+        &'b self,
+        op: &Op,
+        choices: &'b Choices,
+        lists_options: bool,
+    ) -> Builder<'b, 'c> {
+        let has_arith = self.tool_for(op).is_none_or(|tool| tool.knows("arith"));
+        let chooser = Chooser::new(choices, lists_options);
+        Builder::new(&self.candidates, chooser, self.function(op), has_arith)
     }
 
     /// Has the embedded verifier look at a module in generic syntax, and makes it presentable.
@@ -273,6 +282,25 @@ impl<'c> Synthesizer<'c> {
         if let Some(error) = report.errors.into_iter().find(|it| it.certain || !has_tool) {
             return Err(fault(error, true).into());
         }
+        // Without a tool, nothing could tell whether a spelling that we made up even parses.
+        let is_made_up = |it: &&opbook_ir::Error| {
+            let rest = &generic[it.range.start..];
+            let line = rest.lines().next().unwrap_or(rest);
+            let text = documented::spans(line).first().map_or("", |span| &line[..span.end]);
+            matches!(it.kind, ErrorKind::Unreadable | ErrorKind::UnknownName)
+                && text.starts_with(['!', '#'])
+                && !self.candidates.documented(op).has(text)
+        };
+        if let Some(unknown) = report.unknowns.iter().filter(|_| !has_tool).find(is_made_up) {
+            return Err(fault(unknown.clone(), false).into());
+        }
+        // Custom syntax may leave out a type that C++ builds, where ours is only a guess at it.
+        let is_built_by_cpp = |slot: &opbook_ods::Slot| {
+            let types = &self.candidates.types(op, &slot.constraint).admitted;
+            slot.constraint.builder.is_some() && types.first().is_some_and(|it| it.doubt > 20)
+        };
+        let stays_generic =
+            stays_generic || op.operands.iter().chain(&op.results).any(is_built_by_cpp);
         let guess = report.unknowns.into_iter().next().map(|it| it.message);
         if stays_generic || is_doubted {
             return finish(generic, guess);

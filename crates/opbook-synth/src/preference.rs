@@ -168,7 +168,7 @@ pub(crate) fn distance(a: &Type, b: &Type) -> usize {
         + usize::from(a.element_or_self() != b.element_or_self())
 }
 
-fn with_shape(ty: &Type, new: Vec<i64>) -> Option<Type> {
+pub(crate) fn with_shape(ty: &Type, new: Vec<i64>) -> Option<Type> {
     let mut kind = ty.kind().clone();
     match &mut kind {
         TypeKind::Vector { shape, scalable, .. } if new.iter().all(|&size| size > 0) => {

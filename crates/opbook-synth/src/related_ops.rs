@@ -31,7 +31,7 @@ fn names(class: &str, op: &Op) -> bool {
 }
 
 impl<'c> Candidates<'c> {
-    fn siblings(&self, op: &'c Op) -> impl Iterator<Item = &'c Op> + Clone {
+    pub(crate) fn siblings(&self, op: &'c Op) -> impl Iterator<Item = &'c Op> + Clone {
         let model = self.model(op);
         let own = || {
             model

@@ -62,6 +62,11 @@ pub(crate) struct Attempt {
 
 impl<'c> Search<'c> {
     pub(crate) fn new(op: &'c Op, start: Choices, fixed: Vec<Decision>) -> Self {
+        Search::among(op, vec![start], fixed)
+    }
+
+    /// Tries all of `starts`, in order, before any change of one.
+    pub(crate) fn among(op: &'c Op, starts: Vec<Choices>, fixed: Vec<Decision>) -> Self {
         let (queue, steps, queued, built, complaints) = Default::default();
         let mut search = Search {
             op,
@@ -75,7 +80,9 @@ impl<'c> Search<'c> {
             crashes: 0,
             tries: 0,
         };
-        search.push(0, Step::Try(Attempt { choices: start, ..Attempt::default() }));
+        for choices in starts {
+            search.push(i32::MIN, Step::Try(Attempt { choices, ..Attempt::default() }));
+        }
         search
     }
 
@@ -99,7 +106,13 @@ impl<'c> Search<'c> {
                     self.tries += 1;
                     match synthesizer.verify_and_print(self.op, text, is_generic) {
                         Ok(instance) => return Some((attempt, instance)),
-                        Err(fault) => self.note(attempt, &fault.message, false),
+                        Err(fault) => {
+                            self.note(attempt, &fault.message, false);
+                            // The likeliest types cannot be written. Others would be wild guesses.
+                            if fault.kind == FaultKind::Unreadable && self.tries == 1 {
+                                self.queue.clear();
+                            }
+                        }
                     }
                 }
             }

@@ -1,6 +1,7 @@
 //! Chooses how many operands and results an op gets, and their types.
 
 use opbook_ir::{DYNAMIC, FloatKind, Type, TypeKind};
+use opbook_ods::format::{self, ElementKind};
 use opbook_ods::{Arity, Constraint, Op, Slot, TypeRelation};
 
 use super::build::Builder;
@@ -145,8 +146,9 @@ impl<'c> Builder<'_, 'c> {
                 _ => distinct([usual, 1, 0, 2, 3, 4]),
             };
             let about = (relations.part(slot, 0), Aspect::Count);
-            for value in 0..self.chooser.choose(site, about, counts, usize::to_string).unwrap_or(1)
-            {
+            let chosen = self.chooser.choose(site, about, counts, usize::to_string);
+            let given = self.chooser.text(site, about).and_then(|text| text.parse().ok());
+            for value in 0..given.or(chosen).unwrap_or(1) {
                 let is_tied = relations.group(slot).count() > 1;
                 let same = relations
                     .group(slot)
@@ -386,6 +388,27 @@ fn destination(
         .cloned()
 }
 
+/// Whether C++ prints `slot` together with an optional attribute. Such code tends to take for
+/// granted that the attribute has an entry for each value, as that of `omp.taskwait` does.
+fn has_optional_companion(op: &Op, slot: &Slot) -> bool {
+    let text = op.assembly_format.as_ref().filter(|it| it.contains("custom<"));
+    let elements = text.and_then(|it| format::parse(it.as_str()).ok()).unwrap_or_default();
+    let mut has_one = false;
+    for element in &elements {
+        element.walk(&mut |it| {
+            let ElementKind::Custom { arguments, .. } = &it.kind else { return };
+            let takes = |slot: &Slot| {
+                arguments
+                    .iter()
+                    .any(|it| matches!(&it.kind, ElementKind::Variable(name) if *name == slot.name))
+            };
+            has_one |=
+                takes(slot) && op.attributes.iter().any(|it| !it.arity.is_single() && takes(it));
+        });
+    }
+    has_one
+}
+
 /// Few enough to keep the example small, and enough to show what the op does.
 fn usual_count(relations: &TypeRelations<'_>, slot: usize, types: &[Vec<Type>]) -> usize {
     let (op, own) = (relations.op, relations.slots[slot]);
@@ -421,6 +444,9 @@ fn usual_count(relations: &TypeRelations<'_>, slot: usize, types: &[Vec<Type>]) 
                 .find_map(Type::shape);
             return buffer.or(indexed().and_then(Type::shape)).map_or(1, <[i64]>::len);
         }
+    }
+    if has_optional_companion(op, own) {
+        return 0;
     }
     let same_sizes = op.traits.iter().any(|it| it.name.starts_with("SameVariadic"));
     let is_alone = peers.len() == 1 && op.regions.is_empty() && op.successors.is_empty();

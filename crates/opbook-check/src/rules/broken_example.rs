@@ -1,5 +1,8 @@
-//! The rule `broken-example`. Its findings come from the step over all examples.
+//! The rule `broken-example`. Most of its findings come from the step over all examples.
 
+use opbook_source::Diagnostic;
+
+use crate::scope::{Context, Subject};
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -9,7 +12,8 @@ pub(crate) static RULE: Rule = Rule {
     explanation: r#"
 An example may use values, blocks, symbols and aliases that it never defines, leave out its parent,
 and elide with `...`: none of that is held against it. Mark a fence `mlir invalid` if it is wrong on
-purpose, and `mlir ignore` if it is only a sketch.
+purpose, and `mlir ignore` if it is only a sketch. A fence with `from=` is reported if the test or
+the function that it names is gone.
 
 The finding is only a warning where opbook's own code for an op objects, and that code has not been
 tested against the project's release of LLVM. `--opt` settles it.
@@ -29,5 +33,10 @@ let description = [{
 }];
 "#,
     has_fix: false,
-    check: None,
+    check: Some(check),
 };
+
+fn check(_: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
+    let doc = subject.description();
+    found.extend(doc.unfilled.iter().map(|(opening, why)| doc.finding(opening.clone(), why)));
+}

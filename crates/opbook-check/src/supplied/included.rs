@@ -39,7 +39,8 @@ pub fn included(
     folder: &Path,
     fence: &Fence,
 ) -> Option<Result<Included, String>> {
-    let named = fence.words.iter().find(|word| word.key == "from")?.value.as_deref()?;
+    let named = fence.words.iter().find(|word| word.key == "from")?.value.as_deref();
+    let named = named.filter(|it| !it.is_empty() && fence.looks_like_mlir())?;
     if !fence.content.trim().is_empty() {
         return Some(Err("a fence with `from=` must be empty, since the test fills it".into()));
     }

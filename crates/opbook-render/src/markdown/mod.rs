@@ -51,8 +51,8 @@ pub fn files(
 
 /// All of `documented` as one text, to stand where mlir-tblgen's did: with a title only if it has
 /// a dialect, and with the anchors that mlir-tblgen gives under this `strip_prefix`.
-pub fn text(documented: &Model, all: &Model, strip_prefix: &str) -> String {
-    let book = Book::new(documented, all, false, Evidence::none(), None);
+pub fn text(documented: &Model, all: &Model, evidence: &Evidence, strip_prefix: &str) -> String {
+    let book = Book::new(documented, all, false, evidence, None);
     let writer = Writer::new(&book, strip_prefix, true);
     let items = |items: &[ItemId]| items.iter().map(|&id| writer.item(id)).collect::<String>();
     let mut text = banner();

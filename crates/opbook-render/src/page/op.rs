@@ -39,7 +39,7 @@ pub(super) fn fill(page: &mut Page, book: &Book<'_>, op: &Op) {
 
     let row = |it: &Rewrite| {
         let into = joined(it.into.iter().map(|name| vec![book.code(name)]), ", ");
-        let into = if into.is_empty() { vec![Inline::text("nothing: it is erased")] } else { into };
+        let into = if into.is_empty() { vec![Inline::text("other ops")] } else { into };
         vec![vec![Inline::code(&it.pass, book.named(&format!("-{}", it.pass)))], into]
     };
     let rewrites = book.evidence.rewrites.get(&op.name).into_iter().flatten();

@@ -87,8 +87,8 @@ impl<'a, 'c> Builder<'a, 'c> {
         Builder { candidates, chooser, function, has_arith, names: Vec::new(), depth: 0 }
     }
 
-    /// A whole module, without the `module` around it.
-    pub(super) fn module(&mut self, op: &'c Op) -> String {
+    /// The ops around `op`, outermost first, and then `op`.
+    pub(super) fn chain(&mut self, op: &'c Op) -> Vec<OpSite<'c>> {
         let mut chain = vec![OpSite::subject(op)];
         while chain.len() <= DEEPEST {
             let (site, about) = (chain[0], (Part::Whole, Aspect::Parent));
@@ -97,6 +97,12 @@ impl<'a, 'c> Builder<'a, 'c> {
             let Some(parent) = parent.filter(|it| !it.regions.is_empty()) else { break };
             chain.insert(0, site.helper(Part::Whole, parent));
         }
+        chain
+    }
+
+    /// A whole module, without the `module` around it.
+    pub(super) fn module(&mut self, op: &'c Op) -> String {
+        let chain = self.chain(op);
         let mut piece =
             self.op(chain[0], Surroundings { within: &chain[1..], ..Surroundings::default() });
         let values = piece.define_needed_values();

@@ -57,7 +57,7 @@ fn diagnostics(sandbox: &Sandbox, rule: &str, args: &[&str]) -> Vec<Value> {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|it| it["rule"] == rule)
+        .filter(|it| it["rule"] == rule && it["severity"] != "note")
         .cloned()
         .collect()
 }
@@ -355,4 +355,41 @@ fn the_search_meets_verifiers_that_only_the_tool_has() {
     let judged = Run::of(llvm.command("mlir-opt").arg("--split-input-file"), &run.stdout);
     assert!(judged.status == 0 && ops.iter().all(|op| judged.stdout.contains(op)), "{judged:?}");
     assert_eq!(Sandbox::new().run(&args).stdout, run.stdout);
+}
+
+#[test]
+fn a_generated_example_is_no_no_op() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let [include, _] = paths(&llvm);
+    let shown = [
+        ("tosa.conv2d", "-> tensor<1x6x6x4xf32>"),
+        ("tosa.concat", "(tensor<4xf32>, tensor<4xf32>) -> tensor<8xf32>"),
+        ("tosa.transpose", "(tensor<4x8xf32>) -> tensor<8x4xf32>"),
+        ("tensor.cast", "to tensor<?xf32>"),
+        ("omp.terminator", "omp.parallel {"),
+        ("omp.taskwait", "omp.taskwait\n"),
+    ];
+    let args = [&["example", "-I", &include], &shown.map(|(op, _)| op)[..]].concat();
+    let run = Sandbox::new().run(&args);
+    assert_eq!((run.status, &*run.stderr), (0, ""));
+    let flags = ["--split-input-file", "--canonicalize"];
+    let simplified = Run::of(llvm.command("mlir-opt").args(flags), &run.stdout);
+    assert_eq!(simplified.status, 0, "{simplified:?}");
+    for (op, text) in shown {
+        assert!(run.stdout.contains(text) && simplified.stdout.contains(op), "{op}: {run:?}");
+    }
+}
+
+#[test]
+fn a_type_whose_syntax_is_made_up_is_not_printed() {
+    let sandbox = farm(
+        r#"def Cart : TypeDef<Farm, "Cart"> {
+             let mnemonic = "cart";
+             let parameters = (ins "unsigned":$wheels);
+             let hasCustomAssemblyFormat = 1;
+           }
+           def PullOp : Farm_Op<"pull"> { let arguments = (ins Cart:$cart); }"#,
+    );
+    let run = example(&sandbox, &["farm.pull"]);
+    assert_eq!((run.status, &*run.stdout), (1, ""), "{run:?}");
 }

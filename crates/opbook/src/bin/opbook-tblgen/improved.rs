@@ -1,16 +1,23 @@
 //! `--improved`: what each generator lists, in opbook's own Markdown.
 
+use std::path::{Path, PathBuf};
+
+use opbook_check::supplied::{fence_start, included, may_name_test};
 use opbook_ods::{Definition, InterfaceKind, Model};
-use opbook_render::markdown;
+use opbook_prose::Prose;
 use opbook_render::tblgen::{Generator, OpFilter, Settings, choose_dialect};
-use opbook_source::{Diagnostic, FileId};
+use opbook_render::{Evidence, Example, Judged, PassRun, markdown};
+use opbook_source::{Diagnostic, Disk, FileId, Sources, Verdict};
 use opbook_tablegen::Records;
 
+/// The page. The tests that its fences name are added to `tests`.
 pub(crate) fn generate(
     generator: Generator,
+    sources: &Sources,
     records: &Records<'_>,
     root: FileId,
     settings: &Settings,
+    tests: &mut Vec<PathBuf>,
 ) -> Result<String, Box<Diagnostic>> {
     let all = Model::read(records);
     let filter = OpFilter::new(settings)?;
@@ -54,5 +61,44 @@ pub(crate) fn generate(
         (Some(_), None) => is_in_root(definition) || generator == Generator::Passes,
     };
     let documented = all.filter(|it| is_listed(it) && is_of_dialect(it));
-    Ok(markdown::text(&documented, &all, &settings.strip_prefix))
+    let evidence = fill_fences(&documented, sources.file(root).path(), tests)?;
+    Ok(markdown::text(&documented, &all, &evidence, &settings.strip_prefix))
+}
+
+fn fill_fences(
+    documented: &Model,
+    input: &Path,
+    tests: &mut Vec<PathBuf>,
+) -> Result<Evidence, Box<Diagnostic>> {
+    let mut evidence = Evidence::default();
+    for definition in documented.definitions().filter(|it| may_name_test(it.description())) {
+        let folder = project_folder(input);
+        let prose = Prose::description(definition.description());
+        for fence in prose.fences() {
+            let Some(named) = included(&Disk, &folder, fence) else { continue };
+            let opening = prose.text().locate(fence.opening.clone());
+            let named = named.map_err(|why| Diagnostic::error("broken-example", opening, why))?;
+            let Some(start) = fence_start(&prose, fence) else { continue };
+            tests.push(folder.join(&named.place.path));
+            let run = match definition {
+                Definition::Pass(pass) => {
+                    Some(PassRun { pipeline: named.pipeline(&pass.argument), output: None })
+                }
+                _ => None,
+            };
+            let verdict = Verdict::Unchecked { reason: "`opbook check` verifies it".into() };
+            let judged = Judged { verdict, judge: "opbook".into() };
+            let example = Example { code: named.code, judged, test: Some(start), run };
+            evidence.filled.insert((start.file, start.start), example);
+        }
+    }
+    Ok(evidence)
+}
+
+/// The nearest folder above `input` with a configuration or a repository. A build's sandbox has
+/// neither, and runs in the project's folder.
+fn project_folder(input: &Path) -> PathBuf {
+    let input = input.canonicalize().unwrap_or_default();
+    let marked = |name: &str| input.ancestors().find(|folder| folder.join(name).exists());
+    marked("opbook.toml").or_else(|| marked(".git")).unwrap_or(Path::new(".")).to_owned()
 }

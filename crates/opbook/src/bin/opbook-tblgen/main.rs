@@ -6,7 +6,7 @@ mod improved;
 mod options;
 
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use opbook::terminal;
@@ -57,11 +57,17 @@ fn run(action: Action, options: &Options) -> Result<(), Failure> {
         report(sources, &tblgen::deprecated_uses(records))?;
     }
 
+    let mut tests = Vec::new();
     let page = match action {
         Action::DumpJson => None,
-        Action::Generate(generator) if options.improved => {
-            Some(improved::generate(generator, records, root, &options.settings))
-        }
+        Action::Generate(generator) if options.improved => Some(improved::generate(
+            generator,
+            sources,
+            records,
+            root,
+            &options.settings,
+            &mut tests,
+        )),
         Action::Generate(generator) => {
             let mut settings = options.settings.clone();
             settings.follows_llvm_23 = generator.differs_in_llvm_23() && is_after_llvm_22(records);
@@ -75,7 +81,7 @@ fn run(action: Action, options: &Options) -> Result<(), Failure> {
     };
     let Some(output) = &options.output else { return print(write_page) };
     if let Some(path) = &options.depfile {
-        write(path, &depfile(output, records), false)?;
+        write(path, &depfile(output, records, &tests), false)?;
     }
     let mut bytes = Vec::new();
     write_page(&mut bytes).map_err(|error| error.to_string())?;
@@ -117,9 +123,10 @@ fn report<'d>(
 }
 
 /// One line, with the included files in the order of their bytes and, as in LLVM 22, not escaped.
-fn depfile(output: &Path, records: &Records<'_>) -> Vec<u8> {
-    let mut paths: Vec<_> =
-        records.includes().iter().map(|it| it.path.as_os_str().as_encoded_bytes()).collect();
+fn depfile(output: &Path, records: &Records<'_>, tests: &[PathBuf]) -> Vec<u8> {
+    let included = records.includes().iter().map(|it| it.path.as_os_str());
+    let read = included.chain(tests.iter().map(|it| it.as_os_str()));
+    let mut paths: Vec<_> = read.map(|it| it.as_encoded_bytes()).collect();
     paths.sort_unstable();
     paths.dedup();
     let mut line = [output.as_os_str().as_encoded_bytes(), b":"].concat();
