@@ -267,7 +267,7 @@ fn statements<'s>(
             let is_meant =
                 is_own(doc) || twins.is_empty() || names(slot) && !twins.iter().any(|it| names(it));
             for sentence in sentences(&tokens) {
-                for clause in sentence.chunk_by(|before, next| !starts_clause(before, next)) {
+                for clause in clauses(sentence) {
                     let mention = |token: &Token<'_>| {
                         Some(Mention {
                             case: case_of(enumeration, token, doc)?,
@@ -351,6 +351,23 @@ fn case_of(enumeration: &Enum, token: &Token<'_>, doc: &Doc) -> Option<usize> {
     cases()
         .position(|it| it.keyword == text)
         .or_else(|| cases().position(|it| it.keyword.eq_ignore_ascii_case(text)))
+}
+
+/// "A read cannot have `a`, and a write cannot have `b`" has two, since each part has a denial.
+fn clauses<'a, 't>(sentence: &'a [Token<'t>]) -> Vec<&'a [Token<'t>]> {
+    let mut clauses = Vec::new();
+    for mut rest in sentence.chunk_by(|before, next| !starts_clause(before, next)) {
+        while let Some(at) = (1..rest.len().saturating_sub(1)).find(|&at| {
+            let is_joint =
+                rest[at].is_any(&["and", "while"]) && rest[at + 1].kind == TokenKind::Word;
+            is_joint && denies(&rest[..at]) && denies(&rest[at..])
+        }) {
+            clauses.push(&rest[..at]);
+            rest = &rest[at + 1..];
+        }
+        clauses.push(rest);
+    }
+    clauses
 }
 
 fn starts_clause(before: &Token<'_>, next: &Token<'_>) -> bool {

@@ -200,6 +200,8 @@ fn restrictions_hold_for_their_own_op_and_are_tested() {
     };
     let right = ops("Wet milling must not use `autumn`; dry milling must not use `spring`.");
     assert_eq!(check("rejected-value", &right).findings, []);
+    let joined = ops("Wet milling cannot have `spring`, and dry milling cannot have `autumn`.");
+    assert_eq!(check("rejected-value", &joined).findings.len(), 4);
     let swapped = ops("Wet milling must not use `spring`; dry milling must not use `autumn`.");
     assert_eq!(
         messages(&check("rejected-value", &swapped)),

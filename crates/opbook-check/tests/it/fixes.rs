@@ -119,3 +119,36 @@ fn a_misspelt_language_is_mended() {
     assert_fix("unknown-fence-word", &fence("milr"), Safe, &fence("mlir"));
     assert_eq!(check("unknown-fence-word", &described(&fence("llir"))).findings, []);
 }
+
+#[test]
+fn hugo_builds_what_is_mended_and_stops_at_what_is_reported() {
+    let Some(hugo) = opbook_testkit::program("hugo") else { return };
+    let site = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("hugo-spellings");
+    let builds = |page: &str| {
+        for (name, text) in [
+            ("content/a.md", page),
+            ("layouts/_default/single.html", "{{.Content}}"),
+            ("hugo.toml", ""),
+        ] {
+            std::fs::create_dir_all(site.join(name).parent().unwrap()).unwrap();
+            std::fs::write(site.join(name), text).unwrap();
+        }
+        let mut hugo = std::process::Command::new(&hugo);
+        hugo.args(["--quiet", "--renderToMemory", "--source"])
+            .arg(&site)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    let texts = [
+        "```mlir after=p{flag}\nx\n```",
+        "```mlir invalid under=p{sizes=2,4}\nx\n```",
+        "```mlir\nfarm.sow {{%a}}\n// CHECK: {{%.*}}\n```",
+    ];
+    let page = |text: &str| format!("Text.\n\n{text}\n");
+    assert!(texts.iter().all(|text| !builds(&page(text))));
+    let fixed = check("lost-markup", &described(&texts.join("\n\n"))).fixed();
+    let description = fixed.split_once("[{\n").unwrap().1.rsplit_once("}];").unwrap().0;
+    assert!(builds(&page(description)), "{description}");
+}

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use opbook_check::Settings;
+use opbook_judge::Tool;
 use opbook_project::{Inputs, Project};
 use opbook_source::{Overlay, Severity};
 
@@ -163,4 +165,43 @@ fn the_wrong_claims_of_release_22_are_found_without_a_false_error() {
         missed.filter(|it| !["spirv.Store", "spirv.CopyMemory"].contains(it)).collect();
     assert!(missed.is_empty(), "{missed:?}");
     assert!(!found.iter().any(|it| it.rule == "wrong-table" && it.is_error()));
+}
+
+#[test]
+fn the_types_that_the_bundled_dialects_list_are_judged() {
+    let settings = opbook_project::Settings { inputs: Inputs::Bundled, ..Default::default() };
+    let found =
+        opbook_check::check(&Arc::new(Project::open(settings).unwrap()), &Settings::default())
+            .diagnostics;
+    let items: Vec<_> =
+        found.iter().filter(|it| it.rule == "wrong-table").flat_map(|it| &it.items).collect();
+    // These are valid only beside the variable that they name.
+    assert_eq!(items, ["tosa.variable_read", "tosa.variable_write"]);
+}
+
+#[test]
+fn the_tool_runs_a_dialect_s_validation_pipeline_on_each_row() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let definitions = r#"include "mlir/IR/OpBase.td"
+        def Tosa_Dialect : Dialect { let name = "tosa"; }
+        def Tosa_AbsOp : Op<Tosa_Dialect, "abs"> {
+          let description = "Element types: `i32`, `f32`.";
+          let arguments = (ins TensorOf<[I32, F32]>:$input1);
+          let results = (outs TensorOf<[I32, F32]>:$output);
+        }"#;
+    let pipeline = "tosa-attach-target{profiles=pro_int},tosa-validate{strict-op-spec-alignment}";
+    let mut overlay = Overlay::default();
+    overlay.insert("Abs.td", definitions);
+    overlay.insert("abs.toml", format!("[validation]\ntosa = \"{pipeline}\""));
+    let inputs = Inputs::Paths(vec!["Abs.td".into()]);
+    let config = Some("abs.toml".into());
+    let settings = opbook_project::Settings { inputs, config, overlay, ..Default::default() };
+    let project = Arc::new(Project::open(settings).unwrap());
+    let mut settings = Settings::default();
+    let tool = Tool::start(&llvm.wrapper("mlir-opt"), Duration::from_secs(60)).unwrap();
+    settings.tool = Some(Arc::new(tool));
+    let found = opbook_check::check(&project, &settings).diagnostics;
+    let rows: Vec<_> =
+        found.iter().filter(|it| it.rule == "wrong-table").map(|it| &it.message).collect();
+    assert_eq!(rows, ["`tosa.abs` refuses `input1` = `f32`"], "{found:?}");
 }

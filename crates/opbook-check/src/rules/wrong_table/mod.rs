@@ -5,6 +5,7 @@ mod spelling;
 
 use std::ops::Range;
 
+use opbook_judge::Judge;
 use opbook_ods::Op;
 use opbook_prose::Fence;
 use opbook_source::{Diagnostic, Severity};
@@ -28,6 +29,7 @@ so is a paragraph that starts with "Element types:". Types may be written as `i8
 Each row is put into a valid instance of the op, and what the row leaves open is tried in every
 likely way. The row is reported if the op's constraints, its verifier or its dialect's validation
 pipeline refuse them all, while another row passes. TOSA's pipeline is opbook's own `tosa-validate`.
+Name another dialect's under `[validation]` in the configuration, and `--opt` runs it.
 
 A legal combination of the table's values that it leaves out is a note, and so are rows that could
 not be judged.
@@ -86,7 +88,7 @@ pub(crate) fn check<'c>(
                 unlisted: if listing.unread.is_empty() { unlisted(&rows) } else { Vec::new() },
                 rows,
                 examples: examples(doc),
-                validation: validation(op),
+                validation: validation(cx, op),
             });
             listings.push((doc, listing));
         }
@@ -95,7 +97,13 @@ pub(crate) fn check<'c>(
     for (((doc, listing), table), verdicts) in listings.iter().zip(&tables).zip(verdicts) {
         let report = Report { doc, listing, table };
         found.extend(report.refused_rows(&verdicts));
-        found.extend(report.omissions(&verdicts));
+        if table.validation.is_none() && configured_pipeline(cx, table.op).is_some() {
+            let message = "these types were not held to the dialect's validation pipeline".into();
+            let note = report.finding(Severity::Note, listing.header.clone(), message);
+            found.push(note.with_help("`--opt` has the project's own tool run it"));
+        } else {
+            found.extend(report.omissions(&verdicts));
+        }
         found.extend(report.unjudged_rows(&verdicts));
     }
 }
@@ -105,8 +113,20 @@ fn meanings(combination: &Combination<'_>) -> Row {
 }
 
 /// The pipeline that holds the op's dialect to its specification, and who runs it.
-fn validation(op: &Op) -> Option<Validation<'static>> {
-    (op.dialect.name == "tosa").then_some(Validation::Embedded("tosa-validate"))
+fn validation<'c>(cx: &'c Context<'_>, op: &Op) -> Option<Validation<'c>> {
+    let has_tool = cx.settings.tool.as_deref().is_some_and(|tool| tool.knows(&op.dialect.name));
+    match configured_pipeline(cx, op) {
+        Some(pipeline) if has_tool => Some(Validation::Tool(pipeline)),
+        _ if op.dialect.name == "tosa" => Some(Validation::Embedded("tosa-validate")),
+        _ => None,
+    }
+}
+
+fn configured_pipeline<'c>(cx: &'c Context<'_>, op: &Op) -> Option<&'c str> {
+    let mut pipelines = cx.project.config().validation.iter();
+    pipelines
+        .find(|(dialect, _)| *dialect == op.dialect.name)
+        .map(|(_, pipeline)| pipeline.as_str())
 }
 
 /// The examples that are meant to be valid.
