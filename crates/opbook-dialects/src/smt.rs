@@ -1,6 +1,8 @@
 //! The syntax that `smt` leaves to C++.
 
-use opbook_ir::{Attribute, OpState, Param, Parser, Result, Signedness, Type};
+use opbook_ir::{
+    Attribute, ErrorKind, Ir, NativeOp, OpState, Param, Parser, Result, Signedness, Type,
+};
 
 use crate::Registry;
 use crate::syntax::{push, type_named};
@@ -10,6 +12,15 @@ pub(crate) fn register(r: &mut Registry) {
     r.parser("smt.distinct", "inputs* result", parse_comparison);
     r.parser("smt.int.constant", "value result", parse_integer);
     r.parser("smt.bv.repeat", "input result", parse_repeat);
+    r.natives.op(NativeOp::new("smt.bv.constant", "value result").infer(type_of_value));
+}
+
+/// The type after `#smt.bv<5> :`.
+fn type_of_value(_: &Ir, state: &OpState) -> Result<Vec<Type>> {
+    let ty = state.attributes.get("value").and_then(Attribute::ty).cloned();
+    let unknown =
+        || opbook_ir::Error::new(ErrorKind::Unchecked, state.range.clone(), "it has no type");
+    Ok(vec![ty.ok_or_else(unknown)?])
 }
 
 /// `%a, %b, %c : type`.

@@ -32,7 +32,7 @@ impl Context {
 
     /// Whether native code stands in for the C++ verifier of the op with that full name.
     pub fn has_native_verifier(&self, op: &str) -> bool {
-        self.op(op).is_some_and(|info| info.verify.is_some())
+        self.op(op).is_some_and(|info| info.has_verifier)
     }
 
     fn admits<'a>(&'a self, op: &'a Op, constraint: &Constraint, subject: Val<'a>) -> Option<bool> {

@@ -290,9 +290,20 @@ impl Dictionary {
 
     /// Sets an attribute, and returns the one that it replaces.
     pub fn set(&mut self, name: &str, value: Attribute) -> Option<Attribute> {
-        match self.position(name) {
+        self.set_shared(name, value)
+    }
+
+    /// As [`Dictionary::set`]. A name that is an `Arc` is not copied.
+    pub(crate) fn set_shared(
+        &mut self,
+        name: impl AsRef<str> + Into<Arc<str>>,
+        value: Attribute,
+    ) -> Option<Attribute> {
+        match self.position(name.as_ref()) {
             Ok(index) => Some(std::mem::replace(&mut self.0[index].1, value)),
             Err(index) => {
+                // Most ops have one attribute or two, and a first `insert` would make room for four.
+                self.0.reserve_exact(if self.0.is_empty() { 2 } else { 0 });
                 self.0.insert(index, (name.into(), value));
                 None
             }

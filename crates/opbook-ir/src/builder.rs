@@ -25,7 +25,21 @@ pub struct OpState {
 impl OpState {
     /// An op with that name and nothing else.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self::named(name.into())
+    }
+
+    pub(crate) fn named(name: Arc<str>) -> Self {
+        Self {
+            name,
+            operands: Vec::new(),
+            result_types: Vec::new(),
+            attributes: Dictionary::default(),
+            properties: None,
+            regions: Vec::new(),
+            successors: Vec::new(),
+            location: None,
+            range: 0..0,
+        }
     }
 
     /// Appends operands.

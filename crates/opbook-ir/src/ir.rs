@@ -71,6 +71,8 @@ pub struct Op {
     pub location: Option<Attribute>,
     /// The bytes of the op's name in the text that it was read, or lowered, from.
     pub range: Range<usize>,
+    /// Where its context probably keeps what it knows of the name.
+    pub(crate) info: u32,
     parent: Option<BlockId>,
     previous: Option<OpId>,
     next: Option<OpId>,
@@ -273,6 +275,7 @@ impl Ir {
             successors: state.successors,
             location: state.location,
             range: state.range,
+            info: u32::MAX / 2,
             parent: None,
             previous: None,
             next: None,
@@ -399,6 +402,15 @@ impl Ir {
         &mut self.ops[op.index()].attributes
     }
 
+    pub(crate) fn set_info(&mut self, op: OpId, position: u32) {
+        self.ops[op.index()].info = position;
+    }
+
+    /// One more than the largest [`OpId::index`].
+    pub(crate) fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
     pub(crate) fn site(&self, argument: Value) -> &(Option<usize>, Option<Attribute>) {
         &self.values[argument.index()].site
     }
@@ -424,7 +436,7 @@ impl Ir {
     }
 
     pub(crate) fn detach(&mut self, op: OpId) {
-        if self[op].attr("sym_name").is_some() {
+        if self.symbols.get().is_some() && self[op].attr("sym_name").is_some() {
             self.symbols.take();
         }
         let data = &mut self.ops[op.index()];

@@ -4,6 +4,7 @@ use std::ops::{Deref, Range};
 
 use opbook_ods::{self as ods, Arity, Slot};
 
+use crate::context::op_info::{CoreTrait, OpInfo};
 use crate::{Attribute, BlockId, Context, Error, ErrorKind, Ir, Op, OpId, RegionId, Type, Value};
 
 /// An op with its arena and context, so that its parts can be found by their ODS names.
@@ -40,7 +41,17 @@ impl<'a> OpRef<'a> {
 
     /// The op's definition, if its dialect has one.
     pub fn definition(self) -> Option<&'a ods::Op> {
-        self.context.definition(&self.name)
+        self.info()?.definition.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn info(self) -> Option<&'a OpInfo> {
+        self.context.info(&self)
+    }
+
+    #[inline]
+    pub(crate) fn has(self, core: CoreTrait) -> bool {
+        self.info().is_some_and(|info| info.has(core))
     }
 
     /// Whether its definition has the trait or interface with that bare name.
@@ -50,12 +61,12 @@ impl<'a> OpRef<'a> {
 
     /// Whether there is native code for its name, but all of it for another definition.
     pub fn is_unfamiliar(self) -> bool {
-        self.context.op(&self.name).is_some_and(|info| info.stood_down)
+        self.info().is_some_and(|info| info.is_unfamiliar)
     }
 
     /// Whether native code that was registered for its name with this signature fits its definition.
     pub fn fits(self, signature: &str) -> bool {
-        self.context.op(&self.name).is_some_and(|info| info.signatures.contains(&signature))
+        self.info().is_some_and(|info| info.signatures.contains(&signature))
     }
 
     /// The attribute or property with that name.
@@ -68,7 +79,7 @@ impl<'a> OpRef<'a> {
         let op = &self.ir[self.id];
         let find = |slots: &[Slot], values: &'a [Value], results| {
             let position = slots.iter().position(|slot| slot.name == name)?;
-            Some(&values[self.segments(results).ok()?[position].clone()])
+            Some(&values[self.segment(results, position)?])
         };
         let found = self.definition().and_then(|definition| {
             find(&definition.operands, &op.operands, false)
@@ -134,6 +145,23 @@ impl<'a> OpRef<'a> {
             .in_op(&self.name)
     }
 
+    /// One of the [`OpRef::segments`], which is quicker to find alone; empty past the last slot.
+    pub(crate) fn segment(self, results: bool, position: usize) -> Option<Range<usize>> {
+        let info = self.info()?;
+        let definition = info.definition.as_ref()?;
+        let (slots, count, sized) = match results {
+            false => (&definition.operands, self.operands.len(), CoreTrait::SizedOperands),
+            true => (&definition.results, self.results.len(), CoreTrait::SizedResults),
+        };
+        if info.has(sized) {
+            return Some(self.segments(results).ok()?.get(position).cloned().unwrap_or(0..0));
+        }
+        let each = share(slots, count)?;
+        let size = |slot: &Slot| if slot.arity.is_single() { 1 } else { each };
+        let start = slots.iter().take(position).map(size).sum();
+        Some(start..start + slots.get(position).map_or(0, size))
+    }
+
     /// Which operands, or which results, each ODS slot takes; or why they do not add up.
     pub(crate) fn segments(self, results: bool) -> Result<Vec<Range<usize>>, String> {
         let Some(definition) = self.definition() else { return Ok(Vec::new()) };
@@ -144,7 +172,7 @@ impl<'a> OpRef<'a> {
         let variable = slots.iter().filter(|slot| slot.arity != Arity::Single).count();
         let fixed = slots.len() - variable;
         let plural = if fixed == 1 { "" } else { "s" };
-        let sizes: Vec<usize> = if definition.has_trait(sized.trait_name) {
+        let sizes: Vec<usize> = if self.has(sized.core) {
             let name = sized.attribute;
             let attribute = self.attr(name).or_else(|| self.attr(sized.old_attribute));
             let written = attribute.and_then(|attribute| {
@@ -174,13 +202,12 @@ impl<'a> OpRef<'a> {
                 ));
             }
             sizes
-        } else if variable == 0 && count != fixed {
-            return Err(format!("expected {fixed} {noun}{plural}, but found {count}"));
-        } else if count < fixed {
-            return Err(format!("expected {fixed} or more {noun}s, but found {count}"));
-        } else {
-            let each = (count - fixed) / variable.max(1);
+        } else if let Some(each) = share(slots, count) {
             slots.iter().map(|slot| if slot.arity == Arity::Single { 1 } else { each }).collect()
+        } else if variable == 0 {
+            return Err(format!("expected {fixed} {noun}{plural}, but found {count}"));
+        } else {
+            return Err(format!("expected {fixed} or more {noun}s, but found {count}"));
         };
         let ranges = sizes.iter().scan(0, |start, size| {
             *start += size;
@@ -190,22 +217,29 @@ impl<'a> OpRef<'a> {
     }
 }
 
+/// How many of `count` values each variadic or optional slot takes, if all take as many.
+fn share(slots: &[Slot], count: usize) -> Option<usize> {
+    let variable = slots.iter().filter(|slot| !slot.arity.is_single()).count();
+    let spare = count.checked_sub(slots.len() - variable)?;
+    spare.checked_div(variable).or((spare == 0).then_some(0))
+}
+
 /// The trait that asks for explicit group sizes, and the attribute that holds them.
 pub(crate) struct Segments {
-    pub(crate) trait_name: &'static str,
+    pub(crate) core: CoreTrait,
     pub(crate) attribute: &'static str,
     /// Its name up to LLVM 16, which later releases still read.
     pub(crate) old_attribute: &'static str,
 }
 
 pub(crate) const OPERAND_SEGMENTS: Segments = Segments {
-    trait_name: "AttrSizedOperandSegments",
+    core: CoreTrait::SizedOperands,
     attribute: "operandSegmentSizes",
     old_attribute: "operand_segment_sizes",
 };
 
 pub(crate) const RESULT_SEGMENTS: Segments = Segments {
-    trait_name: "AttrSizedResultSegments",
+    core: CoreTrait::SizedResults,
     attribute: "resultSegmentSizes",
     old_attribute: "result_segment_sizes",
 };

@@ -67,7 +67,13 @@ impl From<TypeKind> for Type {
 impl Type {
     /// A signless integer type.
     pub fn int(width: u32) -> Self {
-        Self::integer(width, Signedness::Signless)
+        thread_local! {
+            static COMMON: [Type; 3] = [1, 32, 64].map(|width| Type::integer(width, Signedness::Signless));
+        }
+        match width {
+            1 | 32 | 64 => COMMON.with(|types| types[width as usize / 32].clone()),
+            _ => Self::integer(width, Signedness::Signless),
+        }
     }
 
     /// An integer type.
@@ -77,7 +83,10 @@ impl Type {
 
     /// `index`.
     pub fn index() -> Self {
-        TypeKind::Index.into()
+        thread_local! {
+            static INDEX: Type = TypeKind::Index.into();
+        }
+        INDEX.with(Type::clone)
     }
 
     /// A floating-point type.
@@ -120,6 +129,11 @@ impl Type {
     /// What the type is made of.
     pub fn kind(&self) -> &TypeKind {
         &self.0
+    }
+
+    /// The same for all clones of one type. Equal types need not have the same.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     /// The width and signedness of an integer type.

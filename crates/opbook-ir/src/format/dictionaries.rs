@@ -1,19 +1,20 @@
 //! Reading the `attr-dict` and the `prop-dict` of an op's format.
 
-use opbook_ods::Slot;
-use opbook_ods::format::ElementKind;
-
+use super::Spelling;
 use super::op_parse::Reading;
-use super::{Spelling, is_flag};
+use super::plan::AttributeSlot;
 use crate::builtin::MODULE;
 use crate::quirks::Quirk;
-use crate::{Attribute, Dictionary, ErrorKind, Parser, Result, Topic};
+use crate::{Dictionary, ErrorKind, Parser, Result, Topic};
 
-impl<'a> Reading<'_, 'a> {
+impl Reading<'_, '_> {
     pub(super) fn attr_dict(&mut self, has_keyword: bool) -> Result<()> {
         if self.parser.at("<") && self.op.name == MODULE && self.parser.allows(Quirk::StrictModule)
         {
             self.prop_dict()?;
+        }
+        if !self.parser.at(if has_keyword { "attributes" } else { "{" }) {
+            return Ok(());
         }
         let (start, mut written) = (self.parser.token.start, Dictionary::default());
         if has_keyword {
@@ -22,7 +23,8 @@ impl<'a> Reading<'_, 'a> {
             self.parser.optional_attr_dict(&mut written)?;
         }
         for (name, value) in written.iter() {
-            if self.own_slots().any(|slot| slot.name == name) && self.is_strict() {
+            let mut own = self.op.attributes.iter().chain(&self.op.properties);
+            if own.any(|slot| slot.name == name) && self.is_strict() {
                 let key = self.parser.key(name, self.parser.since(start));
                 let message = format!(
                     "`{name}` cannot stand among the attributes in `{{…}}`, since `{}` has strict properties",
@@ -49,7 +51,7 @@ impl<'a> Reading<'_, 'a> {
         let properties = self.parser.attribute()?;
         self.parser.expect(">")?;
         let range = self.parser.since(start);
-        let open = self.unbound();
+        let open: Vec<_> = self.plan.unbound().collect();
         let mut names =
             properties.as_dictionary().into_iter().flat_map(|it| it.iter()).map(|it| it.0);
         let is_stray = |name: &&str| {
@@ -67,7 +69,7 @@ impl<'a> Reading<'_, 'a> {
     }
 
     fn keyed_properties(&mut self) -> Result<()> {
-        let mut open = self.unbound();
+        let mut open: Vec<_> = self.plan.unbound().collect();
         let mut has_more = !self.parser.at(">");
         while has_more {
             if self.parser.peek().ends_with("SegmentSizes") {
@@ -75,8 +77,8 @@ impl<'a> Reading<'_, 'a> {
             }
             let names: Vec<&str> = open.iter().map(|slot| slot.name.as_str()).collect();
             let slot = open.remove(self.parser.one_of(&names)?);
-            if is_flag(slot) && !self.parser.at("=") {
-                self.state.attributes.set(&slot.name, Attribute::unit());
+            if slot.plan.is_flag && !self.parser.at("=") {
+                self.set_flag(slot);
             } else {
                 self.parser.expect("=")?;
                 self.keyed_value(slot)?;
@@ -87,7 +89,7 @@ impl<'a> Reading<'_, 'a> {
     }
 
     /// MLIR reads a value as a format would, or as an attribute if its C++ type has no parser.
-    fn keyed_value(&mut self, slot: &Slot) -> Result<()> {
+    fn keyed_value(&mut self, slot: AttributeSlot<'_>) -> Result<()> {
         let start = self.parser.token.start;
         let error = match self.attribute(slot, Spelling::Stripped) {
             Err(error) if error.kind == ErrorKind::Syntax => error,
@@ -101,33 +103,6 @@ impl<'a> Reading<'_, 'a> {
         Ok(())
     }
 
-    fn own_slots(&self) -> impl Iterator<Item = &'a Slot> + use<'a> {
-        self.op.attributes.iter().chain(&self.op.properties)
-    }
-
-    fn format_has(&self, wanted: impl Fn(&ElementKind) -> bool) -> bool {
-        let mut found = false;
-        for element in self.info.format().unwrap_or_default() {
-            element.walk(&mut |element| found |= wanted(&element.kind));
-        }
-        found
-    }
-
-    /// The attributes and properties that the format does not spell out.
-    fn unbound(&self) -> Vec<&'a Slot> {
-        let holds_sizes = |slot: &Slot| {
-            self.op.operands.iter().any(|operand| {
-                matches!(&operand.arity, opbook_ods::Arity::VariadicOfVariadic { segment_attribute } if *segment_attribute == slot.name)
-            })
-        };
-        let is_named = |slot: &Slot| {
-            self.format_has(
-                |kind| matches!(kind, ElementKind::Variable(name) if *name == slot.name),
-            )
-        };
-        self.own_slots().filter(|slot| !is_named(slot) && !holds_sizes(slot)).collect()
-    }
-
     /// Under strict properties, mlir-tblgen refuses a format that leaves an attribute no other
     /// place than `attr-dict`. An op with such a format was thus built without them.
     fn is_strict(&self) -> bool {
@@ -135,6 +110,6 @@ impl<'a> Reading<'_, 'a> {
             return self.parser.has_quirk(Quirk::StrictModule) == Some(true);
         }
         self.op.dialect.has_strict_properties
-            && (self.format_has(|kind| *kind == ElementKind::PropDict) || self.unbound().is_empty())
+            && (self.plan.has_prop_dict || self.plan.unbound().next().is_none())
     }
 }

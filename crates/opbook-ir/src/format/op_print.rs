@@ -3,50 +3,59 @@
 use opbook_ods::format::{Element, ElementKind};
 use opbook_ods::{self as ods, Arity, Slot};
 
-use super::op_parse::strippable;
+use super::plan::{AttributeSlot, Group, Part, Plan, TypeSyntax};
 use super::spacing::Spacing;
-use super::{
-    Group, Part, Spelling, attribute, directive, flag, is_anchor, is_qualified, is_whitespace,
-    part, spelling, unwrapped,
-};
+use super::{Spelling, is_anchor, is_qualified, is_whitespace, spelling, unwrapped};
 use crate::builtin::MODULE;
-use crate::context::OpInfo;
-use crate::cpp::Scope;
-use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::context::op_info::{OpInfo, lazily};
 use crate::quirks::Quirk;
-use crate::{Arg, BlockId, Dictionary, OpRef, Printer, RegionId, Value};
+use crate::{Arg, BlockId, Context, Dictionary, OpRef, Printer, RegionId, Value};
 
 /// Whether we can print the op's custom form. If not, the generic form serves.
 pub(crate) fn can_print(op: OpRef<'_>, info: &OpInfo) -> bool {
-    let Some((definition, elements)) = info.definition.as_deref().zip(info.format()) else {
-        return info.print.is_some();
-    };
-    let is_private_module = definition.name == MODULE && op.attr("sym_visibility").is_some();
+    let Some(plan) = info.plan() else { return info.print.is_some() };
+    let is_private_module = plan.op.name == MODULE && op.attr("sym_visibility").is_some();
     if is_private_module && op.context.has_quirk(Quirk::StrictModule, None) == Some(true) {
         return false;
     }
-    let scope = Scope::new(op.context, &definition.dialect);
-    let writing = Writing { op, definition, elements, scope, spacing: Spacing::AFTER_WORD };
-    op.segments(false).is_ok() && op.segments(true).is_ok() && writing.is_printable(elements)
+    let prints_all = lazily(&plan.prints_all, || {
+        let mut all = true;
+        for element in &plan.elements {
+            element.walk(&mut |element| all &= has_printer(op.context, plan, element));
+        }
+        all
+    });
+    op.segment(false, 0).is_some()
+        && op.segment(true, 0).is_some()
+        && (*prints_all || Writing::new(op, info, plan).is_printable(&plan.elements))
+}
+
+fn has_printer(context: &Context, plan: &Plan, element: &Element) -> bool {
+    match (&unwrapped(element).kind, plan.part(element)) {
+        (ElementKind::Custom { .. }, _) => {
+            plan.directive(context, element).is_some_and(|it| it.print.is_some())
+        }
+        (_, Some(Part::Attribute(slot))) => plan.can_write(context, slot),
+        _ => true,
+    }
 }
 
 /// Prints what follows the op's name.
 pub(crate) fn print_op<'a>(
     printer: &mut Printer<'a>,
     op: OpRef<'a>,
-    definition: &'a ods::Op,
-    elements: &'a [Element],
+    info: &'a OpInfo,
+    plan: &'a Plan,
 ) {
-    let scope = Scope::new(op.context, &definition.dialect);
-    let mut writing = Writing { op, definition, elements, scope, spacing: Spacing::AFTER_WORD };
-    elements.iter().for_each(|element| writing.element(printer, element, false));
+    let mut writing = Writing::new(op, info, plan);
+    plan.elements.iter().for_each(|element| writing.element(printer, element, false));
 }
 
 struct Writing<'a> {
     op: OpRef<'a>,
+    info: &'a OpInfo,
+    plan: &'a Plan,
     definition: &'a ods::Op,
-    elements: &'a [Element],
-    scope: Scope<'a>,
     spacing: Spacing,
 }
 
@@ -59,37 +68,43 @@ fn trailing<'i, T>(all: &'i [T], slots: &[Slot], group: Group) -> &'i [T] {
 }
 
 impl<'a> Writing<'a> {
+    fn new(op: OpRef<'a>, info: &'a OpInfo, plan: &'a Plan) -> Self {
+        Writing { op, info, plan, definition: &plan.op, spacing: Spacing::AFTER_WORD }
+    }
+
     fn is_printable(&self, elements: &[Element]) -> bool {
-        elements.iter().all(|element| {
-            match (&unwrapped(element).kind, part(self.definition, element)) {
-                (ElementKind::Custom { name, arguments }, _) => {
-                    directive(self.op.context, self.definition, name, arguments)
-                        .is_some_and(|it| it.print.is_some())
-                }
-                (ElementKind::Optional { then, otherwise }, _) => {
-                    self.is_printable(self.branch(then, otherwise))
-                }
-                (ElementKind::OiList { clauses, .. }, _) => {
-                    clauses.iter().all(|it| !self.has_content(it) || self.is_printable(it))
-                }
-                (_, Some(Part::Attribute(slot))) => attribute::can_write(&self.scope, slot),
-                _ => true,
+        elements.iter().all(|element| match &element.kind {
+            ElementKind::Optional { then, otherwise } => {
+                self.is_printable(self.branch(then, otherwise))
             }
+            ElementKind::OiList { clauses, .. } => {
+                clauses.iter().all(|it| !self.has_content(it) || self.is_printable(it))
+            }
+            _ => has_printer(self.op.context, self.plan, element),
         })
+    }
+
+    /// Whether `type(element)` leaves out the `!dialect.name`.
+    fn is_stripped(&self, element: &Element) -> bool {
+        let at = match self.plan.part(element) {
+            Some(Part::Operands(Some(at))) => at,
+            Some(Part::Results(Some(at))) => self.definition.operands.len() + at,
+            _ => return false,
+        };
+        matches!(self.plan.type_syntax(self.op.context, at), TypeSyntax::Stripped(_))
     }
 
     /// The operands or results that an element names, and their slot.
     fn values(&self, element: &Element) -> (&'a [Value], Option<&'a Slot>) {
         let data = &self.op.ir[self.op.id];
-        let (group, all, slots, results) = match part(self.definition, element) {
+        let (group, all, slots, results) = match self.plan.part(element) {
             Some(Part::Operands(group)) => {
                 (group, &data.operands, &self.definition.operands, false)
             }
             Some(Part::Results(group)) => (group, &data.results, &self.definition.results, true),
             _ => return (&[], None),
         };
-        let segments = self.op.segments(results).unwrap_or_default();
-        let range = group.map_or(Some(0..all.len()), |at| segments.get(at).cloned());
+        let range = group.map_or(Some(0..all.len()), |at| self.op.segment(results, at));
         (&all[range.unwrap_or_default()], group.map(|at| &slots[at]))
     }
 
@@ -115,14 +130,14 @@ impl<'a> Writing<'a> {
     }
 
     fn is_default(&self, name: &str) -> bool {
-        self.op.attr(name).is_none_or(|value| {
-            Some(value) == self.op.context.default_attribute(&self.op.name, name)
-        })
+        self.op
+            .attr(name)
+            .is_none_or(|value| Some(value) == self.info.default_value(self.op.context, name))
     }
 
     /// Whether an element has anything to show.
     fn is_present(&self, element: &Element) -> bool {
-        match (&unwrapped(element).kind, part(self.definition, element)) {
+        match (&unwrapped(element).kind, self.plan.part(element)) {
             (ElementKind::Type(inner), _) => self.is_present(inner),
             (ElementKind::FunctionalType { inputs, results }, _) => {
                 self.is_present(inputs) || self.is_present(results)
@@ -161,9 +176,7 @@ impl<'a> Writing<'a> {
 
     fn element(&mut self, printer: &mut Printer<'a>, element: &'a Element, required: bool) {
         match &unwrapped(element).kind {
-            ElementKind::Literal(literal) => {
-                printer.text(format_args!("{}{literal}", self.spacing.literal(literal)))
-            }
+            ElementKind::Literal(literal) => self.literal(printer, literal),
             ElementKind::Newline | ElementKind::Space | ElementKind::NoSpace => {
                 match element.kind {
                     ElementKind::Newline => printer.newline(),
@@ -190,12 +203,10 @@ impl<'a> Writing<'a> {
                 for clause in clauses {
                     if self.has_content(clause) {
                         if let Some(literal) = std::mem::replace(&mut before, separator.as_ref()) {
-                            printer
-                                .text(format_args!("{}{literal}", self.spacing.literal(literal)));
+                            self.literal(printer, literal);
                         }
                         self.spacing = Spacing::AFTER_WORD;
-                        let is_flag =
-                            clause.len() == 2 && flag(self.definition, &clause[1]).is_some();
+                        let is_flag = clause.len() == 2 && self.plan.flag(&clause[1]).is_some();
                         let shown = if is_flag { &clause[..1] } else { clause };
                         shown.iter().for_each(|element| self.element(printer, element, true));
                     }
@@ -203,6 +214,11 @@ impl<'a> Writing<'a> {
             }
             _ => self.value(printer, element, !required),
         }
+    }
+
+    fn literal(&mut self, printer: &mut Printer<'a>, literal: &str) {
+        printer.writer.text(self.spacing.literal(literal));
+        printer.writer.text(literal);
     }
 
     fn optional(
@@ -215,10 +231,10 @@ impl<'a> Writing<'a> {
         let leader = then.iter().find(|element| !is_whitespace(element));
         for element in branch {
             if leader.is_some_and(|leader| std::ptr::eq(leader, element))
-                && part(self.definition, element).is_some()
+                && self.plan.part(element).is_some()
             {
                 self.leader(printer, element);
-            } else if !is_anchor(element) || flag(self.definition, element).is_none() {
+            } else if !is_anchor(element) || self.plan.flag(element).is_none() {
                 self.element(printer, element, true);
             }
         }
@@ -226,23 +242,28 @@ impl<'a> Writing<'a> {
 
     /// An attribute that leads an optional group is read in full, so it is printed in full.
     fn leader(&mut self, printer: &mut Printer<'a>, element: &'a Element) {
-        match part(self.definition, element) {
+        match self.plan.part(element) {
             Some(Part::Attribute(slot)) => self.attribute(printer, slot, spelling(element, true)),
             _ => self.value(printer, element, false),
         }
     }
 
-    fn attribute(&mut self, printer: &mut Printer<'a>, slot: &Slot, spelling: Spelling) {
-        let default = || self.op.context.default_attribute(&self.op.name, &slot.name);
+    fn attribute(
+        &mut self,
+        printer: &mut Printer<'a>,
+        slot: AttributeSlot<'a>,
+        spelling: Spelling,
+    ) {
+        let default = || self.info.default_value(self.op.context, &slot.name);
         if let Some(value) = self.op.attr(&slot.name).or_else(default) {
-            printer.text(self.spacing.value());
-            attribute::write(printer, &self.scope, slot, value, spelling);
+            printer.writer.text(self.spacing.value());
+            self.plan.write(printer, slot, value, spelling);
         }
     }
 
     /// A variable or a directive. `may_lack` is false within a group that is present.
     fn value(&mut self, printer: &mut Printer<'a>, element: &'a Element, may_lack: bool) {
-        let (kind, part) = (&unwrapped(element).kind, part(self.definition, element));
+        let (kind, part) = (&unwrapped(element).kind, self.plan.part(element));
         if let Some(Part::Attribute(slot)) = part {
             let may_lack = may_lack && slot.constraint.is_optional;
             if !may_lack || self.op.attr(&slot.name).is_some() {
@@ -252,13 +273,13 @@ impl<'a> Writing<'a> {
         }
         let before = (printer.writer.out.len(), self.spacing);
         let blank = self.spacing.value();
-        printer.text(blank);
+        printer.writer.text(blank);
         match (kind, part) {
             (ElementKind::Type(inner), _) => match self.values(inner) {
                 ([only], Some(slot))
                     if slot.arity.is_single()
                         && !is_qualified(element)
-                        && strippable(&self.scope, &slot.constraint).is_some() =>
+                        && self.is_stripped(inner) =>
                 {
                     printer.stripped_type(self.op.ir.ty(*only));
                 }
@@ -268,11 +289,11 @@ impl<'a> Writing<'a> {
                 let types = |element| self.op.ir.types(self.values(element).0);
                 printer.function_type(&types(inputs), &types(results));
             }
-            (ElementKind::Custom { name, arguments }, _) => {
+            (ElementKind::Custom { arguments, .. }, _) => {
                 let args: Vec<Arg> =
                     arguments.iter().map(|argument| self.argument(argument)).collect();
-                if let Some(print) = directive(self.op.context, self.definition, name, arguments)
-                    .and_then(|it| it.print)
+                if let Some(print) =
+                    self.plan.directive(self.op.context, element).and_then(|it| it.print)
                 {
                     print(printer, &args);
                 }
@@ -300,20 +321,18 @@ impl<'a> Writing<'a> {
     fn has_implied_terminator(&self, region: RegionId) -> bool {
         let ir = self.op.ir;
         let last = ir.blocks(region).first().and_then(|&block| ir.last_op(block)).map(|op| &ir[op]);
-        last.zip(self.op.context.implicit_terminator(self.definition)).is_some_and(
-            |(last, implied)| {
-                *last.name == implied.name
-                    && last.operands.is_empty()
-                    && last.results.is_empty()
-                    && last.attributes.is_empty()
-            },
-        )
+        last.zip(self.info.implicit_terminator(self.op.context)).is_some_and(|(last, implied)| {
+            *last.name == *implied
+                && last.operands.is_empty()
+                && last.results.is_empty()
+                && last.attributes.is_empty()
+        })
     }
 
     fn argument(&self, element: &Element) -> Arg {
         let mut arg = Arg::default();
         let kind = &unwrapped(element).kind;
-        match (kind, part(self.definition, element)) {
+        match (kind, self.plan.part(element)) {
             (ElementKind::Cpp(code), _) => arg.cpp.clone_from(code),
             (ElementKind::AttrDict | ElementKind::PropDict, _) => {
                 arg.dict = self.op.attributes.clone()
@@ -333,34 +352,19 @@ impl<'a> Writing<'a> {
 
     /// What `prop-dict`, or else `attr-dict`, shows: whatever the rest of the format does not.
     fn dictionary(&self, properties: bool) -> Dictionary {
-        let mut shown: Vec<&str> = vec![OPERAND_SEGMENTS.attribute, RESULT_SEGMENTS.attribute];
-        let mut has_prop_dict = false;
-        for element in self.elements {
-            if element.kind == ElementKind::Operands {
-                shown.retain(|&name| name != OPERAND_SEGMENTS.attribute);
+        let is_shown = |name: &str| match self.info.is_inherent(name) {
+            true => {
+                self.plan.has_prop_dict == properties
+                    && !self.plan.bound.iter().any(|bound| bound == name)
+                    && !self.is_default(name)
             }
-            element.walk(&mut |element| match &element.kind {
-                ElementKind::Variable(name) => shown.push(name),
-                ElementKind::PropDict => has_prop_dict = true,
-                ElementKind::Results => shown.retain(|&name| name != RESULT_SEGMENTS.attribute),
-                _ => {}
-            });
-        }
-        shown.extend(self.definition.operands.iter().filter_map(|slot| match &slot.arity {
-            Arity::VariadicOfVariadic { segment_attribute } => Some(segment_attribute.as_str()),
-            _ => None,
-        }));
-        let info = self.op.context.op(&self.op.name);
-        let wanted = |name: &str| match info.is_some_and(|info| info.is_inherent(name)) {
-            true => has_prop_dict == properties && !shown.contains(&name) && !self.is_default(name),
             false => !properties,
         };
-        self.op
-            .attributes
-            .iter()
-            .filter(|(name, _)| wanted(name))
-            .map(|(name, value)| (name, value.clone()))
-            .collect()
+        let mut shown = Dictionary::default();
+        for (name, value) in self.op.attributes.iter().filter(|(name, _)| is_shown(name)) {
+            shown.set(name, value.clone());
+        }
+        shown
     }
 }
 

@@ -3,18 +3,19 @@
 use opbook_ods::format::{Element, ElementKind};
 use opbook_ods::{self as ods, Arity};
 
+use super::plan::{Part, Plan};
 use super::spacing::Spacing;
-use super::{Part, flag, part, unwrapped};
+use super::unwrapped;
 
 /// For example `arith.addi %lhs, %rhs (overflow overflowFlags)? {attributes}? : type(result)`.
-pub(crate) fn synopsis(op: &ods::Op, elements: &[Element]) -> String {
-    format!("{} {}", op.name, sequence(op, elements, false))
+pub(crate) fn synopsis(plan: &Plan) -> String {
+    format!("{} {}", plan.op.name, sequence(plan, &plan.elements, false))
 }
 
-fn sequence(op: &ods::Op, elements: &[Element], in_group: bool) -> String {
+fn sequence(plan: &Plan, elements: &[Element], in_group: bool) -> String {
     let (mut text, mut spacing) = (String::new(), Spacing::AFTER_BLANK);
-    for element in elements.iter().filter(|&element| !in_group || flag(op, element).is_none()) {
-        let word = word(op, element);
+    for element in elements.iter().filter(|&element| !in_group || plan.flag(element).is_none()) {
+        let word = word(plan, element);
         match &element.kind {
             ElementKind::Literal(literal) => text += spacing.literal(literal),
             _ if word.is_empty() => {}
@@ -25,7 +26,7 @@ fn sequence(op: &ods::Op, elements: &[Element], in_group: bool) -> String {
     text
 }
 
-fn word(op: &ods::Op, element: &Element) -> String {
+fn word(plan: &Plan, element: &Element) -> String {
     let name = |element: &Element| match &unwrapped(element).kind {
         ElementKind::Variable(name) => name.clone(),
         ElementKind::Results => "results".to_owned(),
@@ -37,12 +38,16 @@ fn word(op: &ods::Op, element: &Element) -> String {
         Some(Arity::Single | Arity::Optional) => "",
         _ => ", …",
     };
-    let group = |elements| sequence(op, elements, true);
-    match (&unwrapped(element).kind, part(op, element)) {
-        (_, Some(Part::Operands(at))) => format!("%{}{}", name(element), more(&op.operands, at)),
-        (_, Some(Part::Regions(at))) => format!("{{ {} }}{}", name(element), more(&op.regions, at)),
+    let group = |elements| sequence(plan, elements, true);
+    match (&unwrapped(element).kind, plan.part(element)) {
+        (_, Some(Part::Operands(at))) => {
+            format!("%{}{}", name(element), more(&plan.op.operands, at))
+        }
+        (_, Some(Part::Regions(at))) => {
+            format!("{{ {} }}{}", name(element), more(&plan.op.regions, at))
+        }
         (_, Some(Part::Successors(at))) => {
-            format!("^{}{}", name(element), more(&op.successors, at))
+            format!("^{}{}", name(element), more(&plan.op.successors, at))
         }
         (_, Some(_)) => name(element),
         (ElementKind::Literal(literal), _) => literal.clone(),

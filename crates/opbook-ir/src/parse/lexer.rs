@@ -33,29 +33,56 @@ pub(crate) enum Kind {
     End,
 }
 
+/// The classes of bytes, a bit for each.
+const BLANK: u8 = 1;
+const DIGIT: u8 = 2;
+const HEX: u8 = 4;
+/// May go on a bare identifier.
+const WORD: u8 = 8;
+/// May stand after `%`, `^`, `#` or `!`.
+const SUFFIX: u8 = 16;
+const IN_LINE: u8 = 32;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            b'\n' | b'\r' => BLANK,
+            b' ' | b'\t' | 0 => IN_LINE | BLANK,
+            b'0'..=b'9' => IN_LINE | SUFFIX | WORD | HEX | DIGIT,
+            b'a'..=b'f' | b'A'..=b'F' => IN_LINE | SUFFIX | WORD | HEX,
+            b'g'..=b'z' | b'G'..=b'Z' | b'_' | b'$' | b'.' => IN_LINE | SUFFIX | WORD,
+            b'-' => IN_LINE | SUFFIX,
+            _ => IN_LINE,
+        };
+        byte += 1;
+    }
+    classes
+};
+
 /// The first token at or after `from`.
 pub(crate) fn lex(text: &str, from: usize) -> Token {
     let bytes = text.as_bytes();
-    let at = |position: usize| bytes.get(position).copied().unwrap_or(0);
-    let run = |from: usize, accept: fn(u8) -> bool| {
-        from + bytes[from..].iter().take_while(|&&byte| accept(byte)).count()
-    };
-    let mut start = from;
-    loop {
-        start = run(start, |byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | 0));
-        if !bytes[start..].starts_with(b"//") {
-            break;
+    let at = |position: usize| if position < bytes.len() { bytes[position] } else { 0 };
+    let run = |mut position: usize, class: u8| {
+        while position < bytes.len() && CLASSES[bytes[position] as usize] & class != 0 {
+            position += 1;
         }
-        start = run(start, |byte| byte != b'\n' && byte != b'\r');
+        position
+    };
+    let mut start = run(from, BLANK);
+    while at(start) == b'/' && at(start + 1) == b'/' {
+        start = run(run(start, IN_LINE), BLANK);
     }
-    let digits = |from| run(from, |byte| byte.is_ascii_digit());
-    let word = |from| run(from, |byte| byte.is_ascii_alphanumeric() || b"_$.".contains(&byte));
+    let digits = |from| run(from, DIGIT);
+    let word = |from| run(from, WORD);
     let (first, second) = (at(start), at(start + 1));
     let (kind, end) = match first {
-        _ if start == bytes.len() => (Kind::End, start),
+        0 if start >= bytes.len() => (Kind::End, start),
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => (Kind::Word, word(start)),
         b'0' if second == b'x' && at(start + 2).is_ascii_hexdigit() => {
-            (Kind::Integer, run(start + 2, |byte| byte.is_ascii_hexdigit()))
+            (Kind::Integer, run(start + 2, HEX))
         }
         b'0'..=b'9' if at(digits(start)) != b'.' => (Kind::Integer, digits(start)),
         b'0'..=b'9' => {
@@ -67,30 +94,26 @@ pub(crate) fn lex(text: &str, from: usize) -> Token {
         b'"' => string(bytes, start, Kind::String),
         b'@' if second == b'"' => string(bytes, start + 1, Kind::Symbol),
         b'@' if second.is_ascii_alphabetic() || second == b'_' => (Kind::Symbol, word(start + 1)),
-        _ if [b"{-#", b"#-}", b"..."].iter().any(|mark| bytes[start..].starts_with(*mark)) => {
+        b'{' | b'#' | b'.'
+            if matches!(&[first, second, at(start + 2)], b"{-#" | b"#-}" | b"...") =>
+        {
             (Kind::Punctuation, start + 3)
         }
-        b'%' | b'^' | b'#' | b'!' if is_suffix(second) => {
+        b'%' | b'^' | b'#' | b'!' if CLASSES[usize::from(second)] & SUFFIX != 0 => {
             let kind = match first {
                 b'%' => Kind::Value,
                 b'^' => Kind::Block,
                 b'#' => Kind::Hash,
                 _ => Kind::Bang,
             };
-            (
-                kind,
-                if second.is_ascii_digit() { digits(start + 1) } else { run(start + 1, is_suffix) },
-            )
+            (kind, if second.is_ascii_digit() { digits(start + 1) } else { run(start + 1, SUFFIX) })
         }
         b'-' if second == b'>' => (Kind::Punctuation, start + 2),
-        _ if b":,=<>()[]{}+-*?|/".contains(&first) => (Kind::Punctuation, start + 1),
+        b':' | b',' | b'=' | b'<' | b'>' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'+'
+        | b'-' | b'*' | b'?' | b'|' | b'/' => (Kind::Punctuation, start + 1),
         _ => (Kind::Stray, text.ceil_char_boundary(start + 1)),
     };
     Token { kind, start, end }
-}
-
-fn is_suffix(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_$.-".contains(&byte)
 }
 
 fn string(bytes: &[u8], quote: usize, kind: Kind) -> (Kind, usize) {

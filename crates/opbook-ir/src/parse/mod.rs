@@ -8,6 +8,7 @@ mod elements;
 mod file;
 pub(crate) mod lexer;
 mod ops;
+mod seen;
 mod types;
 mod values;
 
@@ -22,7 +23,7 @@ pub use self::file::{ParseOptions, parse, parse_attribute, parse_type};
 use self::lexer::{Kind, Token, lex, lookalike, unquote};
 pub(crate) use self::values::counted;
 pub use self::values::{Argument, Operand};
-use crate::{Context, DialectValue, Error, ErrorKind, Expected, Ir, Result, Type};
+use crate::{Context, DialectValue, Error, ErrorKind, Expected, Ir, Result};
 
 /// Longer number literals take quadratic time to convert, and no real type needs them.
 const LONGEST_NUMBER: usize = 20_000;
@@ -40,7 +41,9 @@ pub struct Parser<'a> {
     options: ParseOptions,
     depth: u64,
     ahead: ahead::Known,
-    tensor_types: FxHashMap<&'a str, Type>,
+    pub(crate) seen: seen::Seen<'a>,
+    /// Memory that ops which were read by their formats have left, for the next to use.
+    pub(crate) spare_reads: Vec<Vec<crate::format::Read>>,
     aliases: file::Aliases<'a>,
     scopes: values::Scopes<'a>,
     pub(crate) current: ops::Current<'a>,
@@ -72,6 +75,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The text of the next token; empty at the end.
+    #[inline]
     pub fn peek(&self) -> &'a str {
         &self.text[self.range()]
     }
@@ -97,12 +101,13 @@ impl<'a> Parser<'a> {
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.at(token);
         if found {
-            self.bump();
+            self.seek(self.token.end);
         }
         found
     }
 
     /// Consumes this punctuation or keyword.
+    #[inline]
     pub fn expect(&mut self, token: &str) -> Result<()> {
         if self.eat(token) { Ok(()) } else { Err(self.expected_token(token)) }
     }
@@ -181,12 +186,22 @@ impl<'a> Parser<'a> {
     }
 
     /// One or more items, separated by commas.
-    pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut items = vec![item(self)?];
-        while self.eat(",") {
+    pub fn separated<T>(&mut self, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.extend_separated(&mut items, item).map(|()| items)
+    }
+
+    pub(crate) fn extend_separated<T>(
+        &mut self,
+        items: &mut Vec<T>,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<()> {
+        loop {
             items.push(item(self)?);
+            if !self.eat(",") {
+                return Ok(());
+            }
         }
-        Ok(items)
     }
 
     /// Any number of items between two brackets, separated by commas.

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use opbook_source::Limit;
+
 use super::Parser;
 use super::lexer::{Kind, lex};
 use super::values::counted;
-use crate::context::{OpInfo, guard};
+use crate::context::guard;
+use crate::context::op_info::OpInfo;
 use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
-use crate::{Error, ErrorKind, Expected, OpId, OpState, Result, format};
+use crate::{Error, ErrorKind, Expected, OpId, OpState, Operand, Result, format};
 
 /// The op in custom form that is being read.
 #[derive(Clone)]
@@ -60,55 +63,71 @@ impl<'a> Parser<'a> {
 
     fn named_operation(&mut self) -> Result<OpId> {
         let start = self.token.start;
-        let mut groups = Vec::new();
+        // Most ops have one name at most, which then needs no list.
+        let (mut first, mut others) = (None, Vec::new());
         if self.at_operand() {
-            groups = self.separated(|parser| {
-                let name = parser.value_name()?;
-                if !parser.eat(":") {
-                    return Ok((name, 1));
-                }
-                let count = parser.peek().parse::<u32>().ok().filter(|&count| count > 0);
-                let count = count.ok_or_else(|| parser.expected("a number of results"))?;
-                parser.within(opbook_source::Limit::ListSize, count.into(), parser.range())?;
-                parser.bump();
-                Ok((name, count))
-            })?;
+            first = Some(self.result_group()?);
+            if self.eat(",") {
+                others = self.separated(Self::result_group)?;
+            }
             self.expect("=")?;
         }
-        let named = groups.iter().map(|&(_, count)| count as usize).sum();
-        self.within(opbook_source::Limit::ListSize, named as u64, self.range())?;
-        let state = match self.token.kind {
+        let groups = || first.iter().chain(&others);
+        let named = groups().map(|&(_, count)| count as usize).sum();
+        self.within(Limit::ListSize, named as u64, self.range())?;
+        let (state, info) = match self.token.kind {
             Kind::String => self.generic()?,
-            Kind::Word => self.custom(start, named)?,
-            _ if groups.is_empty() => {
+            Kind::Word => self.custom(start, named).map(|(state, info)| (state, Some(info)))?,
+            _ if first.is_none() => {
                 // The fault is this token, not the end of the statement before it.
                 self.previous_end = self.token.start;
                 return Err(self.missing(Expected::Op));
             }
             _ => return Err(self.expected("an op's name").expecting([Expected::Op])),
         };
-        let op = self.finish(state)?;
-        let results = self.ir[op].results.clone();
-        if let Some((first, _)) = groups.first().filter(|_| named != results.len()) {
-            let (name, results) = (&self.ir[op].name, counted(results.len(), "result"));
+        let op = self.finish(state, info)?;
+        let count = self.ir[op].results.len();
+        if let Some((first, _)) = first
+            && named != count
+        {
+            let (name, results) = (&self.ir[op].name, counted(count, "result"));
             let verb = if named == 1 { "is" } else { "are" };
             let message = format!("`{name}` has {results} here, but {named} {verb} named");
             return Err(self.error_at(first.range(), message).in_op(name));
         }
-        let names = groups.iter().flat_map(|&(name, count)| (0..count).map(move |at| (name, at)));
-        for ((name, number), value) in names.zip(results) {
-            self.define(name, number, value)?;
+        let mut position = 0;
+        for &(name, count) in groups() {
+            for number in 0..count {
+                self.define(name, number, self.ir[op].results[position])?;
+                position += 1;
+            }
         }
         Ok(op)
     }
 
-    fn finish(&mut self, mut state: OpState) -> Result<OpId> {
-        state.location = self.optional_location()?;
-        self.complete(&mut state);
-        Ok(self.ir.create(state))
+    /// `%name` or `%name:2`, and how many results that is.
+    fn result_group(&mut self) -> Result<(Operand, u32)> {
+        let name = self.value_name()?;
+        if !self.eat(":") {
+            return Ok((name, 1));
+        }
+        let count = self.peek().parse::<u32>().ok().filter(|&count| count > 0);
+        let count = count.ok_or_else(|| self.expected("a number of results"))?;
+        self.within(Limit::ListSize, count.into(), self.range())?;
+        self.bump();
+        Ok((name, count))
     }
 
-    fn generic(&mut self) -> Result<OpState> {
+    fn finish(&mut self, mut state: OpState, info: Option<&OpInfo>) -> Result<OpId> {
+        state.location = self.optional_location()?;
+        let Some(info) = info else { return Ok(self.ir.create(state)) };
+        format::complete(self.context, info, &mut state.attributes);
+        let op = self.ir.create(state);
+        self.ir.set_info(op, info.position);
+        Ok(op)
+    }
+
+    fn generic(&mut self) -> Result<(OpState, Option<&'a OpInfo>)> {
         let range = self.range();
         let name = self.string()?;
         let info = self.context.op(&name);
@@ -125,8 +144,10 @@ impl<'a> Parser<'a> {
             }
             self.unknowns.push(error.doubted("this dialect accepts ops that it does not define"));
         }
-        let state = OpState { range, ..OpState::new(&name) };
-        self.generic_body(info, state).map_err(|error| error.in_op(&name))
+        let mut state =
+            OpState::named(info.map_or_else(|| name.as_str().into(), |it| it.name.clone()));
+        state.range = range;
+        Ok((self.generic_body(info, state).map_err(|error| error.in_op(&name))?, info))
     }
 
     fn generic_body(&mut self, info: Option<&OpInfo>, mut state: OpState) -> Result<OpState> {
@@ -213,25 +234,34 @@ impl<'a> Parser<'a> {
             .suggesting(name, own.map(|slot| slot.name.as_str()))
     }
 
-    fn custom(&mut self, start: usize, named_results: usize) -> Result<OpState> {
-        let range = self.range();
-        let name = match (self.bump(), self.current.default_dialect) {
-            (name, Some(dialect)) if !name.contains('.') => format!("{dialect}.{name}"),
-            (name, _) => name.to_owned(),
+    /// The op that a name in custom form means here.
+    fn named_op(&mut self) -> Result<&'a OpInfo> {
+        let (range, written) = (self.range(), self.bump());
+        let is_bare = !written.bytes().any(|byte| byte == b'.');
+        let name = match self.current.default_dialect {
+            Some(dialect) if is_bare => &[dialect, ".", written].concat(),
+            _ => written,
         };
-        let written = &self.text[range.clone()];
+        if let Some(info) = self.context.op(name) {
+            return Ok(info);
+        }
         // Up to LLVM 14, `std` and `builtin` need no prefix anywhere.
-        let is_bare = !written.contains('.') && self.context.op(&name).is_none();
-        let name = match is_bare && self.context.dialect("std").is_some() {
-            true if written == "func" => {
+        let name = match written {
+            _ if !is_bare || self.context.dialect("std").is_none() => name,
+            "func" => {
                 return Err(Error::new(ErrorKind::Unreadable, range, "`func` has a C++ parser"));
             }
-            true if written == "module" => crate::builtin::MODULE.to_owned(),
-            true => format!("std.{written}"),
-            false => name,
+            "module" => crate::builtin::MODULE,
+            _ => &format!("std.{written}"),
         };
-        let Some(info) = self.context.op(&name) else { return Err(self.unknown_op(&name, range)) };
-        let mut state = OpState { range: range.clone(), ..OpState::new(&name) };
+        self.context.op(name).ok_or_else(|| self.unknown_op(name, range))
+    }
+
+    fn custom(&mut self, start: usize, named_results: usize) -> Result<(OpState, &'a OpInfo)> {
+        let range = self.range();
+        let info = self.named_op()?;
+        let mut state = OpState::named(info.name.clone());
+        state.range = range.clone();
         let default_dialect = info.default_dialect.as_deref();
         let own = Current {
             info: Some(info),
@@ -245,26 +275,24 @@ impl<'a> Parser<'a> {
         let outer = std::mem::replace(&mut self.current, own);
         let outcome = self.custom_body(info, &mut state);
         self.current = outer;
-        outcome.map(|()| state).map_err(|error| error.in_op(&name))
+        outcome.map_err(|error| error.in_op(&info.name))?;
+        Ok((state, info))
     }
 
     fn custom_body(&mut self, info: &'a OpInfo, state: &mut OpState) -> Result<()> {
-        let (name, range) = (state.name.clone(), state.range.clone());
+        let (name, range) = (&info.name, state.range.clone());
         if let Some(parse) = info.later_syntax {
             if parse(self, state)? {
                 return Ok(());
             }
             self.seek(range.end);
         }
-        if let Some((definition, elements)) = info.definition.as_deref().zip(info.format()) {
-            return format::parse_op(self, info, definition, elements, state).map_err(|error| {
+        if let Some(plan) = info.plan() {
+            return format::parse_op(self, info, plan, state).map_err(|error| {
                 let error = guard(error, !self.current.untested || self.current.failed_within);
                 let own = error.kind == ErrorKind::Syntax && !self.current.failed_within;
                 match own && error.note.is_none() {
-                    true => error.with_note(format!(
-                        "the syntax is: {}",
-                        format::synopsis(definition, elements)
-                    )),
+                    true => error.with_note(format!("the syntax is: {}", format::synopsis(plan))),
                     false => error,
                 }
             });
@@ -288,7 +316,9 @@ impl<'a> Parser<'a> {
             Some(op) if op.assembly_format.is_some() => {
                 "has an assembly format that opbook cannot read, perhaps of a later LLVM"
             }
-            _ if info.stood_down => "has a C++ parser, and opbook's own is for another definition",
+            _ if info.is_unfamiliar => {
+                "has a C++ parser, and opbook's own is for another definition"
+            }
             _ => "has a C++ parser",
         };
         Err(Error::new(ErrorKind::Unreadable, range, format!("`{name}` {reason}")))

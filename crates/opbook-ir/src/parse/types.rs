@@ -14,7 +14,7 @@ const WIDEST_INTEGER: u32 = (1 << 24) - 1;
 
 const KEYWORDS: [&str; 7] = ["tensor", "memref", "vector", "complex", "tuple", "index", "none"];
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     /// Whether a type is next.
     pub fn at_type(&self) -> bool {
         let next = self.peek();
@@ -110,30 +110,9 @@ impl<'a> Parser<'a> {
         Ok(size)
     }
 
-    /// A type other than a function's. A program spells the same few tensor types again and again.
+    /// A type other than a function's.
     fn plain_type(&mut self) -> Result<Type> {
-        let Some(spelling) = self.simple_tensor() else { return self.new_type() };
-        if let Some(ty) = self.tensor_types.get(spelling).cloned() {
-            self.reach(1)?;
-            self.seek(self.token.start + spelling.len());
-            return Ok(ty);
-        }
-        let ty = self.new_type()?;
-        self.tensor_types.insert(spelling, ty.clone());
-        Ok(ty)
-    }
-
-    /// The text of the next type, if it is like `tensor<4x?xf32>`.
-    fn simple_tensor(&self) -> Option<&'a str> {
-        const START: &str = "tensor<";
-        let rest = &self.text[self.token.start..];
-        let inside = rest.strip_prefix(START)?.as_bytes();
-        let length = inside.iter().position(|&c| !c.is_ascii_alphanumeric() && c != b'?')?;
-        (inside[length] == b'>').then(|| &rest[..START.len() + length + 1])
-    }
-
-    fn new_type(&mut self) -> Result<Type> {
-        self.named_type().map_err(|error| error.about(Topic::Type))
+        self.recall_type(|parser| parser.named_type().map_err(|error| error.about(Topic::Type)))
     }
 
     fn named_type(&mut self) -> Result<Type> {
@@ -160,10 +139,12 @@ impl<'a> Parser<'a> {
         if let Some((digits, signedness)) = integer(name) {
             let width = digits.parse().ok().filter(|&width| width <= WIDEST_INTEGER);
             let too_wide = || format!("an integer has at most {WIDEST_INTEGER} bits");
-            return Ok(Type::integer(
-                width.ok_or_else(|| self.error_at(range, too_wide()))?,
-                signedness,
-            ));
+            let width = width.ok_or_else(|| self.error_at(range, too_wide()))?;
+            return Ok(if signedness == Signedness::Signless {
+                Type::int(width)
+            } else {
+                Type::integer(width, signedness)
+            });
         }
         match (name, FloatKind::from_name(name)) {
             (_, Some(kind)) => Ok(Type::float(kind)),

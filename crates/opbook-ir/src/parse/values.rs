@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Parser;
 use super::lexer::Kind;
+use crate::context::op_info::CoreTrait;
 use crate::{
     Attribute, BlockId, Dictionary, Error, ErrorKind, Expected, FreeValue, InsertPoint, OpState,
     RegionId, Result, Topic, Type, Value, ValueOwner,
@@ -129,14 +130,19 @@ impl<'a> Parser<'a> {
     /// Resolves each operand with its own type; there must be as many of both.
     pub fn resolve_all(&mut self, operands: &[Operand], types: &[Type]) -> Result<Vec<Value>> {
         if operands.len() != types.len() {
-            let range = operands.first().map_or(self.current.range.clone(), |first| first.range());
-            let (values, types) =
-                (counted(operands.len(), "operand"), counted(types.len(), "type"));
-            return Err(self
-                .error_at(range, format!("found {values}, but {types}"))
-                .about(Topic::Type));
+            return Err(self.miscounted(operands, types));
         }
-        operands.iter().zip(types).map(|(&operand, ty)| self.resolve(operand, ty)).collect()
+        let mut values = Vec::with_capacity(operands.len());
+        for (&operand, ty) in operands.iter().zip(types) {
+            values.push(self.resolve(operand, ty)?);
+        }
+        Ok(values)
+    }
+
+    pub(crate) fn miscounted(&self, operands: &[Operand], types: &[Type]) -> Error {
+        let range = operands.first().map_or(self.current.range.clone(), |first| first.range());
+        let (values, types) = (counted(operands.len(), "operand"), counted(types.len(), "type"));
+        self.error_at(range, format!("found {values}, but {types}")).about(Topic::Type)
     }
 
     /// Resolves all the operands with one type.
@@ -190,8 +196,8 @@ impl<'a> Parser<'a> {
     pub fn ensure_terminator(&mut self, region: RegionId, name: &str) {
         let block = self.ir.blocks(region).last().copied();
         let block = block.unwrap_or_else(|| self.ir.new_block(region, &[]));
-        let last = self.ir.last_op(block).and_then(|op| self.context.definition(&self.ir[op].name));
-        if !last.is_some_and(|last| last.has_trait("IsTerminator")) {
+        let last = self.ir.last_op(block).and_then(|op| self.context.info(&self.ir[op]));
+        if !last.is_some_and(|last| last.has(CoreTrait::Terminator)) {
             let mut state = OpState { range: self.current.range.clone(), ..OpState::new(name) };
             self.complete(&mut state);
             let op = self.ir.create(state);
@@ -272,10 +278,11 @@ impl<'a> Parser<'a> {
 
     /// Checks that a mention of a value with the type `ty` agrees with those before it.
     fn agree(&mut self, mention: Operand, ty: &Type, earlier: Binding) -> Result<()> {
-        let (name, known) = (&self.text[mention.range()], self.ir.ty(earlier.value));
+        let known = self.ir.ty(earlier.value);
         match known.same_as(ty) {
             Some(true) => {}
             Some(false) => {
+                let name = &self.text[mention.range()];
                 let message = format!("`{name}` has the type '{ty}' here, but '{known}' before");
                 let error = Error::new(ErrorKind::TypeConflict, mention.range(), message);
                 return Err(error.after(earlier.offset).with_types([ty.clone(), known.clone()]));

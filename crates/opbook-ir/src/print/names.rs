@@ -1,5 +1,7 @@
 //! The names of values and blocks, as `mlir-opt` assigns them.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 use super::Form;
@@ -15,7 +17,7 @@ pub(super) struct Names {
 pub(super) enum Name {
     Number(u32),
     Argument(u32),
-    Text(Box<str>),
+    Text(Rc<str>),
     /// A value from outside the module, which only a faulty pass leaves behind.
     Missing,
 }
@@ -32,7 +34,7 @@ struct Numbering<'a> {
     context: &'a Context,
     ir: &'a Ir,
     form: Form,
-    taken: FxHashSet<Box<str>>,
+    taken: FxHashSet<Rc<str>>,
 }
 
 impl Names {
@@ -87,7 +89,7 @@ impl Numbering<'_> {
                 }
                 let name = match self.suggested(OpRef { context: self.context, ir, id }) {
                     Some(base) => {
-                        let mut name: Box<str> = base.as_str().into();
+                        let mut name: Rc<str> = base.as_str().into();
                         while !self.taken.insert(name.clone()) {
                             name = format!("{base}_{}", take(&mut next.conflict)).into();
                         }
@@ -118,10 +120,13 @@ impl Numbering<'_> {
         if self.form == Form::Generic {
             return None;
         }
-        let name = self.context.op(&op.name)?.result_name?(op)?;
+        let name = op.info()?.result_name?(op)?;
         let allowed = |c: char| c.is_ascii_alphanumeric() || "_$.-".contains(c);
         let reserved = name.starts_with("arg") || name.starts_with("free");
         let usable = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && !reserved;
-        usable.then(|| name.replace(|c| !allowed(c), "_"))
+        if !usable {
+            return None;
+        }
+        Some(if name.chars().all(allowed) { name } else { name.replace(|c| !allowed(c), "_") })
     }
 }

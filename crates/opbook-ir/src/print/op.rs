@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Form;
 use super::names::{Name, Names};
 use super::writer::{Elide, Writer};
+use crate::context::op_info::CoreTrait;
 use crate::{
     AffineExpr, AffineMap, AttrKind, Attribute, BlockId, Context, Ir, Location, OpId, OpRef,
     RegionId, Type, Value, ValueOwner, format,
@@ -73,8 +74,11 @@ impl<'a> Printer<'a> {
 
     /// A line break, and the current indentation.
     pub fn newline(&mut self) {
+        const BLANKS: &str = "                ";
         self.writer.out.push('\n');
-        self.writer.out.extend(std::iter::repeat_n(' ', self.indent));
+        for done in (0..self.indent).step_by(BLANKS.len()) {
+            self.writer.text(&BLANKS[..BLANKS.len().min(self.indent - done)]);
+        }
     }
 
     /// Runs `print` with line breaks indented a level more.
@@ -91,7 +95,9 @@ impl<'a> Printer<'a> {
         mut each: impl FnMut(&mut Self, T),
     ) {
         for (position, item) in items.into_iter().enumerate() {
-            self.writer.text(if position == 0 { "" } else { ", " });
+            if position > 0 {
+                self.writer.text(", ");
+            }
             each(self, item);
         }
     }
@@ -114,7 +120,7 @@ impl<'a> Printer<'a> {
     /// `%name: type`.
     pub fn argument(&mut self, value: Value) {
         self.value(value);
-        self.text(": ");
+        self.writer.text(": ");
         self.writer.ty(self.ir.ty(value));
     }
 
@@ -136,7 +142,7 @@ impl<'a> Printer<'a> {
 
     /// The types of values, separated by commas.
     pub fn types_of(&mut self, values: &[Value]) {
-        self.types(&self.ir.types(values));
+        self.commas(values, |this, &value| this.writer.ty(this.ir.ty(value)));
     }
 
     /// `(inputs) -> results`.
@@ -147,7 +153,7 @@ impl<'a> Printer<'a> {
     /// ` -> type` or ` -> (types)`; nothing if there are no types.
     pub fn optional_arrow_types(&mut self, types: &[Type]) {
         if !types.is_empty() {
-            self.text(" -> ");
+            self.writer.text(" -> ");
             self.writer.result_types(types);
         }
     }
@@ -197,7 +203,7 @@ impl<'a> Printer<'a> {
 
     /// `@name`.
     pub fn symbol_name(&mut self, name: &str) {
-        self.text("@");
+        self.writer.text("@");
         self.keyword_or_string(name);
     }
 
@@ -210,11 +216,11 @@ impl<'a> Printer<'a> {
     pub fn successor_with_operands(&mut self, block: BlockId, operands: &[Value]) {
         self.successor(block);
         if !operands.is_empty() {
-            self.text("(");
+            self.writer.text("(");
             self.values(operands);
-            self.text(" : ");
+            self.writer.text(" : ");
             self.types_of(operands);
-            self.text(")");
+            self.writer.text(")");
         }
     }
 
@@ -252,7 +258,7 @@ impl<'a> Printer<'a> {
     fn location(&mut self, written: Option<&Attribute>, offset: Option<usize>) {
         let Some(locate) = self.locate else { return };
         let found = || AttrKind::Location(offset.map_or(Location::Unknown, locate)).into();
-        self.text(" ");
+        self.writer.text(" ");
         self.writer.trailing_location(&written.cloned().unwrap_or_else(found));
     }
 
@@ -263,20 +269,20 @@ impl<'a> Printer<'a> {
             if op.results.len() > 1 {
                 self.text(format_args!(":{}", op.results.len()));
             }
-            self.text(" = ");
+            self.writer.text(" = ");
         }
-        let info = self.context.op(&op.name).filter(|_| self.form == Form::Custom);
+        let info = op.info().filter(|_| self.form == Form::Custom);
         let Some(info) = info.filter(|info| format::can_print(op, info)) else {
             return self.generic(op);
         };
-        let short = op.name.split_once('.').filter(|&(dialect, mnemonic)| {
-            Some(dialect) == self.default_dialect && !mnemonic.contains('.')
-        });
-        self.writer.text(short.map_or(&op.name, |(_, mnemonic)| mnemonic));
+        let short = self
+            .default_dialect
+            .and_then(|dialect| op.name.strip_prefix(dialect)?.strip_prefix('.'));
+        self.writer.text(short.filter(|mnemonic| !mnemonic.contains('.')).unwrap_or(&op.name));
         let outer = (self.current.replace(id), self.default_dialect);
         self.default_dialect = info.default_dialect.as_deref();
-        match (info.definition.as_deref().zip(info.format()), info.print) {
-            (Some((definition, elements)), _) => format::print_op(self, op, definition, elements),
+        match (info.plan(), info.print) {
+            (Some(plan), _) => format::print_op(self, op, info, plan),
             (None, Some(print)) => print(self, op),
             (None, None) => {}
         }
@@ -285,10 +291,10 @@ impl<'a> Printer<'a> {
 
     fn value_name(&mut self, value: Value) {
         match self.names.map_or(&Name::Missing, |names| names.value(value)) {
-            Name::Number(number) => self.text(format_args!("%{number}")),
-            Name::Argument(number) => self.text(format_args!("%arg{number}")),
-            Name::Text(text) => self.text(format_args!("%{text}")),
-            Name::Missing => self.text("<<UNKNOWN SSA VALUE>>"),
+            Name::Number(number) => self.writer.numbered("%", *number),
+            Name::Argument(number) => self.writer.numbered("%arg", *number),
+            Name::Text(text) => self.writer.out.extend(["%", text]),
+            Name::Missing => self.writer.text("<<UNKNOWN SSA VALUE>>"),
         }
     }
 
@@ -308,29 +314,29 @@ impl<'a> Printer<'a> {
     fn generic(&mut self, op: OpRef<'a>) {
         let data = &self.ir[op.id];
         self.string(&data.name);
-        self.text("(");
+        self.writer.text("(");
         self.values(&data.operands);
-        self.text(")");
+        self.writer.text(")");
         if !data.successors.is_empty() {
-            self.text("[");
+            self.writer.text("[");
             self.commas(data.successors.iter().copied(), Self::successor);
-            self.text("]");
+            self.writer.text("]");
         }
-        let info = self.context.op(&data.name);
+        let info = op.info();
         let info = info.filter(|_| op.definition().is_some_and(|it| it.dialect.uses_properties));
         let inherent = |name: &str| info.is_some_and(|info| info.is_inherent(name));
         let (own, attached): (Vec<_>, Vec<_>) =
             data.attributes.iter().partition(|(name, _)| inherent(name));
         if data.properties.is_some() || !own.is_empty() {
-            self.text(" <");
+            self.writer.text(" <");
             match &data.properties {
                 Some(properties) => self.attribute(properties),
                 None => self.writer.dictionary(own),
             }
-            self.text(">");
+            self.writer.text(">");
         }
         if !data.regions.is_empty() {
-            self.text(" (");
+            self.writer.text(" (");
             self.commas(&data.regions, |this, &region| {
                 let ir = this.ir;
                 let needs_label = |&entry: &BlockId| {
@@ -338,13 +344,13 @@ impl<'a> Printer<'a> {
                 };
                 this.blocks(region, ir.blocks(region).first().is_some_and(needs_label), true);
             });
-            self.text(")");
+            self.writer.text(")");
         }
         if !attached.is_empty() {
-            self.text(" ");
+            self.writer.text(" ");
             self.writer.dictionary(attached);
         }
-        self.text(" : ");
+        self.writer.text(" : ");
         let inputs = data.operands.iter().map(|&value| self.ir.ty(value));
         self.writer.function_type(inputs, &self.ir.types(&data.results));
     }
@@ -357,26 +363,27 @@ impl<'a> Printer<'a> {
                 predecessors.entry(target).or_default().push(block);
             }
         }
-        self.text("{");
+        self.writer.text("{");
         for (position, &block) in ir.blocks(region).iter().enumerate() {
             if position > 0 || entry_label {
                 let from = predecessors.get(&block).map_or(&[][..], Vec::as_slice);
                 self.label(block, from, position == 0);
             }
             let is_terminator = |&op: &OpId| {
-                self.context.definition(&ir[op].name).is_some_and(|it| it.has_trait("IsTerminator"))
+                self.context.info(&ir[op]).is_some_and(|it| it.has(CoreTrait::Terminator))
             };
             let hidden =
                 ir.last_op(block).filter(|_| !terminators && position == 0).filter(is_terminator);
-            self.indented(|this| {
+            let print = |this: &mut Self| {
                 for op in ir.ops(block).filter(|&op| Some(op) != hidden) {
                     this.newline();
-                    opbook_source::with_stack(|| this.op(op));
+                    this.op(op);
                 }
-            });
+            };
+            opbook_source::with_stack(|| self.indented(print));
         }
         self.newline();
-        self.text("}");
+        self.writer.text("}");
     }
 
     fn label(&mut self, block: BlockId, predecessors: &[BlockId], is_entry: bool) {
@@ -384,17 +391,17 @@ impl<'a> Printer<'a> {
         self.successor(block);
         let arguments = self.ir.arguments(block);
         if !arguments.is_empty() {
-            self.text("(");
+            self.writer.text("(");
             self.commas(arguments.iter().copied(), |this, argument| {
                 this.argument(argument);
                 this.argument_location(argument);
             });
-            self.text(")");
+            self.writer.text(")");
         }
         match predecessors.len() {
-            0 if is_entry => self.text(":"),
-            0 => self.text(":  // no predecessors"),
-            1 => self.text(":  // pred: "),
+            0 if is_entry => self.writer.text(":"),
+            0 => self.writer.text(":  // no predecessors"),
+            1 => self.writer.text(":  // pred: "),
             count => self.text(format_args!(":  // {count} preds: ")),
         }
         self.commas(predecessors.iter().copied(), Self::successor);

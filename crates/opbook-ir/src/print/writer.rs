@@ -33,6 +33,7 @@ pub(crate) enum Elide {
 }
 
 impl Writer {
+    #[inline]
     pub(crate) fn text(&mut self, text: &str) {
         self.out.push_str(text);
     }
@@ -40,6 +41,16 @@ impl Writer {
     pub(crate) fn show(&mut self, value: impl fmt::Display) {
         // Writing to a string cannot fail.
         let _ = write!(self.out, "{value}");
+    }
+
+    /// `prefix` and a number, without the cost of [`Writer::show`].
+    pub(crate) fn numbered(&mut self, prefix: &str, number: u32) {
+        if number < 10 {
+            self.text(prefix);
+        } else {
+            self.numbered(prefix, number / 10);
+        }
+        self.out.push(char::from(b'0' + (number % 10) as u8));
     }
 
     pub(crate) fn commas<T>(
@@ -189,12 +200,12 @@ impl Writer {
     fn type_in_place(&mut self, ty: &Type) {
         match ty.kind() {
             TypeKind::Integer { width, signedness } => {
-                self.text(match signedness {
+                let prefix = match signedness {
                     Signedness::Signless => "i",
                     Signedness::Signed => "si",
                     Signedness::Unsigned => "ui",
-                });
-                self.show(width);
+                };
+                self.numbered(prefix, *width);
             }
             TypeKind::Index => self.text("index"),
             TypeKind::Float(kind) => self.text(kind.name()),

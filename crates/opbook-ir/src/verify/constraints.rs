@@ -16,34 +16,51 @@ pub(super) struct Answers<'a> {
     attributes: FxHashMap<(*const Constraint, &'a Attribute), Option<bool>>,
 }
 
-/// Returns whether the op has a definition, and the right number of each part.
-pub(super) fn check<'a>(findings: &mut Findings<'a>, answers: &mut Answers<'a>) -> bool {
+/// Returns whether the op has the right number of each part. Of a [repeat](super::repeats), only
+/// the regions and successors are checked.
+pub(super) fn check<'a>(
+    findings: &mut Findings<'a>,
+    answers: &mut Answers<'a>,
+    definition: &'a ods::Op,
+    is_repeat: bool,
+) -> bool {
     let op = findings.op;
-    let Some(definition) = op.definition() else { return false };
-    let mut scope = Scope::new(op.context, &definition.dialect);
-    scope.op = Some(op);
-    let counts = [
-        count(findings, Topic::Region, "region", &definition.regions, op.regions.len()),
-        count(findings, Topic::Successor, "successor", &definition.successors, op.successors.len()),
-        values(findings, answers, definition, false),
-        values(findings, answers, definition, true),
-    ];
-    attributes(findings, answers, &scope, definition);
-    for (position, &region) in op.regions.iter().enumerate().filter(|_| counts[0]) {
+    let has_regions =
+        count(findings, Topic::Region, "region", &definition.regions, op.regions.len());
+    let mut has_all = has_regions;
+    has_all &=
+        count(findings, Topic::Successor, "successor", &definition.successors, op.successors.len());
+    if !is_repeat {
+        has_all &= values(findings, answers, definition, false);
+        has_all &= values(findings, answers, definition, true);
+        attributes(findings, answers, &super::scope(op, definition), definition);
+    }
+    if has_regions {
+        regions(findings, definition);
+    }
+    has_all
+}
+
+fn regions<'a>(findings: &mut Findings<'a>, definition: &'a ods::Op) {
+    let op = findings.op;
+    for (position, &region) in op.regions.iter().enumerate() {
         let index = position.min(definition.regions.len() - 1);
-        let slot = &definition.regions[index];
-        let summary = &slot.constraint.summary;
-        let subject = || format!("region #{position} ('{}')", slot.name);
+        let Slot { name, constraint, .. } = &definition.regions[index];
+        let truth = match constraint.blocks {
+            Some(blocks) => Some(op.ir.blocks(region).len() == blocks),
+            None => holds(&super::scope(op, definition), constraint, Val::Region(region)),
+        };
+        let subject = || format!("region #{position} ('{name}')");
         findings.require(
-            holds(&scope, &slot.constraint, Val::Region(region)),
+            truth,
             |op| {
-                op.error(format_args!("{} failed to verify constraint: {summary}", subject()))
-                    .in_slot(SlotKind::Region.at(index))
+                let message =
+                    format!("{} failed to verify constraint: {}", subject(), constraint.summary);
+                op.error(message).in_slot(SlotKind::Region.at(index))
             },
             || format!("C++ checks {}", subject()),
         );
     }
-    !counts.contains(&false)
 }
 
 /// Whether the attribute's name has the prefix of a dialect whose C++ checks it.

@@ -5,12 +5,13 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Findings;
+use crate::context::op_info::CoreTrait;
 use crate::{BlockId, ErrorKind, Ir, OpId, OpRef, RegionId, Value, ValueOwner};
 
 pub(super) struct Dominance<'a> {
     ir: &'a Ir,
     /// Each op's place in a walk of the module, which orders the ops of a block.
-    places: FxHashMap<OpId, usize>,
+    places: Vec<u32>,
     trees: FxHashMap<RegionId, Tree>,
 }
 
@@ -27,7 +28,8 @@ enum Reach {
 
 impl<'a> Dominance<'a> {
     pub(super) fn new(ir: &'a Ir, ops: &[OpId]) -> Self {
-        let places = ops.iter().enumerate().map(|(place, &op)| (op, place)).collect();
+        let mut places = vec![0; ir.op_count()];
+        (1..).zip(ops).for_each(|(place, op)| places[op.index()] = place);
         Self { ir, places, trees: FxHashMap::default() }
     }
 
@@ -77,7 +79,7 @@ impl<'a> Dominance<'a> {
                 break block;
             }
             let Some(parent) = user.parent() else { return Reach::No };
-            is_isolated |= parent.has_trait("IsIsolatedFromAbove");
+            is_isolated |= parent.has(CoreTrait::Isolated);
             user = parent;
         };
         let dominates = match definer {
@@ -87,7 +89,7 @@ impl<'a> Dominance<'a> {
                 let tree = self.tree(region);
                 tree.get(&home).is_some_and(|subtree| subtree.contains(&tree[&block].start))
             }
-            Some(definer) => self.places.get(&definer) < self.places.get(&user.id),
+            Some(definer) => self.places[definer.index()] < self.places[user.id.index()],
             None => true,
         };
         if dominates {

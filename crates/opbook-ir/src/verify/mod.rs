@@ -2,6 +2,7 @@
 
 mod constraints;
 mod dominance;
+mod repeats;
 mod shapes;
 mod structure;
 mod traits;
@@ -9,8 +10,9 @@ mod traits;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::context::{Hook, guard};
-use crate::{Context, Error, ErrorKind, Module, OpId, OpRef, Topic, VerifyOp};
+use crate::context::guard;
+use crate::cpp::Scope;
+use crate::{Context, Error, ErrorKind, Module, OpId, OpRef, Topic};
 
 /// What [`verify`] found. The module is valid if there are no errors and no unknowns.
 #[derive(Clone, Debug, Default)]
@@ -39,15 +41,14 @@ fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
     let ops = ir.walk(module.root);
     let is_known =
         |id: OpId| !module.unverifiable.contains(&ir[id].range.start) || id == module.root;
-    let mut found = each(&ops, constraints::Answers::default, |answers, id| {
+    let state = || (constraints::Answers::default(), repeats::Passed::new(ops.len()));
+    let mut found = each(&ops, state, |(answers, passed), id| {
         if !is_known(id) {
             return Vec::new();
         }
         let mut findings =
             Findings { op: module.op(context, id), found: Vec::new(), lists_unknowns };
-        if constraints::check(&mut findings, answers) {
-            traits::check(&mut findings);
-        }
+        by_definition(&mut findings, answers, passed);
         structure::check(&mut findings);
         findings.found
     });
@@ -64,7 +65,8 @@ fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
             holds_malformed.insert(id);
             holds_malformed.extend(ir.ancestors(id));
         }
-        let inherited = ir.parent_op(id).is_some_and(|parent| malformed.contains(&parent));
+        let inherited = !malformed.is_empty()
+            && ir.parent_op(id).is_some_and(|parent| malformed.contains(&parent));
         if inherited || findings.found.iter().any(|error| error.kind == ErrorKind::Constraint) {
             malformed.insert(id);
         }
@@ -89,6 +91,31 @@ fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
         }
     }
     report
+}
+
+/// Checks the op against its ODS definition, if it has one.
+fn by_definition<'a>(
+    findings: &mut Findings<'a>,
+    answers: &mut constraints::Answers<'a>,
+    passed: &mut repeats::Passed,
+) {
+    let op = findings.op;
+    let Some(info) = op.info() else { return };
+    let Some(definition) = info.definition.as_deref() else { return };
+    let (place, is_repeat) = passed.find(op, info);
+    if constraints::check(findings, answers, definition, is_repeat) {
+        traits::check(findings, info, definition, is_repeat);
+    }
+    if findings.found.is_empty() {
+        *place = Some(op.id);
+    }
+}
+
+/// Where the predicates of an op's definition are evaluated.
+fn scope<'a>(op: OpRef<'a>, definition: &'a opbook_ods::Op) -> Scope<'a> {
+    let mut scope = Scope::new(op.context, &definition.dialect);
+    scope.op = Some(op);
+    scope
 }
 
 /// What `check` finds for each op. A long program is shared among threads, each with a `state`.
@@ -158,17 +185,7 @@ impl Findings<'_> {
 
 /// Runs the hand-written verifiers of an op's traits and of the op itself, up to the first failure.
 fn natives(op: OpRef<'_>, is_sound: bool) -> Vec<Error> {
-    let Some(info) = op.context.op(&op.name) else { return Vec::new() };
-    let traits = info.definition.iter().flat_map(|definition| &definition.traits);
-    let of_traits = traits.filter_map(|it| op.context.natives().traits.get(it.name.as_str()));
-    let tested = info.dialect.tested(crate::native::CURRENT);
-    let hooks: Vec<Hook<VerifyOp>> = of_traits
-        .map(|&run| Hook { run, tested, handles_opaque: false })
-        .chain(info.verify)
-        .collect();
-    if hooks.is_empty() {
-        return Vec::new();
-    }
+    let Some(info) = op.info().filter(|info| !info.verifiers.is_empty()) else { return Vec::new() };
     let types = || op.operands.iter().chain(&op.results).map(|&value| op.ir.ty(value));
     if !is_sound
         || types().any(|ty| ty.is_unknown())
@@ -177,7 +194,7 @@ fn natives(op: OpRef<'_>, is_sound: bool) -> Vec<Error> {
         return vec![op.unchecked("its verifier needs well-formed ops of known types")];
     }
     let mut found = Vec::new();
-    for hook in hooks {
+    for hook in &info.verifiers {
         match (hook.run)(op) {
             Ok(()) if hook.tested => {}
             Ok(()) => {

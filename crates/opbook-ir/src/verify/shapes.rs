@@ -1,12 +1,20 @@
 //! The standard traits that relate the types and shapes of operands and results.
 
 use super::Findings;
-use crate::cpp::{Scope, all};
+use crate::cpp::all;
 use crate::{DYNAMIC, Topic, Type, TypeKind};
 
 /// Checks the trait `name`; returns whether it is one of these.
-pub(super) fn check<'a>(findings: &mut Findings<'a>, scope: &Scope<'a>, name: &str) -> bool {
+pub(super) fn check<'a>(
+    findings: &mut Findings<'a>,
+    definition: &'a opbook_ods::Op,
+    name: &str,
+) -> bool {
+    if !name.starts_with("Same") && !name.starts_with("Results") && name != "Elementwise" {
+        return false;
+    }
     let op = findings.op;
+    let scope = super::scope(op, definition);
     let (operands, results) = (op.ir.types(&op.operands), op.ir.types(&op.results));
     let both = [&operands[..], &results].concat();
     let elements = |types: &[Type]| {

@@ -1,19 +1,18 @@
 //! What holds of the blocks of every op, whatever its definition.
 
 use super::Findings;
+use crate::context::op_info::CoreTrait;
 use crate::{Error, ErrorKind, Topic, TypeKind, Value};
 
 pub(super) fn check(findings: &mut Findings<'_>) {
     let (op, ir) = (findings.op, findings.op.ir);
-    if op.definition().is_none()
-        && op.context.op(&op.name).is_some_and(|info| info.verify.is_none())
-    {
+    if op.info().is_some_and(|info| info.definition.is_none() && !info.has_verifier) {
         findings.unchecked("it is defined in C++");
     }
     tokens(findings);
     if let Some(block) = op.block().filter(|_| !op.successors.is_empty()) {
         let entry = ir.block_region(block).and_then(|region| ir.blocks(region).first());
-        if ir.last_op(block) != Some(op.id) && !op.has_trait("IsTerminator") {
+        if ir.last_op(block) != Some(op.id) && !op.has(CoreTrait::Terminator) {
             findings.fail(ErrorKind::Terminator, "has successors, so it must end its block");
         } else if entry.is_some_and(|entry| op.successors.contains(entry)) {
             findings.violate(
@@ -23,10 +22,10 @@ pub(super) fn check(findings: &mut Findings<'_>) {
         }
     }
     for blocks in op.regions.iter().map(|&region| ir.blocks(region)) {
-        if blocks.len() > 1 && op.has_trait("HasOnlyGraphRegion") && !op.has_trait("SingleBlock") {
+        if blocks.len() > 1 && op.has(CoreTrait::GraphRegions) && !op.has(CoreTrait::SingleBlock) {
             findings.violate(Topic::Region, "expects a graph region to have 0 or 1 blocks");
         }
-        if blocks.len() == 1 && op.definition().is_none_or(|it| it.has_trait("NoTerminator")) {
+        if blocks.len() == 1 && (op.definition().is_none() || op.has(CoreTrait::NoTerminator)) {
             continue;
         }
         for &block in blocks {
@@ -35,7 +34,7 @@ pub(super) fn check(findings: &mut Findings<'_>) {
                     ErrorKind::Terminator,
                     "has an empty block: expect at least a terminator",
                 ),
-                Some(last) if last.definition().is_some_and(|it| !it.has_trait("IsTerminator")) => {
+                Some(last) if last.definition().is_some() && !last.has(CoreTrait::Terminator) => {
                     let message = format!(
                         "block with no terminator: `{}` cannot end a block of `{}`",
                         last.name, op.name

@@ -3,6 +3,7 @@
 use opbook_ods::{self as ods, Trait, TraitKind, TypeSource};
 
 use super::{Findings, shapes};
+use crate::context::op_info::{CoreTrait, OpInfo};
 use crate::cpp::{Scope, Val, all};
 use crate::{Attribute, ErrorKind, Topic, Type};
 
@@ -35,31 +36,41 @@ const SILENT: [&str; 25] = [
     "Vectorizable",
 ];
 
-/// For an op that has the right number of each part.
-pub(super) fn check(findings: &mut Findings<'_>) {
+/// For an op that has the right number of each part. Of a [repeat](super::repeats), only the traits
+/// that look at its regions and its place are checked.
+pub(super) fn check<'a>(
+    findings: &mut Findings<'a>,
+    info: &OpInfo,
+    definition: &'a ods::Op,
+    is_repeat: bool,
+) {
     let op = findings.op;
-    let Some((info, definition)) = op.context.op(&op.name).zip(op.definition()) else { return };
-    let mut scope = Scope::new(op.context, &definition.dialect);
-    scope.op = Some(op);
+    if is_repeat && op.regions.is_empty() && !info.has(CoreTrait::Terminator) {
+        return;
+    }
     let mut left = Vec::new();
     for it in &definition.traits {
+        if is_repeat && !looks_around(&it.name) {
+            continue;
+        }
         if let Some(predicate) = &it.predicate {
             findings.require(
-                scope.holds(predicate, Val::Op),
+                super::scope(op, definition).holds(predicate, Val::Op),
                 |op| {
                     let error = op.error(format_args!("failed to verify that {}", it.summary));
                     if it.relation.is_some() { error.about(Topic::Type) } else { error }
                 },
                 || format!("C++ checks that {}", it.summary),
             );
-        } else if !standard(findings, &scope, definition, it)
+        } else if !standard(findings, info, definition, it)
+            && findings.lists_unknowns
             && has_verifier(it)
             && !op.context.natives().traits.contains_key(it.name.as_str())
         {
             left.push(it.name.as_str());
         }
     }
-    if info.verify.is_some() {
+    if info.has_verifier {
         return;
     }
     if definition.has_cpp_verifier || definition.has_cpp_region_verifier {
@@ -67,6 +78,20 @@ pub(super) fn check(findings: &mut Findings<'_>) {
     } else if !left.is_empty() {
         findings.unchecked(format_args!("C++ checks its `{}`", left.join("`, `")));
     }
+}
+
+/// Whether a standard trait depends on the op's regions, or on where in its block it stands.
+fn looks_around(name: &str) -> bool {
+    matches!(
+        name,
+        "IsTerminator"
+            | "SingleBlock"
+            | "SingleBlockImplicitTerminator"
+            | "NoRegionArguments"
+            | "SymbolTable"
+            | "SymbolOpInterface"
+            | "FunctionOpInterface"
+    )
 }
 
 fn has_verifier(it: &Trait) -> bool {
@@ -80,13 +105,14 @@ fn has_verifier(it: &Trait) -> bool {
 /// Checks a trait of MLIR's own; returns whether that was all there is to check.
 fn standard<'a>(
     findings: &mut Findings<'a>,
-    scope: &Scope<'a>,
-    definition: &ods::Op,
+    info: &OpInfo,
+    definition: &'a ods::Op,
     it: &Trait,
 ) -> bool {
     let op = findings.op;
-    let namespace = crate::context::bare_class(&it.cpp_namespace);
-    if !matches!(namespace, "" | "mlir" | "OpTrait") {
+    let namespace = it.cpp_namespace.as_str();
+    let is_usual = matches!(namespace, "::mlir" | "::mlir::OpTrait");
+    if !is_usual && !matches!(crate::context::bare_class(namespace), "" | "mlir" | "OpTrait") {
         return false;
     }
     match it.name.as_str() {
@@ -99,10 +125,10 @@ fn standard<'a>(
         "HasParent" => parent(findings, definition, &it.parameters),
         "SingleBlock" => single_block(findings),
         "SingleBlockImplicitTerminator" => {
-            if !definition.has_trait("SingleBlock") {
+            if !info.has(CoreTrait::SingleBlock) {
                 single_block(findings);
             }
-            return terminators(findings, definition);
+            return terminators(findings, info);
         }
         "NoRegionArguments" => {
             if (0..op.regions.len())
@@ -115,8 +141,10 @@ fn standard<'a>(
         "SymbolTable" => symbol_table(findings),
         "SymbolOpInterface" => return symbol(findings, definition),
         "FunctionOpInterface" => return function(findings),
-        "InferTypeOpInterface" => return inferred(findings, scope, definition),
-        name => return shapes::check(findings, scope, name),
+        "InferTypeOpInterface" => {
+            return inferred(findings, &super::scope(op, definition), definition);
+        }
+        name => return shapes::check(findings, definition, name),
     }
     true
 }
@@ -159,14 +187,14 @@ fn single_block(findings: &mut Findings<'_>) {
     }
 }
 
-fn terminators(findings: &mut Findings<'_>, definition: &ods::Op) -> bool {
+fn terminators(findings: &mut Findings<'_>, info: &OpInfo) -> bool {
     let op = findings.op;
-    let Some(wanted) = op.context.implicit_terminator(definition) else { return false };
+    let Some(wanted) = info.implicit_terminator(op.context) else { return false };
     let mut lasts = (0..op.regions.len()).filter_map(|at| op.ir.last_op(op.body(at)?));
-    if let Some(last) = lasts.find(|&last| *op.ir[last].name != wanted.name) {
+    if let Some(last) = lasts.find(|&last| *op.ir[last].name != *wanted) {
         let message =
-            format!("expects regions to end with '{}', found '{}'", wanted.name, op.ir[last].name);
-        findings.want(ErrorKind::Terminator, &[&wanted.name], message);
+            format!("expects regions to end with '{wanted}', found '{}'", op.ir[last].name);
+        findings.want(ErrorKind::Terminator, &[wanted], message);
     }
     true
 }

@@ -64,7 +64,9 @@ fn say(severity: Severity, message: &dyn Display) {
 /// visible, and what a CI runner would take for a command is broken by a zero-width space.
 pub fn escape(text: &str) -> Cow<'_, str> {
     let mut text = displayable(text);
-    if text.contains(|c| visible(c) != c) {
+    // A fold without branches is vectorised, which matters for megabytes of IR.
+    let is_plain = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'));
+    if !is_plain && text.contains(|c| visible(c) != c) {
         text = text.replace("\r\n", "\n").chars().map(visible).collect();
     }
     defuse(text)

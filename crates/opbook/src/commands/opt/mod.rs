@@ -88,7 +88,10 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     }
     shared.explain(&project);
 
-    let output = outputs.join(&format!("{SPLIT_MARKER}\n"));
+    let output = match outputs.len() {
+        1 => outputs.remove(0),
+        _ => outputs.join(&format!("{SPLIT_MARKER}\n")),
+    };
     let bytes = opbook_source::original_bytes(&output);
     match args.output.as_deref().filter(|&path| path != Path::new("-")) {
         Some(_) if failed => {}
@@ -138,12 +141,9 @@ pub(super) fn read<'s>(sources: &'s Sources, path: &Path) -> Result<&'s SourceFi
 
 /// The bytes of each part. A marker with more dashes, or other text after it, is only a comment.
 fn parts(text: &str, split: bool) -> Vec<Range<usize>> {
-    let markers = text.match_indices(SPLIT_MARKER).map(|(at, _)| at).filter(|&at| {
-        split
-            && text[at + SPLIT_MARKER.len()..]
-                .lines()
-                .next()
-                .is_none_or(|rest| rest.trim().is_empty())
+    let searched = if split { text } else { "" };
+    let markers = searched.match_indices(SPLIT_MARKER).map(|(at, _)| at).filter(|&at| {
+        text[at + SPLIT_MARKER.len()..].lines().next().is_none_or(|rest| rest.trim().is_empty())
     });
     let starts: Vec<usize> = [0].into_iter().chain(markers).chain([text.len()]).collect();
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
@@ -240,6 +240,10 @@ impl Part<'_> {
             }
             false => opbook_ir::print(context, &module, form),
         };
+        if !args.split_input_file {
+            // The process is about to end, and freeing a large module op by op is slow.
+            std::mem::forget(module);
+        }
         (text + "\n", found)
     }
 }

@@ -1,18 +1,18 @@
 //! The dialects in use, loaded on demand, with what has been derived from them.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+pub(crate) mod op_info;
+
+use std::sync::{Arc, LazyLock};
 
 use opbook_ods::format::Element;
 use opbook_ods::{self as ods, Model, Predicate, TypeOrAttr};
 use opbook_source::{Cache, Limits};
 
+use self::op_info::OpInfo;
 use crate::cpp::syntax::{self, Expr};
-use crate::native::{NativeDirective, NativeOp, NativeValue, Releases};
-use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
+use crate::native::{NativeDirective, NativeValue, Releases};
 use crate::suggest::Mnemonics;
-use crate::{
-    Attribute, Error, InferTypes, Interpreter, Natives, OpRef, ParseOp, PrintOp, VerifyOp, builtin,
-};
+use crate::{Error, Interpreter, Natives, Op, builtin};
 
 /// Where the definitions of dialects come from.
 pub trait Dialects: Send + Sync {
@@ -51,7 +51,9 @@ pub struct Context {
     limits: Limits,
     settings: Vec<(String, String)>,
     found: Cache<String, Option<FoundDialect>>,
-    ops: Cache<String, Option<OpInfo>>,
+    /// Positions in `infos`.
+    ops: Cache<String, Option<usize>>,
+    infos: boxcar::Vec<OpInfo>,
     /// Formats of types and attributes, by their text.
     formats: Cache<String, Option<Vec<Element>>>,
     snippets: Cache<String, Expr>,
@@ -59,34 +61,6 @@ pub struct Context {
     pub(crate) mnemonics: Cache<String, Mnemonics>,
     /// By address. Holding the predicate keeps its address from being used again.
     predicates: Cache<usize, (Arc<Predicate>, Expr)>,
-}
-
-/// Everything known about one op name.
-pub(crate) struct OpInfo {
-    /// Absent for an op that only C++ defines.
-    pub(crate) definition: Option<Arc<ods::Op>>,
-    pub(crate) dialect: FoundDialect,
-    pub(crate) parse: Option<Hook<ParseOp>>,
-    pub(crate) later_syntax: Option<crate::TryParseOp>,
-    pub(crate) print: Option<PrintOp>,
-    pub(crate) verify: Option<Hook<VerifyOp>>,
-    pub(crate) infer: Option<Hook<InferTypes>>,
-    pub(crate) result_name: Option<fn(OpRef<'_>) -> Option<String>>,
-    pub(crate) default_dialect: Option<String>,
-    /// Whether there is native code for the name, but for another definition.
-    pub(crate) stood_down: bool,
-    /// Those of the native code that fits the definition.
-    pub(crate) signatures: Vec<&'static str>,
-    format: OnceLock<Option<Vec<Element>>>,
-    defaults: OnceLock<Vec<(String, Attribute)>>,
-}
-
-/// A piece of native code, and how far its refusals can be believed.
-#[derive(Clone, Copy)]
-pub(crate) struct Hook<F> {
-    pub(crate) run: F,
-    pub(crate) tested: bool,
-    pub(crate) handles_opaque: bool,
 }
 
 impl Context {
@@ -106,6 +80,7 @@ impl Context {
             settings: Vec::new(),
             found: Cache::default(),
             ops: Cache::default(),
+            infos: boxcar::Vec::new(),
             formats: Cache::default(),
             snippets: Cache::default(),
             mnemonics: Cache::default(),
@@ -202,7 +177,20 @@ impl Context {
     }
 
     pub(crate) fn op(&self, name: &str) -> Option<&OpInfo> {
-        self.ops.get(name, || self.describe(name)).as_ref()
+        let describe = || {
+            let info = OpInfo::new(self, name)?;
+            Some(self.infos.push_with(|position| OpInfo { position: position as u32, ..info }))
+        };
+        self.infos.get((*self.ops.get(name, describe))?)
+    }
+
+    /// As [`Context::op`], but without hashing the name of an op that this context has read.
+    #[inline]
+    pub(crate) fn info(&self, op: &Op) -> Option<&OpInfo> {
+        match self.infos.get(op.info as usize) {
+            Some(info) if Arc::ptr_eq(&info.name, &op.name) => Some(info),
+            _ => self.op(&op.name),
+        }
     }
 
     /// The definition of a dialect's type or attribute, by its [`DialectValue::name`].
@@ -261,51 +249,6 @@ impl Context {
         let compile = || (predicate.clone(), syntax::parse(&predicate.to_cpp()));
         &self.predicates.get(&Arc::as_ptr(predicate).addr(), compile).1
     }
-
-    fn describe(&self, name: &str) -> Option<OpInfo> {
-        let prefix = name.split_once('.')?.0;
-        let dialect = self.dialect(prefix)?.clone();
-        let later = self.natives.later_syntaxes.iter().find(|it| dialect.bundled && it.0 == prefix);
-        let definition = dialect.model.op(name).cloned();
-        let candidates = self.natives.ops.get(name).map_or(builtin::native(name), Vec::as_slice);
-        let mut natives: Vec<&NativeOp> =
-            candidates.iter().filter(|native| native.fits(definition.as_deref())).collect();
-        natives.sort_by_key(|native| !dialect.tested(native.releases));
-        if definition.is_none() && natives.is_empty() {
-            return None;
-        }
-        fn hook<F>(
-            natives: &[&NativeOp],
-            dialect: &FoundDialect,
-            pick: fn(&NativeOp) -> Option<F>,
-        ) -> Option<Hook<F>> {
-            natives.iter().find_map(|native| {
-                let tested = dialect.tested(native.releases);
-                Some(Hook { run: pick(native)?, tested, handles_opaque: native.handles_opaque })
-            })
-        }
-        let declared = definition.as_ref().and_then(|op| {
-            // C++ that we cannot see nearly always names the op's own dialect.
-            let own = op.declares_default_dialect.then(|| op.dialect.name.clone());
-            op.default_dialect.clone().or(own)
-        });
-        let native_default = natives.iter().find_map(|native| native.default_dialect);
-        Some(OpInfo {
-            parse: hook(&natives, &dialect, |native| native.parse),
-            later_syntax: later.map(|it| it.1),
-            print: natives.iter().find_map(|native| native.print),
-            verify: hook(&natives, &dialect, |native| native.verify),
-            infer: hook(&natives, &dialect, |native| native.infer),
-            result_name: natives.iter().find_map(|native| native.result_name),
-            default_dialect: native_default.map(str::to_owned).or(declared),
-            signatures: natives.iter().map(|native| native.signature).collect(),
-            stood_down: natives.is_empty() && !candidates.is_empty(),
-            format: OnceLock::new(),
-            defaults: OnceLock::new(),
-            definition,
-            dialect,
-        })
-    }
 }
 
 /// Whether the C++ name `written`, which may leave out leading namespaces, can mean `class`.
@@ -331,32 +274,5 @@ pub(crate) fn guard(error: Error, tested: bool) -> Error {
     match tested {
         true => error,
         false => error.doubted("opbook's own code says so, and is untested on this LLVM release"),
-    }
-}
-
-impl OpInfo {
-    /// The `assemblyFormat`, if there is one and it can be read.
-    pub(crate) fn format(&self) -> Option<&[Element]> {
-        let text = self.definition.as_ref()?.assembly_format.as_ref()?;
-        self.format.get_or_init(|| ods::format::parse(text.as_str()).ok()).as_deref()
-    }
-
-    pub(crate) fn defaults(&self, context: &Context) -> &[(String, Attribute)] {
-        if self.defaults.get().is_none() {
-            // Not within the cell: working them out may load a dialect, and so wait for a thread.
-            let defaults = self.definition.as_ref().map(|op| crate::format::defaults(context, op));
-            self.defaults.get_or_init(|| defaults.unwrap_or_default());
-        }
-        self.defaults.get().map_or(&[], Vec::as_slice)
-    }
-
-    /// Whether ODS declares the attribute, as opposed to a user's attaching it.
-    pub(crate) fn is_inherent(&self, name: &str) -> bool {
-        self.definition.as_ref().is_some_and(|op| {
-            op.attributes.iter().chain(&op.properties).any(|slot| slot.name == name)
-                || [OPERAND_SEGMENTS, RESULT_SEGMENTS]
-                    .iter()
-                    .any(|sizes| sizes.attribute == name && op.has_trait(sizes.trait_name))
-        })
     }
 }
