@@ -69,6 +69,12 @@ pub(crate) fn is_judging(rule: &str) -> bool {
     JUDGING_RULES.contains(&rule)
 }
 
+/// Whether the run itself is at fault, as when a path yields nothing. That is never an old finding.
+pub(crate) fn is_about_the_run(finding: &Diagnostic) -> bool {
+    let has_subject = finding.span.is_some() || !finding.items.is_empty();
+    finding.rule == "no-input" || !has_subject && finding.rule != "unreadable-file"
+}
+
 /// The start of the text that `finding` points at, without regard to blanks.
 pub(crate) fn pointed_text(sources: &Sources, finding: &Diagnostic) -> String {
     const LONGEST: usize = 60;

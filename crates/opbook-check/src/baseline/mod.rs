@@ -10,11 +10,12 @@ use std::path::{Path, PathBuf};
 
 use opbook_project::{Error, Project};
 use opbook_source::{Diagnostic, Severity, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::entry::{Entry, Key};
 use self::file::Purpose;
 use self::run::{Agreement, Run};
+use crate::items::is_about_the_run;
 use crate::rules::{stale_baseline, unread_definitions};
 use crate::{Report, Settings};
 
@@ -110,14 +111,17 @@ impl Baseline {
         let run = Run::new(project, &report.items, &self.path);
         let matches = self.matches(&run, &report.diagnostics);
         let mut kept = Vec::new();
+        // A line for an edited example is spoken of in that example's finding.
+        let mut superseded = FxHashSet::default();
         for (mut finding, agreement) in report.diagnostics.drain(..).zip(&matches.findings) {
             match agreement {
                 None => {}
-                Some(Agreement::ExampleChanged) => finding.notes.push(
-                    "the baseline accepted this before the example was edited; `--write-baseline` \
-                     accepts it again"
-                        .into(),
-                ),
+                Some(Agreement::ExampleChanged) => {
+                    superseded.extend(run::keys(project, &finding));
+                    let note = "the baseline accepted this before the example was edited; \
+                                `--write-baseline` accepts it again";
+                    finding.notes.push(note.into());
+                }
                 Some(_) => {
                     report.accepted += 1;
                     kept.extend(unread_definitions::in_place_of(&finding, project, settings));
@@ -132,7 +136,10 @@ impl Baseline {
             return report.accepted;
         };
         let file = project.sources().add(&self.path, self.text.clone());
-        for line in self.unused(matches.is_used).filter(|it| run.covers(&it.entry, settings)) {
+        let is_stale = |line: &&Line| {
+            !superseded.contains(&line.entry.key) && run.covers(&line.entry, settings)
+        };
+        for line in self.unused(matches.is_used).filter(is_stale) {
             let span = Span::new(file, line.range.clone());
             let message = format!("the baseline's entry `{}` is no longer needed", line.entry.key);
             let note = Diagnostic::new(severity, stale_baseline::RULE.name, span, message);
@@ -189,12 +196,8 @@ impl Baseline {
     }
 }
 
-/// What is wrong with the run itself, such as a path that yields nothing, is no old fault.
 fn can_be_accepted(finding: &Diagnostic) -> bool {
-    let has_subject = finding.span.is_some() || !finding.items.is_empty();
-    let is_of_the_run =
-        finding.rule == "no-input" || !has_subject && finding.rule != "unreadable-file";
-    finding.severity > Severity::Note && !is_of_the_run
+    finding.severity > Severity::Note && !is_about_the_run(finding)
 }
 
 fn is_accepted(agreement: Option<Agreement>) -> bool {

@@ -11,6 +11,7 @@ use opbook_project::{Inputs, Project};
 use opbook_source::{Diagnostic, FileSystem, Overlay, Repository, Revision, Severity};
 
 use self::predecessors::Predecessors;
+use crate::items::is_about_the_run;
 use crate::report::check_with;
 use crate::rules::{stale_description, unread_definitions};
 use crate::{Baseline, Level, Report, Rule, Settings};
@@ -83,8 +84,11 @@ impl Base {
             }
             None => vec![false; report.diagnostics.len()],
         };
-        let (old, new): (Vec<_>, Vec<_>) =
-            report.diagnostics.drain(..).zip(is_old).partition(|(_, is_old)| *is_old);
+        let (old, new): (Vec<_>, Vec<_>) = report
+            .diagnostics
+            .drain(..)
+            .zip(is_old)
+            .partition(|(finding, is_old)| *is_old && !is_about_the_run(finding));
         let old_count = old.len();
         // The old go first, so that they use up the baseline's lines for them.
         report.diagnostics.extend(old.into_iter().chain(new).map(|(finding, _)| finding));

@@ -67,6 +67,25 @@ fn a_file_that_is_marked_as_generated_is_never_written() {
 }
 
 #[test]
+fn an_unsafe_fix_is_shown_and_made_only_on_request() {
+    let (sandbox, text) = (Sandbox::new(), farm(&[TYPO, ("reap", "The hook is involed once.")]));
+    let run = sandbox.write("Farm.td", &text).run(&["check", "Farm.td"]);
+    assert!(run.stdout.contains("The hook is involved once."), "{run:?}");
+    assert!(run.stdout.ends_with("`--fix` mends 1, and with `--unsafe-fixes` 1 more\n"), "{run:?}");
+    for format in ["json", "sarif"] {
+        let report = sandbox.run(&["check", "Farm.td", "--format", format]).stdout;
+        let safeties =
+            report.split("\"safety\":\"").skip(1).map(|it| it.split('"').next().unwrap());
+        assert_eq!(safeties.collect::<Vec<_>>(), ["safe", "unsafe"]);
+    }
+    assert_eq!(sandbox.run(&["check", "Farm.td", "--unsafe-fixes"]).status, 2);
+    sandbox.run(&["check", "Farm.td", "--fix"]);
+    assert_eq!(sandbox.read("Farm.td"), mended(&text));
+    sandbox.run(&["check", "Farm.td", "--fix", "--unsafe-fixes"]);
+    assert_eq!(sandbox.read("Farm.td"), mended(&text).replace("involed", "involved"));
+}
+
+#[test]
 fn only_the_rule_asked_for_is_reported_and_mended() {
     let (sandbox, text) = (Sandbox::new(), farm(&[TYPO, TAG]));
     let run = sandbox.write("Farm.td", &text).run(&[

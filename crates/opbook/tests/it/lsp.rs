@@ -331,3 +331,53 @@ fn a_generated_file_gets_no_edits() {
     assert_eq!(session.problems(), ["misspelling"]);
     assert_eq!(session.ask("codeAction", "Sows"), json!([]));
 }
+
+#[test]
+fn an_unsafe_fix_is_marked_and_never_preferred() {
+    let mut session = Session::new(&farm(&[("sow", "The hook is involed once.")]));
+    let action = &session.ask("codeAction", "hook")[0];
+    assert_eq!(
+        json!([action["title"], action["isPreferred"]]),
+        json!(["Write `involved` (unsafe)", false])
+    );
+}
+
+/// A dialect whose op is read by the C++ of [`parser`], and has an example with the word `into`.
+pub(crate) fn farm_with_cpp_parser() -> String {
+    let fields = "  }];\n  let hasCustomAssemblyFormat = 1;\n}";
+    farm(&[("sow", "```mlir\nfarm.sow into\n```")])
+        .replace("  }];\n}", fields)
+        .replace("Op_sow", "SowOp")
+}
+
+/// C++ that reads `farm.sow KEYWORD`.
+pub(crate) fn parser(keyword: &str) -> String {
+    format!(
+        "using namespace farm;\n\
+         ParseResult SowOp::parse(OpAsmParser &parser, OperationState &result) {{\n  \
+         return parser.parseKeyword(\"{keyword}\");\n}}\n"
+    )
+}
+
+#[test]
+fn saving_a_parser_checks_its_examples_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("opbook.toml", "").write("lib/Farm.cpp", parser("into"));
+    let mut session = Session::within(sandbox, &farm_with_cpp_parser());
+    assert_eq!(session.problems(), [""; 0]);
+    let uri = Editor::uri(&session.sandbox.path("lib/Farm.cpp"));
+
+    session.sandbox.write("lib/Farm.cpp", parser("onto"));
+    let changes = json!({"changes": [{"uri": uri, "type": 2}]});
+    session.editor.notify("workspace/didChangeWatchedFiles", changes);
+    assert_eq!(problems(&session.editor.diagnostics(&session.uri)), ["broken-example"]);
+
+    // An editor that watches no files, but has the server attached to C++ too.
+    let document = json!({"uri": uri, "languageId": "cpp", "version": 1, "text": parser("into")});
+    session.editor.notify("textDocument/didOpen", json!({"textDocument": document}));
+    session.sandbox.write("lib/Farm.cpp", parser("into"));
+    session.editor.notify("textDocument/didSave", json!({"textDocument": {"uri": uri}}));
+    let published = session.editor.wait_for("textDocument/publishDiagnostics");
+    assert_eq!(published["uri"], session.uri);
+    assert_eq!(problems(published["diagnostics"].as_array().unwrap()), [""; 0]);
+}

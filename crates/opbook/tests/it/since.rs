@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use crate::check::{TAG, TYPO, farm, findings};
+use crate::lsp::{farm_with_cpp_parser, parser};
 use crate::sandbox::{Run, Sandbox};
 
 const SINCE: [&str; 2] = ["--since", "main"];
@@ -68,6 +69,16 @@ fn a_changed_format_breaks_an_untouched_example() {
 }
 
 #[test]
+fn a_changed_parser_breaks_an_untouched_example() {
+    let files = [("include/Farm.td", &*farm_with_cpp_parser()), ("lib/Farm.cpp", &*parser("into"))];
+    let Some(sandbox) = repository(&files) else { return };
+    sandbox.write("lib/Farm.cpp", parser("onto"));
+    assert_eq!(findings(&sandbox, &SINCE), ["error broken-example farm.sow"]);
+    commit(&sandbox);
+    assert_eq!(findings(&sandbox, &["--since", "HEAD"]), [""; 0]);
+}
+
+#[test]
 fn what_moved_or_was_renamed_is_not_new() {
     let page = "A seperate page.\n";
     let files = [("include/Farm.td", &*farm(&[TYPO, TAG])), ("docs/a.md", page)];
@@ -106,6 +117,26 @@ fn a_baseline_s_line_for_an_old_finding_accepts_no_new_one() {
     assert_eq!(findings(&sandbox, &SINCE), ["warning misspelling farm.sow"]);
     sandbox.run(&["check", "--write-baseline"]);
     assert_eq!(findings(&sandbox, &SINCE), [""; 0]);
+}
+
+#[test]
+fn a_path_that_never_yielded_anything_is_no_old_finding() {
+    let Some(sandbox) = repository(&[("include/notes.txt", "")]) else { return };
+    let run = sandbox.run(&["check", "--since", "main", "--deny-warnings"]);
+    assert!(run.status == 1 && run.stdout.contains("[no-input]"), "{run:?}");
+}
+
+#[test]
+fn under_a_tool_only_the_new_rejection_is_reported() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let fence = |to: &str| format!("```mlir\n%v = vector.broadcast %x : f32 to {to}\n```\n\n");
+    let Some(sandbox) = repository(&[("a.md", &fence("vector<4xi32>"))]) else { return };
+    let tool = llvm.wrapper("mlir-opt").display().to_string();
+    let args = ["a.md", "--since", "main", "--opt", &tool];
+    assert_eq!(findings(&sandbox, &args), [""; 0]);
+    sandbox.write("a.md", fence("vector<8xi8>") + &fence("vector<4xi32>"));
+    let run = sandbox.run(&[&["check"], &args[..]].concat());
+    assert!(run.stdout.contains("a.md:2:") && run.stdout.contains(": 1 error,"), "{run:?}");
 }
 
 #[test]
