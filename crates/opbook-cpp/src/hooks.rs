@@ -239,7 +239,10 @@ impl<'p> Machine<'p, '_> {
         let mut calls = tiers.iter().map(|tier| self.try_overloads(tier, None, &[], &places));
         let result = match calls.find_map(Result::transpose) {
             Some(result) => result?,
-            None => self.helper(&name, &places)?,
+            None => self.helper(&name, &places).map_err(|stop| {
+    let function = tiers.iter().flatten().next().filter(|_| matches!(stop, Stop::Unknown));
+    function.map_or(stop, |it| it.lost("how the arguments fit its parameters"))
+})?,
         };
         if !self.has_succeeded(result) {
             return Ok(None);

@@ -473,6 +473,11 @@ impl Program {
                 };
                 ranked.push((std::cmp::Reverse(tier), item.clone()));
             }
+            // The likeliest file's functions overload those that the namespace makes visible.
+            let likeliest = ranked.iter().map(|(tier, _)| *tier).min();
+            for (tier, _) in ranked.iter_mut().filter(|(tier, _)| tier.0.0 == 1) {
+                *tier = likeliest.unwrap_or(*tier);
+            }
             ranked.sort_by_key(|(tier, _)| *tier);
             let tiers = ranked.chunk_by(|left, right| left.0 == right.0);
             tiers.map(|tier| tier.iter().map(|(_, item)| item.clone()).collect()).collect()
@@ -544,7 +549,8 @@ impl ClassKind {
     fn declarations(&self) -> Option<(&Origin, String)> {
         let definition = match self {
             ClassKind::Op(op) => return Some((&op.origin, op.extra_cpp.clone())),
-            ClassKind::Value(definition) => definition,
+            ClassKind::Interface(it) => return Some((&it.origin, it.extra_cpp.clone())),
+ClassKind::Value(definition) => definition,
             _ => return None,
         };
         let class = &definition.cpp_class;

@@ -19,6 +19,8 @@ pub struct Interface {
     /// Its own, without those of its bases.
     pub methods: Vec<Method>,
     pub bases: Vec<Arc<Interface>>,
+    /// C++: the extra declarations of its class.
+    pub extra_cpp: String,
 }
 
 /// What implements an [`Interface`].

@@ -18,6 +18,8 @@ use crate::syntax::Name;
 #[derive(Default)]
 pub struct Index {
     items: FxHashMap<Name, Vec<Arc<Item>>>,
+    /// Each interface that C++ attaches to a class from outside, and the last name of that class.
+    external_models: Vec<(String, String)>,
 }
 
 impl Index {
@@ -29,10 +31,16 @@ impl Index {
         let paths: Vec<&PathBuf> =
             paths.iter().filter(|path| has_sources && !is_built_in(path)).collect();
         let finder = Finder::new("AsmParser");
-        let mut pending = Vec::new();
+        let models = Finder::new("Model<");
+let mut index = Index::default();
+let mut pending = Vec::new();
         for &path in &paths {
-            let text = read(path).filter(|text| finder.find(text.as_bytes()).is_some());
-            pending.extend(text.map(|text| (path, Some(text))));
+            let Some(text) = read(path) else { continue };
+let models = models.find_iter(text.as_bytes()).filter_map(|at| external_model(&text, at));
+index.external_models.extend(models);
+if finder.find(text.as_bytes()).is_some() {
+    pending.push((path, Some(text)));
+}
         }
         let mut seen: FxHashSet<&PathBuf> = pending.iter().map(|(path, _)| *path).collect();
         let folders: FxHashSet<_> = seen.iter().map(|path| path.parent()).collect();
@@ -43,7 +51,6 @@ impl Index {
                 pending.push((path, None));
             }
         }
-        let mut index = Index::default();
         while let Some((path, text)) = pending.pop() {
             let Some(text) = text.or_else(|| read(path)) else { continue };
             let file = Arc::new(File { path: path.clone(), text, ..File::default() });
@@ -92,7 +99,12 @@ impl Index {
         nearest.map(|owner| owner.path())
     }
 
-    pub(crate) fn is_class(&self, path: &[Name]) -> bool {
+    /// The classes that C++ attaches an interface to. A name may be that of a template's parameter.
+pub(crate) fn attached_to<'i>(&'i self, interface: &'i str) -> impl Iterator<Item = &'i str> {
+    self.external_models.iter().filter(move |(own, _)| own == interface).map(|(_, class)| class.as_str())
+}
+
+pub(crate) fn is_class(&self, path: &[Name]) -> bool {
         let mut named = path.last().into_iter().flat_map(|name| self.named(name));
         named.any(|it| matches!(it.kind, ItemKind::Class { .. }) && it.path() == path)
     }
@@ -168,4 +180,18 @@ fn is_built_in(path: &Path) -> bool {
         "mlir/lib/AsmParser",
     ];
     path.ancestors().skip(1).any(|folder| CORE.iter().any(|core| folder.ends_with(core)))
+}
+
+/// The interface and the class of `Interface::ExternalModel<Self, Class>`, given where `Model<` is.
+/// A `FallbackModel` has no class.
+fn external_model(text: &str, model: usize) -> Option<(String, String)> {
+    let last_name = |path: &str| {
+        let name = path.trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '_').next();
+        name.unwrap_or_default().to_owned()
+    };
+    let before = text[..model].strip_suffix("External").or(text[..model].strip_suffix("Fallback"))?;
+    let interface = last_name(before.trim_end().strip_suffix("::")?);
+    let arguments = text[model..].split(['{', ';']).next()?.trim_end().strip_suffix('>');
+    let class = arguments.and_then(|it| it.rsplit_once(',')).map(|(_, class)| last_name(class));
+    Some((interface, class.unwrap_or_default()))
 }

@@ -104,11 +104,11 @@ impl<'p> Machine<'p, '_> {
         }
         let value = self.dialect_value(subject).map(|(value, _)| value);
         Ok(match &class.kind {
-            // C++ may attach an interface to any class.
-            ClassKind::Interface(interface) => {
-                let definition = self.definition_of(subject);
-                definition.is_some_and(|it| it.has_trait(&interface.name)).then_some(true)
-            }
+            ClassKind::Interface(interface) => match self.definition_of(subject) {
+    Some(definition) if definition.has_trait(&interface.name) => Some(true),
+    None if value.is_some() => None,
+    _ => self.lacks_external_model(subject, &interface.name)?.then_some(false),
+},
             ClassKind::Value(definition) => {
                 let is_other = dynamic.is_some()
                     || value.is_none_or(|it| it.dialect() != definition.dialect.name);
@@ -118,7 +118,25 @@ impl<'p> Machine<'p, '_> {
         })
     }
 
-    /// The C++ type of a parameter, or of its storage.
+    /// Whether no C++ attaches an interface to the class of `subject`.
+fn lacks_external_model(&mut self, subject: Place, interface: &'p str) -> Run<'p, bool> {
+    let own = self.definition_of(subject).map(|definition| definition.cpp_class.as_str());
+    let context = self.asker.context;
+    let model = &context.dialect(&self.asker.dialect.name).known()?.model;
+    for class in self.program.index().attached_to(interface) {
+        let is_other = match Ty::builtin(class, &[]) {
+            _ if own == Some(class) => false,
+            Some(builtin) => self.is_a(subject, &builtin)? == Some(false),
+            None => model.types.iter().chain(&model.attributes).any(|it| it.cpp_class == class),
+        };
+        if !is_other {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The C++ type of a parameter, or of its storage.
     pub(crate) fn parameter_type(
         &mut self,
         definition: &'p Arc<TypeOrAttr>,

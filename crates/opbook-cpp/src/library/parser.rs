@@ -129,6 +129,13 @@ impl<'p, 'a> Machine<'p, 'a> {
         templates: &[Ty<'p>],
         arguments: &[Place],
     ) -> Run<'p, Place> {
+        if matches!(name, "parseCustomOperationName" | "parseResourceHandle") {
+            let step = self.read(ir::Parser::keyword_or_string).map(drop);
+            let outcome = self.outcome(step, false)?;
+            let named = (self.truth(outcome) == Some(false)).then(|| self.unknown());
+            self.doubt();
+            return Ok(self.optional(named));
+        }
         if let Some(what) = name.strip_prefix("parse") {
             let bare = what.strip_prefix("Optional");
             let three_states = [
@@ -185,7 +192,8 @@ impl<'p, 'a> Machine<'p, 'a> {
                 let arguments = [&[emitter], &arguments[usize::from(has_position)..]].concat();
                 return self.call_static(templates.first().known()?, "getChecked", &arguments);
             }
-            ("addTypeToList" | "addTypesToList", &[types, list]) => {
+            ("tryStartCyclicParse", _) => return Err(self.lost("a type that may hold itself")),
+("addTypeToList" | "addTypesToList", &[types, list]) => {
                 self.add_all(list, types)?;
                 Val::SUCCESS
             }
@@ -341,7 +349,11 @@ impl<'p, 'a> Machine<'p, 'a> {
         position: usize,
         default: bool,
     ) -> Run<'p, bool> {
-        arguments.get(position).map_or(Some(default), |&flag| self.truth(flag)).known()
+        match arguments.get(position) {
+    None => Ok(default),
+    Some(&flag) if self.is_null(flag) => Ok(false),
+    Some(&flag) => self.truth(flag).known(),
+}
     }
 
     pub(super) fn parse_list(

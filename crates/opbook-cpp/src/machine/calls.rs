@@ -18,6 +18,10 @@ pub(crate) struct Callee<'p> {
 }
 
 impl<'p> Callee<'p> {
+pub(crate) fn lost(&self, what: &str) -> Stop<'p> {
+    Stop::Lost(what.into(), Site(&self.item.scope.file, self.item.function().map_or(0, |it| it.offset)))
+}
+
     pub(crate) fn free(items: &'p [Arc<Item>]) -> Vec<Self> {
         items.iter().map(|item| Callee { item, class: None }).collect()
     }
@@ -211,9 +215,13 @@ impl<'p> Machine<'p, '_> {
             let name = if name.contains(' ') { name.to_owned() } else { format!("`{name}`") };
             return Err(self.lost(format!("the call of {name}")));
         }
-        if !keeps {
-            arguments.iter().try_for_each(|&argument| self.forget_argument(argument))?;
-        }
+        for &argument in arguments {
+    // Even a test such as `isConstant(x, value)` may fill in what is still empty.
+    let is_empty = self.is_null(argument) || matches!(self.get(argument), Val::List(items) if items.is_empty());
+    if !keeps || is_empty && (name.starts_with("is") || name.starts_with("has")) {
+        self.forget_argument(argument)?;
+    }
+}
         Ok(self.unknown())
     }
 
