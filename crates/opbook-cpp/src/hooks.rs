@@ -340,7 +340,7 @@ impl<'p> Machine<'p, '_> {
                 };
             }
             Passed::Cpp => return self.evaluate_snippet(&argument.cpp),
-            Passed::Other => return Err(Stop::Unknown),
+            Passed::Other => return self.default(&Ty::Record(Record::OperationState)),
         };
         match (arity, items.first()) {
             (Arity::Optional, first) if matches!(passed, Passed::Operands(_)) => {
@@ -421,7 +421,16 @@ impl<'p> Machine<'p, '_> {
                 }
             }
             Passed::Parameter(_) => argument.param = Some(self.param(place)?),
-            Passed::Cpp | Passed::Other => {}
+            Passed::Cpp => {}
+// For `prop-dict`, it has been given the whole op.
+Passed::Other => {
+    let mut is_changed = !self.is_null(self.field(place, "properties")?);
+    is_changed |= !self.is_null(self.field(place, "propertiesAttr")?);
+    for part in ["operands", "types", "attributes", "regions", "successors"] {
+        is_changed |= !self.items(self.field(place, part)?).is_ok_and(|it| it.is_empty());
+    }
+    self.has_lost_regions |= is_changed;
+}
         }
         Ok(())
     }

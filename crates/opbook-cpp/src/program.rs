@@ -1,6 +1,6 @@
 //! What the names in a project's C++ mean: its own declarations, and the classes that ODS generates.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use opbook_ir::{Builtins, Context};
@@ -92,6 +92,17 @@ pub(crate) struct Snippet {
 pub(crate) struct Asker<'a> {
     pub(crate) context: &'a Context,
     pub(crate) dialect: &'a ods::Dialect,
+}
+
+/// How likely it is that generated code sees a function, the least likely first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    /// In some other namespace, which a `using` may open.
+    Elsewhere,
+    /// In the dialect's namespace, or one around it.
+    InSight,
+    /// In a file that has so much to do with the dialect.
+    BesideMembers(usize),
 }
 
 #[derive(Clone)]
@@ -452,30 +463,20 @@ impl Program {
                     self.count_members(asker, asker.dialect, file)
                 };
                 let is_in_sight = !item.is_local && namespace.starts_with(&owner);
-                let tier = match (members > 0, is_in_sight, item.is_local) {
-                    (_, true, _) if !owner.is_empty() => (1, owner.len(), 0),
-                    (true, ..) => (2, 0, members),
-                    (_, _, false) => (0, 1, 0),
-                    _ => {
-                        let uses_namespace = namespace.split_last().is_some_and(|(last, outer)| {
-                            let written = std::slice::from_ref(last);
-                            item.scope.rank(written, &namespace).is_some()
-                                || item.scope.path.starts_with(outer)
-                                    && file.text.contains(&format!("{last}::"))
-                        });
-                        if !uses_namespace
-                            || !file.imports().includes.iter().any(|it| it.ends_with(".cpp.inc"))
-                        {
-                            continue;
-                        }
-                        (0, 0, 0)
-                    }
+                let tier = if is_in_sight && !owner.is_empty() {
+                    Tier::InSight
+                } else if members > 0 {
+                    Tier::BesideMembers(members)
+                } else if !item.is_local {
+                    Tier::Elsewhere
+                } else {
+                    continue;
                 };
                 ranked.push((std::cmp::Reverse(tier), item.clone()));
             }
             // The likeliest file's functions overload those that the namespace makes visible.
             let likeliest = ranked.iter().map(|(tier, _)| *tier).min();
-            for (tier, _) in ranked.iter_mut().filter(|(tier, _)| tier.0.0 == 1) {
+            for (tier, _) in ranked.iter_mut().filter(|(tier, _)| tier.0 == Tier::InSight) {
                 *tier = likeliest.unwrap_or(*tier);
             }
             ranked.sort_by_key(|(tier, _)| *tier);
@@ -484,11 +485,19 @@ impl Program {
         })
     }
 
-    /// How many functions `file` defines for the classes of `dialect`.
+    /// How many functions `file` defines for the classes of `dialect`. Code that it includes from
+    /// the folder of the dialect's `.td` counts as one.
     fn count_members(&self, asker: Asker, dialect: &ods::Dialect, file: &Arc<File>) -> usize {
         let namespace = split(&dialect.cpp_namespace);
         let generated = self.generated(asker.context, &asker.dialect.name);
-        self.index().count_members(file, |item| {
+        let home = self.home(dialect);
+        let is_generated = |include: &String| {
+            let folder = Path::new(include).parent().filter(|it| !it.as_os_str().is_empty());
+            let folder = folder.or(file.path.parent());
+            include.ends_with(".cpp.inc") && folder.zip(home.parent()).is_some_and(|(it, home)| home.ends_with(it))
+        };
+        let includes = usize::from(file.imports().includes.iter().any(is_generated));
+        includes + self.index().count_members(file, |item| {
             let Some(class) = item.qualifiers.last() else { return false };
             let path = [&namespace[..], std::slice::from_ref(class)].concat();
             generated

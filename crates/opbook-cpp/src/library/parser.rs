@@ -277,8 +277,14 @@ impl<'p, 'a> Machine<'p, 'a> {
                 let value = self.read(ir::Parser::float)?;
                 self.set(result, Val::Float(value));
             }
-            ("Float", &[_, result]) if !next.starts_with("0x") => {
-                self.read(ir::Parser::float)?;
+            ("Float", &[_, result]) => {
+    if next.starts_with("0x") {
+        // Whether the bits fit depends on the format.
+        self.doubt();
+        self.read(ir::Parser::wide_integer)?;
+    } else {
+        self.read(ir::Parser::float)?;
+    }
                 self.set(result, Val::Unknown);
             }
             ("CommaSeparatedList", &[first, ref rest @ ..]) => {

@@ -178,7 +178,7 @@ impl<'p> Machine<'p, '_> {
     pub(crate) fn call_value(&mut self, function: Place, arguments: &[Place]) -> Run<'p, Place> {
         match self.get(function).clone() {
             Val::Closure(closure) => {
-                let function = &closure.0.function;
+let function = &closure.0.function;
                 let frame = Frame { returns: Ty::Auto, ..closure.1.clone() };
                 self.spend(frame.locals.len() / 4)?;
                 match self.viable_in(frame, function, function, &[], arguments)? {
@@ -191,7 +191,9 @@ impl<'p> Machine<'p, '_> {
             Val::Function(path, frame) => self
                 .within(Frame::clone(&frame), |it| it.nested(|it| it.call_path(path, arguments))),
             Val::Emitter => self.emit_error(None, ""),
-            _ => self.call_unknown("an unknown function", arguments, false),
+            // It may be a lambda that has captured the parser.
+_ if self.can_read_tokens() => Err(self.lost("the call of an unknown function")),
+_ => self.call_unknown("an unknown function", arguments, false),
         }
     }
 
@@ -209,8 +211,7 @@ impl<'p> Machine<'p, '_> {
         arguments: &[Place],
         keeps: bool,
     ) -> Run<'p, Place> {
-        if arguments.iter().any(|&argument| self.reads_tokens(argument))
-            || name == "llvm_unreachable"
+if arguments.iter().any(|&argument| self.reads_tokens(argument)) || name == "llvm_unreachable"
         {
             let name = if name.contains(' ') { name.to_owned() } else { format!("`{name}`") };
             return Err(self.lost(format!("the call of {name}")));

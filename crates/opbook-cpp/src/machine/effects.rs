@@ -15,7 +15,7 @@ pub(super) fn keeps_arguments(name: &str) -> bool {
         name.starts_with("get") && ["Attr", "Type", "Name"].iter().any(|it| name.ends_with(it));
     is_builder
         || prefixes.iter().any(|prefix| name.starts_with(prefix))
-        || matches!(name, "get" | "getChecked" | "failed" | "succeeded" | "failure" | "success")
+        || is_range(name) || matches!(name, "get" | "getChecked" | "failed" | "succeeded" | "failure" | "success")
         || name.starts_with(|first: char| first.is_ascii_uppercase())
 }
 
@@ -30,13 +30,18 @@ pub(super) fn keeps_object(name: &str) -> bool {
         || gives_part(name)
 }
 
+/// Whether a function makes a range of references into its arguments.
+fn is_range(name: &str) -> bool {
+    name.starts_with("zip") || matches!(name, "enumerate" | "reverse")
+}
+
 /// Whether a method gives a reference into its object.
 fn gives_part(name: &str) -> bool {
     matches!(name, "front" | "back" | "begin" | "end" | "value" | "data" | "at")
 }
 
 #[derive(Default)]
-pub(super) struct Effects {
+pub(super) struct Effects<'p> {
     pub(super) reads_tokens: bool,
     /// Whether it may return, other than with a failure, or leave a loop around it.
     pub(super) leaves: bool,
@@ -46,6 +51,8 @@ pub(super) struct Effects {
     passed: Vec<Place>,
     /// The lists of attributes that it may add to.
     extended: Vec<Place>,
+/// The references that it declares, and what each may refer to.
+references: Vec<(&'p str, Vec<Place>)>,
 }
 
 /// A statement that does nothing but fail.
@@ -107,7 +114,7 @@ impl<'p> Machine<'p, '_> {
         &mut self,
         statements: &'p [Stmt],
         exprs: &[&'p Expr],
-    ) -> Run<'p, Effects> {
+    ) -> Run<'p, Effects<'p>> {
         let frame = self.frame.clone();
         let walk = Walk { frame: &frame, is_in_loop: false, is_in_lambda: false };
         let mut effects = Effects::default();
@@ -117,7 +124,7 @@ impl<'p> Machine<'p, '_> {
     }
 
     /// Makes unknown all that may have been changed.
-    pub(super) fn apply(&mut self, effects: Effects) -> Run<'p, ()> {
+    pub(super) fn apply(&mut self, effects: Effects<'p>) -> Run<'p, ()> {
         if effects.may_fail {
             self.doubt();
         }
@@ -145,8 +152,9 @@ impl<'p> Machine<'p, '_> {
         match (self.get(place).clone(), self.ty(place)) {
             (Val::Parser | Val::Builder | Val::Context | Val::Function(..) | Val::Emitter, _) => {}
             (Val::Closure(_), _) => {
-                let mut effects = Effects::default();
-                self.walk_closure(place, &mut effects)?;
+let mut effects = Effects::default();
+self.walk_closure(place, &mut effects)?;
+effects.passed.retain(|&it| !matches!(self.get(it), Val::Closure(_)));
                 self.nested(|machine| machine.apply(effects))?;
             }
             (Val::Region(_) | Val::Block(_), _) | (_, Ty::Block) => self.has_lost_regions = true,
@@ -187,17 +195,23 @@ impl<'p> Machine<'p, '_> {
         places.into_iter().any(|place| self.reads_tokens(place))
     }
 
-    fn walk_closure(&mut self, place: Place, effects: &mut Effects) -> Run<'p, ()> {
+    fn walk_closure(&mut self, place: Place, effects: &mut Effects<'p>) -> Run<'p, ()> {
         let Val::Closure(closure) = self.get(place).clone() else { return Ok(()) };
         let walk = Walk { frame: &closure.1, is_in_loop: true, is_in_lambda: true };
-        closure.0.function.body.iter().try_for_each(|body| self.walk_statement(body, walk, effects))
+        if self.walking.contains(&std::ptr::from_ref(closure.0)) {
+    return Ok(());
+}
+self.walking.push(closure.0);
+let outcome = closure.0.function.body.iter().try_for_each(|it| self.walk_statement(it, walk, effects));
+self.walking.pop();
+outcome
     }
 
     fn walk_statement(
         &mut self,
         statement: &'p Stmt,
         walk: Walk<'_, 'p>,
-        effects: &mut Effects,
+        effects: &mut Effects<'p>,
     ) -> Run<'p, ()> {
         self.nested(|machine| {
             if !walk.is_in_lambda && only_fails(statement, &walk.frame.returns).is_some() {
@@ -224,7 +238,7 @@ impl<'p> Machine<'p, '_> {
                 StmtKind::Declare(variables) => {
                     for variable in variables {
                         for value in variable.initializer.exprs() {
-                            machine.walk_initializer(variable, value, walk, effects)?;
+                            machine.walk_initializer(variable, value, false, walk, effects)?;
                         }
                     }
                     return Ok(());
@@ -244,7 +258,7 @@ impl<'p> Machine<'p, '_> {
                     (condition.iter().chain(step).collect(), vec![body], in_loop)
                 }
                 StmtKind::Each { variable, range, body } => {
-                    machine.walk_initializer(variable, range, walk, effects)?;
+                    machine.walk_initializer(variable, range, true, walk, effects)?;
                     (Vec::new(), vec![body], in_loop)
                 }
                 // A `continue` in a `switch` belongs to the loop around it.
@@ -258,41 +272,60 @@ impl<'p> Machine<'p, '_> {
         })
     }
 
-    fn walk_initializer(
-        &mut self,
-        variable: &'p Variable,
-        value: &'p Expr,
-        walk: Walk<'_, 'p>,
-        effects: &mut Effects,
-    ) -> Run<'p, ()> {
-        if (variable.ty.is_reference || variable.ty.is_pointer) && !variable.ty.is_const {
-            effects.passed.extend(self.root(value, walk));
+    /// Notes what a variable may refer to, whose value is `value` or, in a loop, an element of it.
+    fn walk_initializer(&mut self, variable: &'p Variable, value: &'p Expr, is_element: bool, walk: Walk<'_, 'p>, effects: &mut Effects<'p>) -> Run<'p, ()> {
+        let targets = |expr: &'p Expr| {
+            let roots = self.roots(expr, walk, effects);
+            if is_element { self.elements(roots) } else { roots }
+        };
+        let mut references = Vec::new();
+        match (&value.kind, value.called_name()) {
+            (ExprKind::Call(_, ranges), Some(name)) if is_range(name) && is_element => {
+                let mut columns: Vec<_> = ranges.iter().map(targets).collect();
+                references.push((&*variable.name, columns.concat()));
+                if name == "enumerate" {
+                    columns.insert(0, Vec::new());
+                }
+                references.extend(variable.bindings.iter().map(|name| &**name).zip(columns));
+            }
+            _ if variable.ty.is_reference || variable.ty.is_pointer => {
+                let names = variable.bindings.iter().chain([&variable.name]);
+                references.extend(names.map(|name| (&**name, targets(value))));
+            }
+            _ => {}
         }
+        self.spend(references.iter().map(|(_, places)| places.len()).sum())?;
+        effects.references.extend(references);
         self.walk(value, walk, effects)
     }
 
-    fn walk(&mut self, expr: &'p Expr, walk: Walk<'_, 'p>, effects: &mut Effects) -> Run<'p, ()> {
+    fn walk(&mut self, expr: &'p Expr, walk: Walk<'_, 'p>, effects: &mut Effects<'p>) -> Run<'p, ()> {
         self.nested(|machine| {
             match &expr.kind {
                 ExprKind::Path(_) => {
-                    let place = machine.root(expr, walk);
-                    effects.reads_tokens |= place.is_some_and(|place| machine.reads_tokens(place));
+                    let roots = machine.roots(expr, walk, effects);
+                    effects.reads_tokens |= roots.into_iter().any(|place| machine.reads_tokens(place));
                 }
                 ExprKind::Lambda(lambda) => {
                     let walk = Walk { is_in_loop: true, is_in_lambda: true, ..walk };
-                    lambda
-                        .function
-                        .body
-                        .iter()
-                        .try_for_each(|it| machine.walk_statement(it, walk, effects))?;
+                    lambda.function.body.iter().try_for_each(|it| machine.walk_statement(it, walk, effects))?;
                 }
                 ExprKind::Assign(_, target, _)
                 | ExprKind::Prefix("++" | "--" | "&", target)
                 | ExprKind::Postfix(_, target) => {
-                    effects.changed.extend(machine.root(target, walk))
+                    let roots = machine.roots(target, walk, effects);
+                    effects.changed.extend(roots);
                 }
                 ExprKind::Call(callee, arguments) => {
-                    machine.walk_call(expr, callee, arguments, walk, effects)?;
+                    let name = expr.called_name().unwrap_or_default();
+                    let mut passed = &arguments[..];
+                    if name.starts_with("resolveOperand") || name.starts_with("inferReturnType") {
+                        passed = &arguments[arguments.len().saturating_sub(1)..];
+                    }
+                    if machine.walk_callee(callee, name, walk, effects)? {
+                        let roots: Vec<_> = passed.iter().flat_map(|it| machine.roots(it, walk, effects)).collect();
+                        effects.passed.extend(roots);
+                    }
                     return arguments.iter().try_for_each(|it| machine.walk(it, walk, effects));
                 }
                 _ => {}
@@ -301,90 +334,90 @@ impl<'p> Machine<'p, '_> {
         })
     }
 
-    fn walk_call(
-        &mut self,
-        call: &'p Expr,
-        callee: &'p Expr,
-        arguments: &'p [Expr],
-        walk: Walk<'_, 'p>,
-        effects: &mut Effects,
-    ) -> Run<'p, ()> {
-        let name = call.called_name().unwrap_or_default();
-        let mut passed = if keeps_arguments(name) { &[] } else { arguments };
-        if name.starts_with("resolveOperand") || name.starts_with("inferReturnType") {
-            passed = &arguments[arguments.len().saturating_sub(1)..];
-        }
+    /// Notes what a call of `name` does, but for its arguments. Returns whether it may change those.
+    fn walk_callee(&mut self, callee: &'p Expr, name: &str, walk: Walk<'_, 'p>, effects: &mut Effects<'p>) -> Run<'p, bool> {
         let ExprKind::Member(object, ..) = &callee.kind else {
-            match self.root(callee, walk) {
-                Some(function) => self.walk_closure(function, effects)?,
-                // It may be a method of `this`.
-                None if callee.as_name().is_some() && !keeps_arguments(name) => {
-                    effects.passed.extend(walk.frame.this);
-                    effects.reads_tokens |= walk.frame.this.is_some_and(|it| self.reads_tokens(it));
-                }
-                None => {}
+            let functions = self.roots(callee, walk, effects);
+            functions.iter().try_for_each(|&function| self.walk_closure(function, effects))?;
+            // It may be a method of `this`.
+            if functions.is_empty() && callee.as_name().is_some() && !keeps_arguments(name) {
+                effects.passed.extend(walk.frame.this);
+                effects.reads_tokens |= walk.frame.this.is_some_and(|it| self.reads_tokens(it));
             }
-            effects.passed.extend(passed.iter().filter_map(|it| self.root(it, walk)));
-            return self.walk(callee, walk, effects);
+            self.walk(callee, walk, effects)?;
+            return Ok(!functions.is_empty() || !keeps_arguments(name));
         };
-        let place = self.root(object, walk);
-        let field = |field: &str| self.field(place?, field).ok();
-        match (place.map(|place| self.ty(place)), name) {
-            (Some(Ty::Parser), _) => effects.reads_tokens |= !reads_no_token(name),
-            (Some(Ty::Record(Record::OperationState)), _) => {
-                passed = &[];
-                match name {
-                    "addAttribute" | "addAttributes" => {
-                        effects.extended.extend(field("attributes"))
-                    }
-                    "addTypes" => effects.changed.extend(field("types")),
-                    "addOperands" => effects.changed.extend(field("operands")),
-                    "getContext" | "getRawProperties" => {}
-                    "getOrAddProperties" => effects.extended.extend(field("attributes")),
-                    _ => effects.changed.extend(place),
+        let is_insertion = matches!(name, "push_back" | "emplace_back" | "insert" | "append" | "assign");
+        let mut changes_arguments = !keeps_arguments(name) && !is_insertion;
+        let mut is_parser = false;
+        for place in self.roots(object, walk, effects) {
+            let field = |field: &str| self.field(place, field).ok();
+            match (self.ty(place), name) {
+                (Ty::Parser, _) => {
+                    is_parser = true;
+                    effects.reads_tokens |= !reads_no_token(name);
                 }
+                (Ty::Record(Record::OperationState), _) => {
+                    changes_arguments = false;
+                    match name {
+                        "addAttribute" | "addAttributes" | "getOrAddProperties" => {
+                            effects.extended.extend(field("attributes"));
+                        }
+                        "addTypes" => effects.changed.extend(field("types")),
+                        "addOperands" => effects.changed.extend(field("operands")),
+                        "getContext" | "getRawProperties" => {}
+                        _ => effects.changed.push(place),
+                    }
+                }
+                (Ty::Attributes, "append" | "push_back") => effects.extended.push(place),
+                _ if is_insertion => effects.changed.push(place),
+                _ if keeps_object(name) => {}
+                _ => effects.passed.push(place),
             }
-            (Some(Ty::Attributes), "append" | "push_back") => {
-                passed = &[];
-                effects.extended.extend(place);
-            }
-            (_, "push_back" | "emplace_back" | "insert" | "append" | "assign") => {
-                passed = &[];
-                effects.changed.extend(place);
-            }
-            _ if keeps_object(name) => {}
-            _ => effects.passed.extend(place),
         }
-        effects.passed.extend(passed.iter().filter_map(|it| self.root(it, walk)));
-        let is_parser = place.is_some_and(|place| matches!(self.get(place), Val::Parser));
-        if is_parser { Ok(()) } else { self.walk(object, walk, effects) }
+        if !is_parser {
+            self.walk(object, walk, effects)?;
+        }
+        Ok(changes_arguments)
     }
 
-    /// The smallest known place that holds what an expression refers to.
-    fn root(&self, expr: &'p Expr, walk: Walk<'_, 'p>) -> Option<Place> {
+    /// The smallest known places that between them hold what an expression refers to.
+    fn roots(&self, expr: &'p Expr, walk: Walk<'_, 'p>, effects: &Effects<'p>) -> Vec<Place> {
+        let roots = |inner: &'p Expr| self.roots(inner, walk, effects);
+        let fields = |object: &'p Expr, name: &str| {
+            roots(object).into_iter().map(|it| self.field(it, name).unwrap_or(it)).collect()
+        };
         match &expr.kind {
-            ExprKind::Path(path) if &*path.last().name == "this" => walk.frame.this,
-            ExprKind::Path(path) => self.variable(walk.frame, path.as_name()?),
-            ExprKind::Member(object, member, _) => {
-                let object = self.root(object, walk)?;
-                Some(self.field(object, &member.name).unwrap_or(object))
+            ExprKind::Path(path) if &*path.last().name == "this" => walk.frame.this.into_iter().collect(),
+            ExprKind::Path(path) => {
+                let Some(name) = path.as_name() else { return Vec::new() };
+                let references = effects.references.iter().filter(|(own, _)| *own == &**name);
+                references.flat_map(|(_, places)| places.clone()).chain(self.variable(walk.frame, name)).collect()
             }
-            ExprKind::Index(inner, _)
-            | ExprKind::Prefix("*" | "&", inner)
-            | ExprKind::Cast(_, inner)
-            | ExprKind::Spread(inner) => self.root(inner, walk),
-            ExprKind::Call(callee, arguments) => match (&callee.kind, expr.called_name()?) {
-                (ExprKind::Member(object, ..), "getOrAddProperties") => {
-                    self.field(self.root(object, walk)?, "properties").ok()
+            ExprKind::Member(object, member, _) => fields(object, &member.name),
+            ExprKind::Index(list, _) => self.elements(roots(list)),
+            ExprKind::Prefix("*" | "&", inner) | ExprKind::Cast(_, inner) | ExprKind::Spread(inner) => roots(inner),
+            ExprKind::Choice(parts) => [roots(&parts[1]), roots(&parts[2])].concat(),
+            ExprKind::Call(callee, arguments) => match (&callee.kind, expr.called_name().unwrap_or_default()) {
+                (ExprKind::Member(object, ..), "getOrAddProperties") => fields(object, "properties"),
+                (ExprKind::Member(object, ..), "front" | "back") => self.elements(roots(object)),
+                (ExprKind::Member(object, ..), name) if gives_part(name) => roots(object),
+                (ExprKind::Path(path), name) if is_range(name) || path.qualifiers().iter().all(|it| &*it.name == "std") && matches!(name, "get" | "move" | "forward" | "tie") => {
+                    arguments.iter().flat_map(roots).collect()
                 }
-                (ExprKind::Member(object, ..), name) if gives_part(name) => self.root(object, walk),
-                (ExprKind::Path(_), "get" | "move" | "forward") if arguments.len() == 1 => {
-                    self.root(&arguments[0], walk)
-                }
-                _ => None,
+                _ => Vec::new(),
             },
-            _ => None,
+            _ => Vec::new(),
         }
+    }
+
+    /// The elements of those that are lists, and the others themselves.
+    fn elements(&self, places: Vec<Place>) -> Vec<Place> {
+        let elements = |place: Place| match (self.ty(place), self.get(place)) {
+            (Ty::List(_) | Ty::View(_), Val::List(items)) => items.to_vec(),
+            _ => vec![place],
+        };
+        places.into_iter().flat_map(elements).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::effects::only_fails;
 use super::expressions::Assumption;
 use super::{Machine, Place, Run, Stop, Ty, Val};
-use crate::syntax::{Expr, Initializer, Stmt, StmtKind, Variable};
+use crate::syntax::{Expr, ExprKind, Initializer, Stmt, StmtKind, Variable};
 
 /// How a statement ends.
 #[derive(Clone, Copy)]
@@ -75,8 +75,13 @@ impl<'p> Machine<'p, '_> {
             StmtKind::Expr(expr) => _ = self.evaluate(expr)?,
             StmtKind::Declare(variables) => {
                 for variable in variables {
-                    let place = self.initialize(variable)?;
-                    self.declare(variable, place);
+                    // A lambda in a `std::function` may call itself.
+let own = matches!(variable.initializer.exprs(), [Expr { kind: ExprKind::Lambda(_), .. }]);
+let own = own.then(|| self.place(Ty::Callable, Val::Null));
+self.frame.locals.extend(own.map(|own| (&*variable.name, own)));
+let place = self.initialize(variable)?;
+own.inspect(|&own| self.set(own, self.get(place).clone()));
+self.declare(variable, place);
                 }
             }
             StmtKind::Alias(name, ty) => {
