@@ -240,9 +240,10 @@ impl<'p> Machine<'p, '_> {
         let result = match calls.find_map(Result::transpose) {
             Some(result) => result?,
             None => self.helper(&name, &places).map_err(|stop| {
-    let function = tiers.iter().flatten().next().filter(|_| matches!(stop, Stop::Unknown));
-    function.map_or(stop, |it| it.lost("how the arguments fit its parameters"))
-})?,
+                let function =
+                    tiers.iter().flatten().next().filter(|_| matches!(stop, Stop::Unknown));
+                function.map_or(stop, |it| it.lost("how the arguments fit its parameters"))
+            })?,
         };
         if !self.has_succeeded(result) {
             return Ok(None);
@@ -422,15 +423,16 @@ impl<'p> Machine<'p, '_> {
             }
             Passed::Parameter(_) => argument.param = Some(self.param(place)?),
             Passed::Cpp => {}
-// For `prop-dict`, it has been given the whole op.
-Passed::Other => {
-    let mut is_changed = !self.is_null(self.field(place, "properties")?);
-    is_changed |= !self.is_null(self.field(place, "propertiesAttr")?);
-    for part in ["operands", "types", "attributes", "regions", "successors"] {
-        is_changed |= !self.items(self.field(place, part)?).is_ok_and(|it| it.is_empty());
-    }
-    self.has_lost_regions |= is_changed;
-}
+            // For `prop-dict`, it has been given the whole op.
+            Passed::Other => {
+                let mut is_changed = !self.is_null(self.field(place, "properties")?);
+                is_changed |= !self.is_null(self.field(place, "propertiesAttr")?);
+                for part in ["operands", "types", "attributes", "regions", "successors"] {
+                    is_changed |=
+                        !self.items(self.field(place, part)?).is_ok_and(|it| it.is_empty());
+                }
+                self.has_lost_regions |= is_changed;
+            }
         }
         Ok(())
     }

@@ -494,17 +494,19 @@ impl Program {
         let is_generated = |include: &String| {
             let folder = Path::new(include).parent().filter(|it| !it.as_os_str().is_empty());
             let folder = folder.or(file.path.parent());
-            include.ends_with(".cpp.inc") && folder.zip(home.parent()).is_some_and(|(it, home)| home.ends_with(it))
+            include.ends_with(".cpp.inc")
+                && folder.zip(home.parent()).is_some_and(|(it, home)| home.ends_with(it))
         };
         let includes = usize::from(file.imports().includes.iter().any(is_generated));
-        includes + self.index().count_members(file, |item| {
-            let Some(class) = item.qualifiers.last() else { return false };
-            let path = [&namespace[..], std::slice::from_ref(class)].concat();
-            generated
-                .get(class)
-                .is_some_and(|named| named.iter().any(|it| it.namespace == namespace))
-                && item.scope.can_define_in(&item.qualifiers, &path)
-        })
+        includes
+            + self.index().count_members(file, |item| {
+                let Some(class) = item.qualifiers.last() else { return false };
+                let path = [&namespace[..], std::slice::from_ref(class)].concat();
+                generated
+                    .get(class)
+                    .is_some_and(|named| named.iter().any(|it| it.namespace == namespace))
+                    && item.scope.can_define_in(&item.qualifiers, &path)
+            })
     }
 
     /// The dialect whose generated code a file includes, if that can be told.
@@ -559,7 +561,7 @@ impl ClassKind {
         let definition = match self {
             ClassKind::Op(op) => return Some((&op.origin, op.extra_cpp.clone())),
             ClassKind::Interface(it) => return Some((&it.origin, it.extra_cpp.clone())),
-ClassKind::Value(definition) => definition,
+            ClassKind::Value(definition) => definition,
             _ => return None,
         };
         let class = &definition.cpp_class;

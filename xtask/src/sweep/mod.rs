@@ -74,7 +74,11 @@ fn parts(project: &Project, args: &Args) -> Result<Vec<Part>> {
     let mut parts = Vec::new();
     for file in project.test_files() {
         let text = project.file_system().read_text(file)?;
-        let Some(test) = lit::Test::parse(&text) else { continue };
+        // What `split-file` takes apart holds other languages too.
+        let Some(test) = lit::Test::parse(&text).filter(|_| !text.contains("RUN: split-file"))
+        else {
+            continue;
+        };
         for part in test.parts.iter().filter(|part| !part.expects_error) {
             // `CHECK` lines are most of a test, and one that says "invalid" would excuse an error.
             let code = |line: &'_ str| !line.trim_start().starts_with("//");

@@ -32,15 +32,16 @@ impl Index {
             paths.iter().filter(|path| has_sources && !is_built_in(path)).collect();
         let finder = Finder::new("AsmParser");
         let models = Finder::new("Model<");
-let mut index = Index::default();
-let mut pending = Vec::new();
+        let mut index = Index::default();
+        let mut pending = Vec::new();
         for &path in &paths {
             let Some(text) = read(path) else { continue };
-let models = models.find_iter(text.as_bytes()).filter_map(|at| external_model(&text, at));
-index.external_models.extend(models);
-if finder.find(text.as_bytes()).is_some() {
-    pending.push((path, Some(text)));
-}
+            let models =
+                models.find_iter(text.as_bytes()).filter_map(|at| external_model(&text, at));
+            index.external_models.extend(models);
+            if finder.find(text.as_bytes()).is_some() {
+                pending.push((path, Some(text)));
+            }
         }
         let mut seen: FxHashSet<&PathBuf> = pending.iter().map(|(path, _)| *path).collect();
         let folders: FxHashSet<_> = seen.iter().map(|path| path.parent()).collect();
@@ -100,11 +101,14 @@ if finder.find(text.as_bytes()).is_some() {
     }
 
     /// The classes that C++ attaches an interface to. A name may be that of a template's parameter.
-pub(crate) fn attached_to<'i>(&'i self, interface: &'i str) -> impl Iterator<Item = &'i str> {
-    self.external_models.iter().filter(move |(own, _)| own == interface).map(|(_, class)| class.as_str())
-}
+    pub(crate) fn attached_to<'i>(&'i self, interface: &'i str) -> impl Iterator<Item = &'i str> {
+        self.external_models
+            .iter()
+            .filter(move |(own, _)| own == interface)
+            .map(|(_, class)| class.as_str())
+    }
 
-pub(crate) fn is_class(&self, path: &[Name]) -> bool {
+    pub(crate) fn is_class(&self, path: &[Name]) -> bool {
         let mut named = path.last().into_iter().flat_map(|name| self.named(name));
         named.any(|it| matches!(it.kind, ItemKind::Class { .. }) && it.path() == path)
     }
@@ -189,7 +193,8 @@ fn external_model(text: &str, model: usize) -> Option<(String, String)> {
         let name = path.trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '_').next();
         name.unwrap_or_default().to_owned()
     };
-    let before = text[..model].strip_suffix("External").or(text[..model].strip_suffix("Fallback"))?;
+    let before =
+        text[..model].strip_suffix("External").or(text[..model].strip_suffix("Fallback"))?;
     let interface = last_name(before.trim_end().strip_suffix("::")?);
     let arguments = text[model..].split(['{', ';']).next()?.trim_end().strip_suffix('>');
     let class = arguments.and_then(|it| it.rsplit_once(',')).map(|(_, class)| last_name(class));

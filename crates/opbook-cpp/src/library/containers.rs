@@ -233,14 +233,15 @@ impl<'p> Machine<'p, '_> {
                 Ok(self.temporary(is_there))
             }
             ("erase", &[key]) => {
-    let position = match *self.get(key) {
-        Val::Iterator(_, position) => Some(position),
-        _ => self.find_key(table, key)?,
-    };
-    position.map_or(Ok(()), |position| self.splice(table, position..position + 1, &[]))?;
-    Ok(self.temporary(position.is_some()))
-}
-("find", &[key]) => {
+                let position = match *self.get(key) {
+                    Val::Iterator(_, position) => Some(position),
+                    _ => self.find_key(table, key)?,
+                };
+                position
+                    .map_or(Ok(()), |position| self.splice(table, position..position + 1, &[]))?;
+                Ok(self.temporary(position.is_some()))
+            }
+            ("find", &[key]) => {
                 let position = self.find_key(table, key)?.unwrap_or(self.items(table)?.len());
                 Ok(self.temporary(Val::Iterator(table, position)))
             }

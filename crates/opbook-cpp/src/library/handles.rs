@@ -27,6 +27,35 @@ pub(super) fn some_location() -> Attribute {
     AttrKind::Location(Location::File { file: b"-".to_vec(), position: ":0:0".into() }).into()
 }
 
+/// The number of types and attributes in a value, and of bytes in those of dialects.
+fn size(value: &Param) -> usize {
+    fn of_type(ty: &Type) -> usize {
+        1 + match ty.kind() {
+            TypeKind::Tuple(types) => types.iter().map(of_type).sum(),
+            TypeKind::Function { inputs, results } => {
+                inputs.iter().chain(results).map(of_type).sum()
+            }
+            TypeKind::Complex(part) => of_type(part),
+            TypeKind::Dialect(value) => value.body().len() / 8,
+            _ => ty.element().map_or(0, of_type),
+        }
+    }
+    fn of_attribute(attribute: &Attribute) -> usize {
+        1 + match attribute.kind() {
+            AttrKind::Array(items) => items.iter().map(of_attribute).sum(),
+            AttrKind::Dictionary(entries) => entries.iter().map(|(_, it)| of_attribute(it)).sum(),
+            AttrKind::Type(ty) => of_type(ty),
+            AttrKind::Dialect(value, _) => value.body().len() / 8,
+            _ => 0,
+        }
+    }
+    match value {
+        Param::Type(ty) => of_type(ty),
+        Param::Attr(attribute) => of_attribute(attribute),
+        _ => 0,
+    }
+}
+
 impl<'p> Machine<'p, '_> {
     pub(super) fn params(&mut self, places: &[Place]) -> Run<'p, Vec<Param>> {
         let given: Vec<Place> =
@@ -105,10 +134,10 @@ impl<'p> Machine<'p, '_> {
         let value = self.dialect_value(subject).map(|(value, _)| value);
         Ok(match &class.kind {
             ClassKind::Interface(interface) => match self.definition_of(subject) {
-    Some(definition) if definition.has_trait(&interface.name) => Some(true),
-    None if value.is_some() => None,
-    _ => self.lacks_external_model(subject, &interface.name)?.then_some(false),
-},
+                Some(definition) if definition.has_trait(&interface.name) => Some(true),
+                None if value.is_some() => None,
+                _ => self.lacks_external_model(subject, &interface.name)?.then_some(false),
+            },
             ClassKind::Value(definition) => {
                 let is_other = dynamic.is_some()
                     || value.is_none_or(|it| it.dialect() != definition.dialect.name);
@@ -119,24 +148,24 @@ impl<'p> Machine<'p, '_> {
     }
 
     /// Whether no C++ attaches an interface to the class of `subject`.
-fn lacks_external_model(&mut self, subject: Place, interface: &'p str) -> Run<'p, bool> {
-    let own = self.definition_of(subject).map(|definition| definition.cpp_class.as_str());
-    let context = self.asker.context;
-    let model = &context.dialect(&self.asker.dialect.name).known()?.model;
-    for class in self.program.index().attached_to(interface) {
-        let is_other = match Ty::builtin(class, &[]) {
-            _ if own == Some(class) => false,
-            Some(builtin) => self.is_a(subject, &builtin)? == Some(false),
-            None => model.types.iter().chain(&model.attributes).any(|it| it.cpp_class == class),
-        };
-        if !is_other {
-            return Ok(false);
+    fn lacks_external_model(&mut self, subject: Place, interface: &'p str) -> Run<'p, bool> {
+        let own = self.definition_of(subject).map(|definition| definition.cpp_class.as_str());
+        let context = self.asker.context;
+        let model = &context.dialect(&self.asker.dialect.name).known()?.model;
+        for class in self.program.index().attached_to(interface) {
+            let is_other = match Ty::builtin(class, &[]) {
+                _ if own == Some(class) => false,
+                Some(builtin) => self.is_a(subject, &builtin)? == Some(false),
+                None => model.types.iter().chain(&model.attributes).any(|it| it.cpp_class == class),
+            };
+            if !is_other {
+                return Ok(false);
+            }
         }
+        Ok(true)
     }
-    Ok(true)
-}
 
-/// The C++ type of a parameter, or of its storage.
+    /// The C++ type of a parameter, or of its storage.
     pub(crate) fn parameter_type(
         &mut self,
         definition: &'p Arc<TypeOrAttr>,
@@ -304,7 +333,10 @@ fn lacks_external_model(&mut self, subject: Place, interface: &'p str) -> Run<'p
             }
             ("TypeArrayAttr", _, &[types]) => {
                 let types = self.mlir_types(types)?;
-                return Ok(self.temporary(Attribute::array(types.into_iter().map(Attribute::from))));
+                return self.built(
+                    &Ty::ATTRIBUTE,
+                    Ok(Param::Attr(Attribute::array(types.into_iter().map(Attribute::from)))),
+                );
             }
             _ => {}
         }
@@ -322,7 +354,11 @@ fn lacks_external_model(&mut self, subject: Place, interface: &'p str) -> Run<'p
     }
 
     /// What a `get` gives, which is not null even if it is not known.
-    fn built(&mut self, class: &Ty<'p>, value: Run<'p, Param>) -> Run<'p, Place> {
+    pub(super) fn built(&mut self, class: &Ty<'p>, value: Run<'p, Param>) -> Run<'p, Place> {
+        // A loop could double the size of a value in each round, or nest it ever deeper.
+        if let Ok(value) = &value {
+            self.spend(size(value))?;
+        }
         let value = match (value, class) {
             (Ok(Param::Type(ty)), Ty::Type(_)) => ty.into(),
             (Ok(Param::Attr(attribute)), Ty::Attribute(_)) => attribute.into(),
@@ -430,8 +466,7 @@ fn lacks_external_model(&mut self, subject: Place, interface: &'p str) -> Run<'p
             params.push(self.param(converted)?);
         }
         let value = self.asker.context.define_value(definition, params);
-        // A loop could double the size of a value in each round.
-        self.spend(value.body().len())?;
+
         let value = match definition.is_type {
             true => Param::Type(TypeKind::Dialect(value).into()),
             false => Param::Attr(self.parser.attribute_of(value, None)),

@@ -27,13 +27,13 @@ impl<'p> Machine<'p, '_> {
             ) if matches!(self.ty(may_be_variadic), Ty::Bool) => {
                 self.parse_signature(may_be_variadic, inputs, is_variadic, results, attributes)
             }
-            ("parseFunctionSignature", &[_, inputs, input_attributes, results, attributes]) => {
-    self.parse_attributed_types(inputs, input_attributes).and_then(|()| match self.eat("->") {
-        true => self.parse_results(results, attributes),
-        false => Ok(()),
-    })
-}
-("parseFunctionResultList", &[_, types, attributes]) => {
+            ("parseFunctionSignature", &[_, inputs, input_attributes, results, attributes]) => self
+                .parse_attributed_types(inputs, input_attributes)
+                .and_then(|()| match self.eat("->") {
+                    true => self.parse_results(results, attributes),
+                    false => Ok(()),
+                }),
+            ("parseFunctionResultList", &[_, types, attributes]) => {
                 self.parse_results(types, attributes)
             }
             ("addArgAndResultAttrs", &[_, state, inputs, results, inputs_name, results_name]) => {
@@ -131,12 +131,12 @@ impl<'p> Machine<'p, '_> {
             let ty = self.read(ir::Parser::ty)?;
             self.push(types, ty)?;
             return Ok(self.push(attributes, Val::Null)?);
-}
-self.parse_attributed_types(types, attributes)
-}
+        }
+        self.parse_attributed_types(types, attributes)
+    }
 
-/// `(type {attributes}, …)`
-fn parse_attributed_types(&mut self, types: Place, attributes: Place) -> Step<'p> {
+    /// `(type {attributes}, …)`
+    fn parse_attributed_types(&mut self, types: Place, attributes: Place) -> Step<'p> {
         self.parse_list("Paren", |machine| {
             let (ty, entries) = machine.parse_attributed_type()?;
             machine.push(types, ty)?;

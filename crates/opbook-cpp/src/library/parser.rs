@@ -193,7 +193,7 @@ impl<'p, 'a> Machine<'p, 'a> {
                 return self.call_static(templates.first().known()?, "getChecked", &arguments);
             }
             ("tryStartCyclicParse", _) => return Err(self.lost("a type that may hold itself")),
-("addTypeToList" | "addTypesToList", &[types, list]) => {
+            ("addTypeToList" | "addTypesToList", &[types, list]) => {
                 self.add_all(list, types)?;
                 Val::SUCCESS
             }
@@ -278,13 +278,13 @@ impl<'p, 'a> Machine<'p, 'a> {
                 self.set(result, Val::Float(value));
             }
             ("Float", &[_, result]) => {
-    if next.starts_with("0x") {
-        // Whether the bits fit depends on the format.
-        self.doubt();
-        self.read(ir::Parser::wide_integer)?;
-    } else {
-        self.read(ir::Parser::float)?;
-    }
+                if next.starts_with("0x") {
+                    // Whether the bits fit depends on the format.
+                    self.doubt();
+                    self.read(ir::Parser::wide_integer)?;
+                } else {
+                    self.read(ir::Parser::float)?;
+                }
                 self.set(result, Val::Unknown);
             }
             ("CommaSeparatedList", &[first, ref rest @ ..]) => {
@@ -356,10 +356,10 @@ impl<'p, 'a> Machine<'p, 'a> {
         default: bool,
     ) -> Run<'p, bool> {
         match arguments.get(position) {
-    None => Ok(default),
-    Some(&flag) if self.is_null(flag) => Ok(false),
-    Some(&flag) => self.truth(flag).known(),
-}
+            None => Ok(default),
+            Some(&flag) if self.is_null(flag) => Ok(false),
+            Some(&flag) => self.truth(flag).known(),
+        }
     }
 
     pub(super) fn parse_list(

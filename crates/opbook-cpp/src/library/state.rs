@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use opbook_ir::{AttrKind, Attribute};
+use opbook_ir::{AttrKind, Attribute, Param};
 use opbook_ods::{self as ods, Origin, Slot};
 
 use super::handles::is_accessor;
@@ -213,7 +213,7 @@ impl<'p> Machine<'p, '_> {
                 } else {
                     AttrKind::Dictionary((*entries).clone())
                 };
-                Ok(self.place(Ty::attribute("DictionaryAttr"), Attribute::from(whole).into()))
+                self.built(&Ty::attribute("DictionaryAttr"), Ok(Param::Attr(whole.into())))
             }
             "size" | "empty" | "begin" | "end" | "getAttrs" | "getValue" => {
                 let items = self.items(list)?.to_vec();

@@ -46,22 +46,25 @@ impl<'p> Machine<'p, '_> {
                 return Ok(self.size(found.unwrap_or(usize::MAX)));
             }
             "find_first_of" | "find_first_not_of" => {
-    let (set, start) = (pattern()?, count(1, 0)?.min(length));
-    let found = text.get(start..).known()?.find(|it| set.contains(it) == (name == "find_first_of"));
-    return Ok(self.size(found.map_or(usize::MAX, |at| start + at)));
-}
-"take_while" | "take_until" | "drop_while" | "drop_until" => {
-    let mut end = 0;
-    for &character in self.items(object)?.iter() {
-        let answer = self.call_value(*arguments.first().known()?, &[character])?;
-        if self.truth(answer).known()? != name.ends_with("while") {
-            break;
-        }
-        end += 1;
-    }
-    if name.starts_with("take") { slice(0, end)? } else { slice(end, length)? }
-}
-"lower" => Val::text(&text.to_ascii_lowercase()),
+                let (set, start) = (pattern()?, count(1, 0)?.min(length));
+                let found = text
+                    .get(start..)
+                    .known()?
+                    .find(|it| set.contains(it) == (name == "find_first_of"));
+                return Ok(self.size(found.map_or(usize::MAX, |at| start + at)));
+            }
+            "take_while" | "take_until" | "drop_while" | "drop_until" => {
+                let mut end = 0;
+                for &character in self.items(object)?.iter() {
+                    let answer = self.call_value(*arguments.first().known()?, &[character])?;
+                    if self.truth(answer).known()? != name.ends_with("while") {
+                        break;
+                    }
+                    end += 1;
+                }
+                if name.starts_with("take") { slice(0, end)? } else { slice(end, length)? }
+            }
+            "lower" => Val::text(&text.to_ascii_lowercase()),
             "upper" => Val::text(&text.to_ascii_uppercase()),
             "trim" if arguments.is_empty() => Val::text(text.trim_ascii()),
             "drop_front" => slice(count(0, 1)?, length)?,

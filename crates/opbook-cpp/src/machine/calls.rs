@@ -18,9 +18,12 @@ pub(crate) struct Callee<'p> {
 }
 
 impl<'p> Callee<'p> {
-pub(crate) fn lost(&self, what: &str) -> Stop<'p> {
-    Stop::Lost(what.into(), Site(&self.item.scope.file, self.item.function().map_or(0, |it| it.offset)))
-}
+    pub(crate) fn lost(&self, what: &str) -> Stop<'p> {
+        Stop::Lost(
+            what.into(),
+            Site(&self.item.scope.file, self.item.function().map_or(0, |it| it.offset)),
+        )
+    }
 
     pub(crate) fn free(items: &'p [Arc<Item>]) -> Vec<Self> {
         items.iter().map(|item| Callee { item, class: None }).collect()
@@ -178,7 +181,7 @@ impl<'p> Machine<'p, '_> {
     pub(crate) fn call_value(&mut self, function: Place, arguments: &[Place]) -> Run<'p, Place> {
         match self.get(function).clone() {
             Val::Closure(closure) => {
-let function = &closure.0.function;
+                let function = &closure.0.function;
                 let frame = Frame { returns: Ty::Auto, ..closure.1.clone() };
                 self.spend(frame.locals.len() / 4)?;
                 match self.viable_in(frame, function, function, &[], arguments)? {
@@ -192,8 +195,8 @@ let function = &closure.0.function;
                 .within(Frame::clone(&frame), |it| it.nested(|it| it.call_path(path, arguments))),
             Val::Emitter => self.emit_error(None, ""),
             // It may be a lambda that has captured the parser.
-_ if self.can_read_tokens() => Err(self.lost("the call of an unknown function")),
-_ => self.call_unknown("an unknown function", arguments, false),
+            _ if self.can_read_tokens() => Err(self.lost("the call of an unknown function")),
+            _ => self.call_unknown("an unknown function", arguments, false),
         }
     }
 
@@ -211,18 +214,20 @@ _ => self.call_unknown("an unknown function", arguments, false),
         arguments: &[Place],
         keeps: bool,
     ) -> Run<'p, Place> {
-if arguments.iter().any(|&argument| self.reads_tokens(argument)) || name == "llvm_unreachable"
+        if arguments.iter().any(|&argument| self.reads_tokens(argument))
+            || name == "llvm_unreachable"
         {
             let name = if name.contains(' ') { name.to_owned() } else { format!("`{name}`") };
             return Err(self.lost(format!("the call of {name}")));
         }
         for &argument in arguments {
-    // Even a test such as `isConstant(x, value)` may fill in what is still empty.
-    let is_empty = self.is_null(argument) || matches!(self.get(argument), Val::List(items) if items.is_empty());
-    if !keeps || is_empty && (name.starts_with("is") || name.starts_with("has")) {
-        self.forget_argument(argument)?;
-    }
-}
+            // Even a test such as `isConstant(x, value)` may fill in what is still empty.
+            let is_empty = self.is_null(argument)
+                || matches!(self.get(argument), Val::List(items) if items.is_empty());
+            if !keeps || is_empty && (name.starts_with("is") || name.starts_with("has")) {
+                self.forget_argument(argument)?;
+            }
+        }
         Ok(self.unknown())
     }
 

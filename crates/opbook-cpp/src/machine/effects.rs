@@ -15,7 +15,8 @@ pub(super) fn keeps_arguments(name: &str) -> bool {
         name.starts_with("get") && ["Attr", "Type", "Name"].iter().any(|it| name.ends_with(it));
     is_builder
         || prefixes.iter().any(|prefix| name.starts_with(prefix))
-        || is_range(name) || matches!(name, "get" | "getChecked" | "failed" | "succeeded" | "failure" | "success")
+        || is_range(name)
+        || matches!(name, "get" | "getChecked" | "failed" | "succeeded" | "failure" | "success")
         || name.starts_with(|first: char| first.is_ascii_uppercase())
 }
 
@@ -51,8 +52,8 @@ pub(super) struct Effects<'p> {
     passed: Vec<Place>,
     /// The lists of attributes that it may add to.
     extended: Vec<Place>,
-/// The references that it declares, and what each may refer to.
-references: Vec<(&'p str, Vec<Place>)>,
+    /// The references that it declares, and what each may refer to.
+    references: Vec<(&'p str, Vec<Place>)>,
 }
 
 /// A statement that does nothing but fail.
@@ -152,9 +153,9 @@ impl<'p> Machine<'p, '_> {
         match (self.get(place).clone(), self.ty(place)) {
             (Val::Parser | Val::Builder | Val::Context | Val::Function(..) | Val::Emitter, _) => {}
             (Val::Closure(_), _) => {
-let mut effects = Effects::default();
-self.walk_closure(place, &mut effects)?;
-effects.passed.retain(|&it| !matches!(self.get(it), Val::Closure(_)));
+                let mut effects = Effects::default();
+                self.walk_closure(place, &mut effects)?;
+                effects.passed.retain(|&it| !matches!(self.get(it), Val::Closure(_)));
                 self.nested(|machine| machine.apply(effects))?;
             }
             (Val::Region(_) | Val::Block(_), _) | (_, Ty::Block) => self.has_lost_regions = true,
@@ -199,12 +200,17 @@ effects.passed.retain(|&it| !matches!(self.get(it), Val::Closure(_)));
         let Val::Closure(closure) = self.get(place).clone() else { return Ok(()) };
         let walk = Walk { frame: &closure.1, is_in_loop: true, is_in_lambda: true };
         if self.walking.contains(&std::ptr::from_ref(closure.0)) {
-    return Ok(());
-}
-self.walking.push(closure.0);
-let outcome = closure.0.function.body.iter().try_for_each(|it| self.walk_statement(it, walk, effects));
-self.walking.pop();
-outcome
+            return Ok(());
+        }
+        self.walking.push(closure.0);
+        let outcome = closure
+            .0
+            .function
+            .body
+            .iter()
+            .try_for_each(|it| self.walk_statement(it, walk, effects));
+        self.walking.pop();
+        outcome
     }
 
     fn walk_statement(
@@ -273,7 +279,14 @@ outcome
     }
 
     /// Notes what a variable may refer to, whose value is `value` or, in a loop, an element of it.
-    fn walk_initializer(&mut self, variable: &'p Variable, value: &'p Expr, is_element: bool, walk: Walk<'_, 'p>, effects: &mut Effects<'p>) -> Run<'p, ()> {
+    fn walk_initializer(
+        &mut self,
+        variable: &'p Variable,
+        value: &'p Expr,
+        is_element: bool,
+        walk: Walk<'_, 'p>,
+        effects: &mut Effects<'p>,
+    ) -> Run<'p, ()> {
         let targets = |expr: &'p Expr| {
             let roots = self.roots(expr, walk, effects);
             if is_element { self.elements(roots) } else { roots }
@@ -299,16 +312,26 @@ outcome
         self.walk(value, walk, effects)
     }
 
-    fn walk(&mut self, expr: &'p Expr, walk: Walk<'_, 'p>, effects: &mut Effects<'p>) -> Run<'p, ()> {
+    fn walk(
+        &mut self,
+        expr: &'p Expr,
+        walk: Walk<'_, 'p>,
+        effects: &mut Effects<'p>,
+    ) -> Run<'p, ()> {
         self.nested(|machine| {
             match &expr.kind {
                 ExprKind::Path(_) => {
                     let roots = machine.roots(expr, walk, effects);
-                    effects.reads_tokens |= roots.into_iter().any(|place| machine.reads_tokens(place));
+                    effects.reads_tokens |=
+                        roots.into_iter().any(|place| machine.reads_tokens(place));
                 }
                 ExprKind::Lambda(lambda) => {
                     let walk = Walk { is_in_loop: true, is_in_lambda: true, ..walk };
-                    lambda.function.body.iter().try_for_each(|it| machine.walk_statement(it, walk, effects))?;
+                    lambda
+                        .function
+                        .body
+                        .iter()
+                        .try_for_each(|it| machine.walk_statement(it, walk, effects))?;
                 }
                 ExprKind::Assign(_, target, _)
                 | ExprKind::Prefix("++" | "--" | "&", target)
@@ -323,7 +346,8 @@ outcome
                         passed = &arguments[arguments.len().saturating_sub(1)..];
                     }
                     if machine.walk_callee(callee, name, walk, effects)? {
-                        let roots: Vec<_> = passed.iter().flat_map(|it| machine.roots(it, walk, effects)).collect();
+                        let roots: Vec<_> =
+                            passed.iter().flat_map(|it| machine.roots(it, walk, effects)).collect();
                         effects.passed.extend(roots);
                     }
                     return arguments.iter().try_for_each(|it| machine.walk(it, walk, effects));
@@ -335,7 +359,13 @@ outcome
     }
 
     /// Notes what a call of `name` does, but for its arguments. Returns whether it may change those.
-    fn walk_callee(&mut self, callee: &'p Expr, name: &str, walk: Walk<'_, 'p>, effects: &mut Effects<'p>) -> Run<'p, bool> {
+    fn walk_callee(
+        &mut self,
+        callee: &'p Expr,
+        name: &str,
+        walk: Walk<'_, 'p>,
+        effects: &mut Effects<'p>,
+    ) -> Run<'p, bool> {
         let ExprKind::Member(object, ..) = &callee.kind else {
             let functions = self.roots(callee, walk, effects);
             functions.iter().try_for_each(|&function| self.walk_closure(function, effects))?;
@@ -347,7 +377,8 @@ outcome
             self.walk(callee, walk, effects)?;
             return Ok(!functions.is_empty() || !keeps_arguments(name));
         };
-        let is_insertion = matches!(name, "push_back" | "emplace_back" | "insert" | "append" | "assign");
+        let is_insertion =
+            matches!(name, "push_back" | "emplace_back" | "insert" | "append" | "assign");
         let mut changes_arguments = !keeps_arguments(name) && !is_insertion;
         let mut is_parser = false;
         for place in self.roots(object, walk, effects) {
@@ -388,25 +419,42 @@ outcome
             roots(object).into_iter().map(|it| self.field(it, name).unwrap_or(it)).collect()
         };
         match &expr.kind {
-            ExprKind::Path(path) if &*path.last().name == "this" => walk.frame.this.into_iter().collect(),
+            ExprKind::Path(path) if &*path.last().name == "this" => {
+                walk.frame.this.into_iter().collect()
+            }
             ExprKind::Path(path) => {
                 let Some(name) = path.as_name() else { return Vec::new() };
                 let references = effects.references.iter().filter(|(own, _)| *own == &**name);
-                references.flat_map(|(_, places)| places.clone()).chain(self.variable(walk.frame, name)).collect()
+                references
+                    .flat_map(|(_, places)| places.clone())
+                    .chain(self.variable(walk.frame, name))
+                    .collect()
             }
             ExprKind::Member(object, member, _) => fields(object, &member.name),
             ExprKind::Index(list, _) => self.elements(roots(list)),
-            ExprKind::Prefix("*" | "&", inner) | ExprKind::Cast(_, inner) | ExprKind::Spread(inner) => roots(inner),
+            ExprKind::Prefix("*" | "&", inner)
+            | ExprKind::Cast(_, inner)
+            | ExprKind::Spread(inner) => roots(inner),
             ExprKind::Choice(parts) => [roots(&parts[1]), roots(&parts[2])].concat(),
-            ExprKind::Call(callee, arguments) => match (&callee.kind, expr.called_name().unwrap_or_default()) {
-                (ExprKind::Member(object, ..), "getOrAddProperties") => fields(object, "properties"),
-                (ExprKind::Member(object, ..), "front" | "back") => self.elements(roots(object)),
-                (ExprKind::Member(object, ..), name) if gives_part(name) => roots(object),
-                (ExprKind::Path(path), name) if is_range(name) || path.qualifiers().iter().all(|it| &*it.name == "std") && matches!(name, "get" | "move" | "forward" | "tie") => {
-                    arguments.iter().flat_map(roots).collect()
+            ExprKind::Call(callee, arguments) => {
+                match (&callee.kind, expr.called_name().unwrap_or_default()) {
+                    (ExprKind::Member(object, ..), "getOrAddProperties") => {
+                        fields(object, "properties")
+                    }
+                    (ExprKind::Member(object, ..), "front" | "back") => {
+                        self.elements(roots(object))
+                    }
+                    (ExprKind::Member(object, ..), name) if gives_part(name) => roots(object),
+                    (ExprKind::Path(path), name)
+                        if is_range(name)
+                            || path.qualifiers().iter().all(|it| &*it.name == "std")
+                                && matches!(name, "get" | "move" | "forward" | "tie") =>
+                    {
+                        arguments.iter().flat_map(roots).collect()
+                    }
+                    _ => Vec::new(),
                 }
-                _ => Vec::new(),
-            },
+            }
             _ => Vec::new(),
         }
     }

@@ -40,9 +40,9 @@ pub(crate) struct Machine<'p, 'a> {
     /// The function that generated code called.
     entry: Option<Site<'p>>,
     /// The lambdas whose effects are being worked out.
-walking: Vec<*const crate::syntax::Lambda>,
-spent: usize,
-depth: usize,
+    walking: Vec<*const crate::syntax::Lambda>,
+    spent: usize,
+    depth: usize,
     /// The errors that have been emitted. They count only if the function then fails.
     errors: Vec<(Error, Site<'p>)>,
     /// The offset at which optional tokens were last found to be absent, and those tokens.
@@ -145,7 +145,7 @@ impl<'p, 'a> Machine<'p, 'a> {
             frame,
             entry: None,
             walking: Vec::new(),
-spent: 0,
+            spent: 0,
             depth: 0,
             errors: Vec::new(),
             doubt: None,
@@ -164,7 +164,7 @@ spent: 0,
         Stop::Lost(what.into(), self.site())
     }
 
- pub(crate) fn spend(&mut self, steps: usize) -> Run<'p, ()> {
+    pub(crate) fn spend(&mut self, steps: usize) -> Run<'p, ()> {
         self.spent = self.spent.saturating_add(steps);
         let offset = self.parser.range().start;
         let is_within = self.spent

@@ -76,12 +76,15 @@ impl<'p> Machine<'p, '_> {
             StmtKind::Declare(variables) => {
                 for variable in variables {
                     // A lambda in a `std::function` may call itself.
-let own = matches!(variable.initializer.exprs(), [Expr { kind: ExprKind::Lambda(_), .. }]);
-let own = own.then(|| self.place(Ty::Callable, Val::Null));
-self.frame.locals.extend(own.map(|own| (&*variable.name, own)));
-let place = self.initialize(variable)?;
-own.inspect(|&own| self.set(own, self.get(place).clone()));
-self.declare(variable, place);
+                    let own = matches!(
+                        variable.initializer.exprs(),
+                        [Expr { kind: ExprKind::Lambda(_), .. }]
+                    );
+                    let own = own.then(|| self.place(Ty::Callable, Val::Null));
+                    self.frame.locals.extend(own.map(|own| (&*variable.name, own)));
+                    let place = self.initialize(variable)?;
+                    own.inspect(|&own| self.set(own, self.get(place).clone()));
+                    self.declare(variable, place);
                 }
             }
             StmtKind::Alias(name, ty) => {

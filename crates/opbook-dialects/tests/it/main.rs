@@ -1,5 +1,6 @@
 //! Native code, held against LLVM's and Arm's tools and against the bundled docs.
 
+mod cpp;
 mod engine;
 mod errors;
 mod execution;

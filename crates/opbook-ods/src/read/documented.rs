@@ -91,7 +91,9 @@ impl<'a> Root<'_, 'a> {
             });
             let (namespace, name) = interface_name(record);
             Some(Interface {
-extra_cpp: ["extraClassDeclaration", "extraSharedClassDeclaration"].map(|field| string(record, field)).concat(),
+                extra_cpp: ["extraClassDeclaration", "extraSharedClassDeclaration"]
+                    .map(|field| string(record, field))
+                    .concat(),
                 origin: root.origin(record),
                 kind: kind.unwrap_or(InterfaceKind::Op),
                 name: name.into(),

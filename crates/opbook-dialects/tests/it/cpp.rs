@@ -1,0 +1,188 @@
+//! A project's C++ parsers, interpreted, against the same C++ compiled.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use opbook_cpp::{Index, Program, Sources};
+use opbook_ir::{Context, Error, ErrorKind, ParseOptions};
+use opbook_project::{Inputs, Project, Settings};
+use opbook_source::Span;
+use opbook_testkit::{llvm, program, run};
+
+use crate::engine::{Engine, tool};
+
+const HEADER: &str = include_str!("../loom/Loom.h");
+const SOURCE: &str = include_str!("../loom/Loom.cpp");
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/loom")
+}
+
+struct Case {
+    verdict: &'static str,
+    module: String,
+    words: &'static str,
+}
+
+fn module(body: &str) -> String {
+    format!(
+        "loom.pattern @f(%i: i32, %f: f32, %n: index, %p: i1, %y: !loom.y1, \
+         %b: !loom.bolt<24xi32>, %c: !loom.card<a, b * 8>) {{ {body} loom.end }}"
+    )
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    let lines = include_str!("../loom/cases.txt").lines().filter(|line| !line.starts_with('#'));
+    lines.filter_map(|line| line.split_once(' ')).map(|(verdict, rest)| {
+        let (body, words) = rest.split_once(" => ").unwrap_or((rest, ""));
+        Case { verdict, module: module(body), words }
+    })
+}
+
+/// The dialect, with the bundled prelude.
+fn project() -> Arc<Project> {
+    let inputs = Inputs::Definitions(vec![folder().join("Loom.td")]);
+    Arc::new(Project::open(Settings { inputs, ..Engine::settings(&[]) }).unwrap())
+}
+
+/// A context in which `source` is the text of `Loom.cpp`.
+fn context(project: &Arc<Project>, source: &str) -> Context {
+    struct Files(Index);
+    impl Sources for Files {
+        fn index(&self) -> &Index {
+            &self.0
+        }
+
+        fn locate(&self, _: Span) -> (PathBuf, usize) {
+            ("Loom.td".into(), 1)
+        }
+    }
+    let read = |path: &Path| Some(if path == "Loom.h" { HEADER } else { source }.to_owned());
+    let index = Index::new(&["Loom.h".into(), "Loom.cpp".into()], &read);
+    opbook_dialects::context(project).with_interpreter(Program::new(Files(index)))
+}
+
+/// The verdict, as `cases.txt` spells it, and the error or doubt behind it.
+fn judge(context: &Context, text: &str) -> (&'static str, Option<Error>) {
+    let report = match opbook_ir::parse(context, text, ParseOptions::default()) {
+        Ok(module) => opbook_ir::verify(context, &module),
+        Err(error) => return (if error.certain { "no" } else { "unread" }, Some(error)),
+    };
+    let is_of_parser =
+        |doubt: &Error| doubt.message.contains("Loom.") || doubt.kind == ErrorKind::Unreadable;
+    match (report.errors.into_iter().next(), report.unknowns.into_iter().find(is_of_parser)) {
+        (Some(error), _) => ("no", Some(error)),
+        (None, Some(doubt)) => ("trusted", Some(doubt)),
+        (None, None) => ("ok", None),
+    }
+}
+
+fn assert_verdicts(source: &str) {
+    let context = context(&project(), source);
+    let mut wrong = Vec::new();
+    for case in cases() {
+        let (verdict, error) = judge(&context, &case.module);
+        let message = error.map(|error| error.message).unwrap_or_default();
+        if verdict != case.verdict || !message.contains(case.words) {
+            wrong.push(format!("{}\n  is {verdict}, not {}: {message}", case.module, case.verdict));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn each_case_gets_its_verdict() {
+    assert_verdicts(SOURCE);
+}
+
+#[test]
+fn line_ends_and_tabs_change_no_verdict() {
+    assert_verdicts(&SOURCE.replace('\n', "\r\n").replace("  ", "\t"));
+}
+
+#[test]
+fn the_verdicts_are_those_of_the_compiled_parsers() {
+    let (Some(llvm), Some(compiler)) = (llvm(22), program("g++")) else { return };
+    let (build, include) = (tempfile::tempdir().unwrap(), llvm.include());
+    for part in ["dialect", "enum", "type-interface", "typedef", "attrdef", "op"] {
+        for half in ["decls", "defs"] {
+            let arguments = [&format!("-gen-{part}-{half}"), "-I", include.to_str().unwrap()];
+            let code = tool(&llvm, "mlir-tblgen", &arguments, include_str!("../loom/Loom.td"));
+            std::fs::write(build.path().join(format!("{part}-{half}.inc")), code).unwrap();
+        }
+    }
+    let in_llvms_environment = |program: &Path| {
+        let (tool, mut command) = (llvm.command("mlir-opt"), Command::new(program));
+        command.envs(tool.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command
+    };
+    let judge = build.path().join("judge");
+    let mut compile = in_llvms_environment(&compiler);
+    compile.args(["-std=c++17", "-fno-rtti", "-fno-exceptions", "-DNDEBUG", "-Wall", "-Werror"]);
+    compile.arg("-isystem").arg(&include).arg("-isystem").arg(build.path());
+    compile.arg(folder().join("judge.cpp")).arg("-o").arg(&judge);
+    compile.arg("-L").arg(llvm.prefix().join("lib")).args(["-lMLIR", "-lLLVM"]);
+    let compiled = run(&mut compile, "");
+    assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
+
+    let input: String = cases().map(|case| case.module + "\n").collect();
+    let output = String::from_utf8(run(&mut in_llvms_environment(&judge), input).stdout).unwrap();
+    assert_eq!(output.lines().count(), cases().count());
+    for (case, verdict) in cases().zip(output.lines()) {
+        assert_eq!(verdict == "no", case.verdict == "no", "{}", case.module);
+    }
+}
+
+#[test]
+fn a_finding_names_the_line_of_cpp_that_refuses() {
+    let (_, error) = judge(&context(&project(), SOURCE), &module("%0 = loom.roll %i in i32"));
+    let line =
+        1 + SOURCE.lines().position(|it| it.contains("parser.parseKeyword(keyword)")).unwrap();
+    let note = format!("the C++ parser of `loom.roll` stops at Loom.cpp:{line}");
+    assert_eq!(error.unwrap().note, Some(note));
+}
+
+#[test]
+fn cpp_that_would_not_end_is_unreadable() {
+    let project = project();
+    let deep = format!("return {}1{};", "(".repeat(100_000), ")".repeat(100_000));
+    let ambiguous = format!("{} parser.parseComma();", "a<".repeat(5_000));
+    for body in [
+        "while (true) parser.parseOptionalComma();",
+        "return parse(parser, state);",
+        "SmallVector<int> all(4000000000000, 1); return parser.parseComma();",
+        "std::string s = \"ab\"; for (;;) { s = s + s; parser.parseOptionalComma(); }",
+        "Type t; parser.parseColonType(t); for (;;) t = TupleType::get(parser.getContext(), {t, t});",
+        "Attribute a; for (;;) a = ArrayAttr::get(parser.getContext(), {a, a});",
+        "std::function<void()> f = [&] { f(); f(); }; if (unknown()) f(); f(); parser.parseComma();",
+        "#if A\n parser.parseComma();\n#endif\n",
+        "system(parser);",
+        &deep,
+        &ambiguous,
+    ] {
+        let source = format!(
+            "mlir::ParseResult mill::loom::GuessOp::parse(OpAsmParser &parser, OperationState &state) {{\n{body}\n}}"
+        );
+        let (verdict, error) = judge(&context(&project, &source), "loom.guess : i32");
+        assert_eq!(verdict, "unread", "{}: {error:?}", &body[..body.len().min(80)]);
+    }
+}
+
+#[test]
+fn damaged_cpp_causes_no_panic() {
+    let project = project();
+    let mut random = fastrand::Rng::with_seed(1);
+    let cases: Vec<Case> = cases().filter(|case| case.verdict == "ok").collect();
+    let rounds = std::env::var("OPBOOK_ROUNDS").map_or(20, |rounds| rounds.parse().unwrap());
+    for _ in 0..rounds {
+        let mut words: Vec<&str> =
+            SOURCE.split_inclusive([' ', '(', ')', '.', ',', '<', '>']).collect();
+        for _ in 0..12 {
+            let (to, from) = (random.usize(..words.len()), random.usize(..words.len()));
+            words[to] = if random.bool() { words[from] } else { "" };
+        }
+        let context = context(&project, &words.concat());
+        cases.iter().for_each(|case| drop(judge(&context, &case.module)));
+    }
+}
