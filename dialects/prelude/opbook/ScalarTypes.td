@@ -66,6 +66,8 @@ def AnyType : Type<CPred<"true">, "any type">;
 def FunctionType : _ClassType<"FunctionType", "function type">;
 def NoneType : _ClassType<"NoneType", "none type">,
                BuildableType<"$_builder.getType<::mlir::NoneType>()">;
+def Token : _ClassType<"TokenType", "token">,
+            BuildableType<"$_builder.getType<::mlir::TokenType>()">;
 def Index : _ClassType<"IndexType", "index">, BuildableType<"$_builder.getIndexType()">;
 
 // Integers.
@@ -122,7 +124,7 @@ class _NamedFloat<string mlirClass, string spelling>
 def BF16 : _NamedFloat<"BFloat16Type", "bfloat16">;
 def TF32 : _NamedFloat<"FloatTF32Type", "tf32">;
 foreach format = ["4E2M1FN", "6E2M3FN", "6E3M2FN", "8E3M4", "8E4M3", "8E4M3B11FNUZ",
-                  "8E4M3FN", "8E4M3FNUZ", "8E5M2", "8E5M2FNUZ", "8E8M0FNU"] in
+                  "8E4M3FN", "8E4M3FNUZ", "8E5M2", "8E5M2FNUZ", "8E5M3FNU", "8E8M0FNU"] in
   def "F" # format : _NamedFloat<"Float" # format # "Type", "f" # format>;
 
 def AnyComplex : _ClassType<"ComplexType", "complex-type">;

@@ -45,7 +45,8 @@ def MutableType : NativeTypeTrait<"IsMutable">;
 foreach name = ["AffineScope", "AutomaticAllocationScope", "ConstantLike", "Elementwise",
                 "MemRefsNormalizable", "ResultsAreFloatLike", "ResultsBroadcastableShape",
                 "SameOperandsAndResultElementType", "SameOperandsAndResultShape",
-                "SameOperandsElementType", "SameOperandsShape", "SameTypeOperands"] in
+                "SameOperandsElementType", "SameOperandsShape", "SameTypeOperands",
+                "TokenConsumerTrait", "TokenProducerTrait"] in
   def "" # name : NativeOpTrait<name>;
 foreach name = ["Commutative", "Idempotent", "Involution", "IsolatedFromAbove", "Terminator"] in
   def "" # name : NativeOpTrait<"Is" # name>;

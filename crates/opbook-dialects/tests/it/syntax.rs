@@ -135,7 +135,8 @@ fn every_public_name_of_the_prelude_is_one_of_llvms() {
     };
     let (ours, theirs) = (names(&prelude), names(&llvm.include()));
     assert!(ours.len() > 500);
-    assert_eq!(ours.difference(&theirs).collect::<Vec<_>>(), [&""; 0]);
+    let after_22 = ["F8E5M3FNU", "Token", "TokenConsumerTrait", "TokenProducerTrait"];
+    assert_eq!(ours.difference(&theirs).collect::<Vec<_>>(), after_22);
 }
 
 /// Words, numbers and names, and each other character alone.
