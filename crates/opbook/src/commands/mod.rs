@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 mod completions;
+mod diff;
 mod doc;
 pub(crate) mod example;
 mod explain;
@@ -33,11 +34,12 @@ macro_rules! commands {
     };
 }
 
-// In the order of `--help`: check, doc, serve, show, explain, example, opt, run, init, vendor, lsp.
+// In the order of `--help`.
 commands! {
     Check check,
     Doc doc,
     Serve serve,
+    Diff diff,
     Show show,
     Explain explain,
     Example example,

@@ -4,6 +4,7 @@ mod adopt;
 mod baseline;
 mod check;
 mod cmake;
+mod diff;
 mod doc;
 mod examples;
 mod fix;

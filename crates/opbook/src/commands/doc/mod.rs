@@ -2,6 +2,7 @@
 
 mod evidence;
 mod files;
+mod model;
 pub(crate) mod site;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ use crate::flags::{Paths, Shared};
 use crate::outcome::{Failure, Outcome};
 use crate::terminal::{self, count};
 
-/// Write the reference of dialects, as a site or as Markdown
+/// Write the reference of dialects, as a site, as Markdown or as JSON
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -52,6 +53,8 @@ enum Format {
     Html,
     /// A file for each dialect, at DIR/<dialect>.md
     Markdown,
+    /// The whole model with the verdicts on its examples, at DIR/model.json
+    Json,
 }
 
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
@@ -88,8 +91,14 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
             let what = format!("{} in {}", count(site.files.len(), "page"), args.output.display());
             (write_pages(&args.output, site.files, &inputs(project, &args.output)), what)
         }
+        Format::Json => {
+            let report = opbook_check::check(project, &site::settings(project, &args.site)?);
+            let file = args.output.join("model.json");
+            model::write(project, &documented, &report, &file)?;
+            (Ok(Default::default()), file.display().to_string())
+        }
         Format::Html => {
-            let site = site::build(project, &documented, &args.site)?;
+            let site = site::build(project, &documented, &args.site, shared)?;
             terminal::report(project.sources(), &site.warnings);
             site.mention_findings();
             let pages = site.files.iter().filter(|file| file.path.ends_with(".html")).count();

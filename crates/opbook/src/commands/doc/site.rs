@@ -13,7 +13,8 @@ use opbook_source::{Diagnostic, FileId, Severity};
 
 use super::evidence;
 use super::files::Files;
-use crate::commands::{check, example};
+use crate::commands::{check, diff, example};
+use crate::flags::Shared;
 use crate::outcome::Failure;
 use crate::terminal::{self, count};
 
@@ -75,8 +76,12 @@ pub(crate) fn build(
     project: &Arc<Project>,
     documented: &Model,
     options: &Options,
+    shared: &Shared,
 ) -> Result<Site, Failure> {
-    let (pages, (evidence, findings)) = (pages(project)?, checked(project, documented, options)?);
+    let pages = pages(project)?;
+    let changes = diff::since_configured(project, documented, shared)?;
+    let (mut evidence, findings) = checked(project, documented, options)?;
+    evidence.changes = changes;
     let inputs = Inputs {
         title: &title(project, documented, options),
         sources: project.sources(),
@@ -168,7 +173,7 @@ fn pages(project: &Project) -> Result<Vec<FileId>, Failure> {
 }
 
 /// The rules' levels, and the tool if there is one.
-fn settings(project: &Project, options: &Options) -> Result<Settings, Failure> {
+pub(super) fn settings(project: &Project, options: &Options) -> Result<Settings, Failure> {
     let mut settings = check::settings(project)?;
     match options.judge.apply(project, &mut settings) {
         // A job that only publishes need not have built the tool that the configuration names.

@@ -66,7 +66,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     }
     project.load();
     shared.explain(&project);
-    let first = build(&project, &args, Arc::default(), &mut history);
+    let first = build(&project, &args, shared, Arc::default(), &mut history);
     drop(project);
     let published = Arc::new(Mutex::new(Arc::new(first)));
     let server =
@@ -88,7 +88,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
         watched = Arc::default();
         let files = current().files.clone();
         let next = match open(&watched) {
-            Ok(project) => build(&project, &args, files, &mut history),
+            Ok(project) => build(&project, &args, shared, files, &mut history),
             Err(error) => {
                 Published::new(files, history.report(&error.sources, &error.diagnostics), true)
             }
@@ -102,6 +102,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
 fn build(
     project: &Arc<Project>,
     args: &Args,
+    shared: &Shared,
     old: Arc<BTreeMap<String, Vec<u8>>>,
     history: &mut History,
 ) -> Published {
@@ -111,7 +112,12 @@ fn build(
         if has_errors && !old.is_empty() {
             return Err(Failure::Reported);
         }
-        site::build(project, &doc::documented(project, site::has_pages(project))?, &args.site)
+        site::build(
+            project,
+            &doc::documented(project, site::has_pages(project))?,
+            &args.site,
+            shared,
+        )
     });
     let mut errors = project.load().diagnostics.clone();
     match built {
