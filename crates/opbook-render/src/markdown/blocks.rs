@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::Flavor;
+use opbook_prose::Flavor;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::text::ticks;
@@ -72,6 +72,8 @@ pub(super) fn relaid(page: &str, flavor: Flavor) -> String {
                     Tag::Heading { level, .. } => layout.heading(level as usize, source),
                     Tag::CodeBlock(CodeBlockKind::Fenced(info)) => layout.code(&info, &text),
                     Tag::CodeBlock(CodeBlockKind::Indented) => layout.code("", &text),
+                    // What is left of an author's comment, at which Hugo would warn.
+                    Tag::HtmlBlock if text.trim() == "<!-- -->" => {}
                     Tag::HtmlBlock => layout.block(text.lines()),
                     Tag::Table(_) => layout.table(source),
                     _ if source.trim() == "[TOC]" && flavor != Flavor::Mkdocs => {}

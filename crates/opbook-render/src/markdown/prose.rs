@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use super::Flavor;
-use opbook_prose::{Prose, slug};
+use opbook_prose::{Flavor, Prose, slug};
 use percent_encoding::utf8_percent_encode;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
@@ -143,6 +142,14 @@ impl Editor<'_, '_, '_> {
                 Event::Start(Tag::CodeBlock(_)) => self.fence(range.start),
                 Event::Start(Tag::Paragraph) => {
                     self.fill(range.start..range.start + self.text[range].trim_end().len())
+                }
+                // To MkDocs, `[a](b c)` is a link, although its address has a blank.
+                Event::Text(_)
+                    if self.writer.generator() == Some(Flavor::Mkdocs)
+                        && self.text[..range.end].ends_with(']')
+                        && self.text[range.end..].starts_with('(') =>
+                {
+                    self.edits.push((range.end..range.end, "\\".into()));
                 }
                 // To MyST, a word in braces before code is a role.
                 Event::Text(_)

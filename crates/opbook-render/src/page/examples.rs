@@ -12,6 +12,16 @@ use similar::{Algorithm, DiffTag};
 
 use crate::book::Book;
 
+/// The rules whose findings say why an example is broken. Others are about the text around it.
+const EXAMPLE_RULES: &[&str] = &[
+    "broken-example",
+    "limit",
+    "stale-lowering",
+    "unknown-pass",
+    "unsafe-pipeline",
+    "wrong-result",
+];
+
 /// What is wrong with a broken example.
 #[derive(Default)]
 pub(crate) struct Faults {
@@ -31,6 +41,7 @@ impl Faults {
         let block = code.pieces().last().map_or(opening, |last| opening.to(last.span));
         let mut found: Vec<&Diagnostic> = book.findings_in(block).collect();
         found.retain(|it| item.is_none_or(|item| it.items.iter().any(|own| own == item)));
+        found.retain(|it| EXAMPLE_RULES.contains(&it.rule));
         // A rule's level can be lowered, and then a warning is all that there is.
         let worst = found.iter().map(|it| it.severity).max();
         found.retain(|it| Some(it.severity) == worst);

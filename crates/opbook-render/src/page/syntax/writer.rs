@@ -154,9 +154,7 @@ impl<'m> Writer<'m> {
                 };
                 self.group("(", inner, ")?");
             }
-            (ElementKind::Operands, Owner::Op(op)) => {
-                self.list(&op.operands, |writer, at, slot| writer.values(slot, "operand", at));
-            }
+            (ElementKind::Operands, Owner::Op(op)) => self.operands(op),
             (ElementKind::Params, Owner::TypeOrAttr(it)) => {
                 let written = it.parameters.iter().filter(|parameter| !parameter.is_self_type);
                 self.list(written, |writer, _, parameter| writer.parameter(it, parameter));
@@ -245,6 +243,26 @@ impl<'m> Writer<'m> {
         };
         self.word(Class::Type, &format!("type({name})"));
         self.takes_bracket = false;
+    }
+
+    /// All operands. One that may be absent takes its comma with it.
+    pub(super) fn operands(&mut self, op: &Op) {
+        let first = op.operands.iter().position(|slot| slot.arity.is_single());
+        let Some(first) = first else {
+            return self.list(&op.operands, |writer, at, slot| writer.values(slot, "operand", at));
+        };
+        for (at, slot) in op.operands.iter().enumerate() {
+            let write = |writer: &mut Self| {
+                if at > first {
+                    writer.literal(",");
+                }
+                writer.values(slot, "operand", at);
+                if at < first {
+                    writer.literal(",");
+                }
+            };
+            if slot.arity.is_single() { write(self) } else { self.group("(", write, ")?") }
+        }
     }
 
     pub(super) fn values(&mut self, slot: &Slot, noun: &str, index: usize) {

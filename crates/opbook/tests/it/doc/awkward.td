@@ -54,7 +54,11 @@ def FireOp : Op<Kiln, "fire"> {
     $_op.get(`odd`) @
     ```
 
-    ![lost](lost.png) [site][ref]
+    ![lost](lost.png) [no link](at all)
+
+    <!-- A comment. -->
+
+    [site][ref]
 
     [ref]: https://kiln.example/a
     [^why]: Clay cracks.

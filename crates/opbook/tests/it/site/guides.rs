@@ -8,10 +8,7 @@ use crate::sandbox::Sandbox;
 fn site(files: &[(&str, &str)]) -> (Sandbox, String) {
     let sandbox = Sandbox::new();
     sandbox.write("farm.td", format!("{FARM}def SowOp : Op<Farm, \"sow\">;"));
-    let pages =
-        files.iter().map(|it| it.0).filter(|it| it.starts_with("docs/") && it.ends_with(".md"));
-    sandbox
-        .write("opbook.toml", format!("paths = {:?}\n", Vec::from_iter(pages.chain(["farm.td"]))));
+    sandbox.write("opbook.toml", "paths = [\"farm.td\"]\n[site]\npages = [\"docs\"]\n");
     for (path, text) in files {
         sandbox.write(path, text);
     }

@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use opbook_testkit::{files, program, repository, required};
+use opbook_testkit::{Llvm, files, program, repository, required};
 
 use crate::doc::FARM;
 use crate::sandbox::{Run, Sandbox};
@@ -99,7 +99,20 @@ fn all_of_llvm_22_builds_with_no_dead_link_and_the_same_bytes() {
             .contains("scf/op.for.html")
     );
     assert!(!site.values().any(|page| page.contains(&*llvm.prefix().to_string_lossy())));
+    assert_mlir_opt_accepts_generated_examples(&llvm, &site);
     browse("llvm.test.js", &sandbox.path("site"));
+}
+
+fn assert_mlir_opt_accepts_generated_examples(llvm: &Llvm, site: &BTreeMap<PathBuf, String>) {
+    // mlir-opt does not register this dialect.
+    let pages = site.iter().filter(|(path, _)| !path.starts_with("vcix"));
+    let figures =
+        pages.flat_map(|(_, page)| page.split("generated from the definition</span>").skip(1));
+    let examples: Vec<_> = figures.map(|it| text_of(it.split("</pre>").next().unwrap())).collect();
+    assert!(examples.len() > 800, "{}", examples.len());
+    let run =
+        Run::of(llvm.command("mlir-opt").arg("--split-input-file"), &examples.join("\n// -----\n"));
+    assert_eq!(run.status, 0, "{}", run.stderr);
 }
 
 #[test]

@@ -198,3 +198,31 @@ fn source_links_reach_above_the_configuration() {
     let page = sandbox.read("site/farm/index.html");
     assert!(page.contains("\"https://code.example/main/include/the%20farm.td#L5\""), "{page}");
 }
+
+#[test]
+fn source_links_spare_a_vendored_copy_of_llvm() {
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let sandbox = Sandbox::new();
+    let op = "def SowOp : Op<Farm, \"sow\", [Pure]>;";
+    let config = "paths = [\"farm.td\"]\n[site]\nsource-url = \"https://code.example/{path}\"\n";
+    sandbox.write("opbook.toml", config).write("farm.td", format!("{FARM}{op}"));
+    let run = sandbox.run(&["vendor", "third", &format!("-I{}", llvm.include().display())]);
+    assert_eq!(run.status, 0, "{run:?}");
+    assert_eq!(sandbox.run(&["doc", "-I", "third", "-o", "site"]).status, 0);
+    assert!(sandbox.read("site/farm/op.sow.html").contains("https://code.example/farm.td"));
+    let page = sandbox.read("site/interfaces/interface.MemoryEffectOpInterface.html");
+    assert!(page.contains("../src/SideEffectInterfaces.td.html#L"), "{page}");
+}
+
+#[test]
+fn the_health_page_rounds_down_and_links_a_finding_in_a_base_class() {
+    let sandbox = Sandbox::new();
+    let base = "class Base<string name> : Op<Farm, name> {\n\
+                let description = [{\n```mlir\nfarm.nothing\n```\n}]; }\n";
+    let ops = "def A : Base<\"a\">; def B : Base<\"b\">; def C : Op<Farm, \"c\">;";
+    sandbox.write("base.inc", base).write("farm.td", format!("{FARM}include \"base.inc\"\n{ops}"));
+    assert_eq!(sandbox.run(&["doc", "farm.td", "-o", "site"]).status, 0);
+    let page = sandbox.read("site/farm/health.html");
+    // Five marks of twelve.
+    assert!(page.contains("41.6% covered") && page.contains("../src/base.inc.html#L4"), "{page}");
+}

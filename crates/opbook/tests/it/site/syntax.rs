@@ -16,6 +16,8 @@ enum Pattern {
     Sigil(char),
     /// Tokens with balanced brackets, among which there are values only if this is set.
     Anything(bool),
+    /// What C++ parses, which can open a bracket that another part closes.
+    Cpp,
     Sequence(Vec<Pattern>),
     Choice(Vec<Pattern>),
     /// Any number, with commas between.
@@ -76,7 +78,7 @@ fn read(
             ("m", "prop-dict") => dictionary("<{", "}>"),
             ("m", custom) if custom.starts_with("custom<") => {
                 read(pieces, rules);
-                Pattern::Anything(true)
+                Pattern::Cpp
             }
             ("m", "regions" | "successors") => Pattern::Anything(true),
             // The name of a region, between the braces that are one item with it.
@@ -125,6 +127,11 @@ fn ends(pattern: &Pattern, text: &[&str], starts: &BTreeSet<usize>) -> BTreeSet<
         Pattern::Sigil(sigil) => after(&|it| it.starts_with(*sigil)),
         Pattern::Sequence(all) => all.iter().fold(starts.clone(), |at, it| ends(it, text, &at)),
         Pattern::Choice(all) => all.iter().flat_map(|it| ends(it, text, starts)).collect(),
+        Pattern::Cpp => {
+            let bracket = optional(Pattern::Choice(vec![literal("("), literal(")")]));
+            let parts = vec![Pattern::Anything(true), bracket, Pattern::Anything(true)];
+            ends(&Pattern::Sequence(parts), text, starts)
+        }
         Pattern::List(item) => {
             let (mut all, mut last) = (starts.clone(), ends(item, text, starts));
             while !last.is_subset(&all) {
@@ -151,7 +158,7 @@ fn ends(pattern: &Pattern, text: &[&str], starts: &BTreeSet<usize>) -> BTreeSet<
     }
 }
 
-/// Whether the syntax on `page` matches from the name of `op` in `module` to the end of a line.
+/// Whether the syntax on `page` matches from the name of `op` in `module` to the end of a line or region.
 fn matches(page: &str, op: &str, module: &str) -> bool {
     let syntax =
         page.split("<pre class=\"syntax\">").nth(1).unwrap().split("</pre>").next().unwrap();
@@ -170,6 +177,7 @@ fn matches(page: &str, op: &str, module: &str) -> bool {
         text.extend(tokens(line));
         line_ends.insert(text.len());
     }
+    line_ends.extend((0..text.len()).filter(|&at| text[at] == "}"));
     let starts = (0..text.len()).filter(|&at| text[at] == op).map(|at| at + 1).collect();
     !ends(&pattern, &text, &starts).is_disjoint(&line_ends)
 }
@@ -191,7 +199,9 @@ fn hold_against_mlir_opt(path: &str) -> Option<(usize, usize)> {
     ]);
     assert_eq!(run.status, 0, "{run:?}");
     let mut pages = BTreeMap::new();
-    for file in opbook_testkit::files(&sandbox.path("site"), "html") {
+    let mut files = opbook_testkit::files(&sandbox.path("site"), "html");
+    files.retain(|it| it.file_name().unwrap().to_string_lossy().starts_with("op."));
+    for file in files {
         let page = std::fs::read_to_string(&file).unwrap();
         let name = page
             .split("<pre class=\"syntax\">")
@@ -203,8 +213,9 @@ fn hold_against_mlir_opt(path: &str) -> Option<(usize, usize)> {
         }
     }
     let names: Vec<&str> = pages.keys().map(String::as_str).collect();
-    let made =
-        sandbox.run(&[&["example", "-I", &include, "--opt", &opt], &names[..]].concat()).stdout;
+    let made = sandbox
+        .run(&[&["example", "-I", &include, "--opt", &opt, "--budget=40"], &names[..]].concat())
+        .stdout;
     // What mlir-opt prints is in the op's own syntax, whoever wrote the input.
     let printed = opbook_testkit::run(
         llvm.command("mlir-opt").args(["--split-input-file", "--mlir-print-local-scope"]),
@@ -258,7 +269,7 @@ fn the_syntax_of_arith_matches_what_mlir_opt_prints() {
 #[ignore = "it takes minutes"]
 fn the_syntax_of_all_of_llvm_22_matches_what_mlir_opt_prints() {
     let Some((ops, matched)) = hold_against_mlir_opt("mlir") else { return };
-    assert!(matched * 100 >= ops * 85, "{matched} of {ops}");
+    assert!(matched * 100 >= ops * 90, "{matched} of {ops}");
 }
 
 #[test]
