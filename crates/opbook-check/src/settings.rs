@@ -23,6 +23,8 @@ pub struct Settings {
     pub bless: bool,
     /// Is told now and then how many examples the tool has finished, and of how many.
     pub progress: Option<fn(usize, usize)>,
+    /// Is told, example by example, each module that a judge was shown and what it answered.
+    pub show_rounds: Option<fn(&str)>,
 }
 
 impl Settings {

@@ -21,6 +21,7 @@ mod canonicalize;
 mod cf;
 mod checks;
 mod emitc;
+mod fragments;
 mod func;
 mod function;
 mod gpu;
@@ -79,6 +80,7 @@ const DIALECTS: &[fn(&mut Registry)] = &[
     canonicalize::register,
     cf::register,
     emitc::register,
+    fragments::register,
     func::register,
     gpu::register,
     index_list::register,

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use crate::Outcome;
 use crate::complete::{Completion, Fragment, Reading};
-use crate::modes::{self, Case, Trial};
+use crate::modes::{self, Case, Opinion};
+use crate::repair;
 
 /// The contents of a fence, and what it is documentation of.
 #[derive(Clone)]
@@ -27,6 +28,25 @@ pub struct Example<'e> {
     pub has_previous: bool,
 }
 
+/// What a report wants beside the verdicts.
+#[derive(Clone, Copy, Default)]
+pub struct Extras<'x> {
+    /// Whether to fill in [`Outcome::rounds`].
+    pub rounds: bool,
+    /// Whether to fill in [`Outcome::repair`].
+    pub repairs: bool,
+    /// For each example, the op whose documentation holds it. Hints and repairs prefer that op.
+    pub documented_ops: &'x [Option<&'x str>],
+}
+
+/// What came of a run's examples.
+pub struct Checked {
+    /// One for each example, in order.
+    pub outcomes: Vec<Outcome>,
+    /// What became of the tool, if it was shown examples and judged none of them.
+    pub tool_failure: Option<String>,
+}
+
 /// Who judges, beside the embedded engine.
 #[derive(Clone, Copy)]
 pub struct Judges<'j> {
@@ -40,20 +60,19 @@ pub struct Judges<'j> {
     pub progress: &'j (dyn Fn(usize, usize) + Sync),
 }
 
-/// An outcome for each example, in order.
+/// Completes the examples, has them judged, and holds each to its fence words.
 pub fn check(examples: &[Example], judges: Judges) -> Vec<Outcome> {
+    check_with(examples, judges, Extras::default()).outcomes
+}
+
+/// The same, for a report.
+pub fn check_with(examples: &[Example], judges: Judges, extras: Extras) -> Checked {
     let fragments: Vec<_> = examples.par_iter().map(fragment).collect();
-    let readings: Vec<_> =
-        (0..examples.len()).map(|it| reading(examples, it, &fragments[it])).collect();
+    let readings: Vec<_> = (0..examples.len())
+        .map(|it| Reading { keeps_rounds: extras.rounds, ..reading(examples, it) })
+        .collect();
     let embedded: Vec<_> = examples.iter().map(|example| Embedded(example.context)).collect();
-    let complete = |index: usize| {
-        let judge = &embedded[index];
-        let mut completion = [Completion::new(&fragments[index], &readings[index], judge, None)];
-        Completion::finish(&mut completion, judge, &|_| ());
-        let [mut completion] = completion;
-        completion.inspect_residue();
-        completion
-    };
+    let complete = |index: usize| Completion::by_embedded(&fragments[index], &readings[index]);
     let ours: Vec<_> = (0..examples.len()).into_par_iter().map(complete).collect();
     let theirs = judges.tool.map(|tool| {
         let start = |(index, ours): (usize, &Completion)| {
@@ -68,15 +87,24 @@ pub fn check(examples: &[Example], judges: Judges) -> Vec<Outcome> {
         example: &examples[index],
         fragment: &fragments[index],
         judges,
-        ours: Trial { judge: &embedded[index], completion: &ours[index] },
+        ours: Opinion { judge: &embedded[index], completion: &ours[index] },
         theirs: judges
             .tool
             .zip(theirs.as_ref())
-            .map(|(judge, all)| Trial { judge, completion: &all[index] }),
+            .map(|(judge, all)| Opinion { judge, completion: &all[index] }),
     };
     let cases: Vec<_> = (0..examples.len()).map(case).collect();
     let chains = cases.par_chunk_by(|_, next| continues(next.example));
-    chains.flat_map_iter(modes::settle).collect()
+    let mut outcomes: Vec<_> = chains.flat_map_iter(modes::settle).collect();
+    if extras.repairs {
+        repair::attach(&cases, extras.documented_ops, &mut outcomes);
+    }
+    let by_tool = || theirs.iter().flatten().map(|completion| &completion.findings);
+    let tool_failure = match by_tool().any(|findings| findings.has_answer) {
+        true => None,
+        false => by_tool().find_map(|findings| findings.failure.clone()),
+    };
+    Checked { outcomes, tool_failure }
 }
 
 /// An example that no judge need see reads as if it were empty.
@@ -89,16 +117,18 @@ fn continues(example: &Example) -> bool {
     example.has_previous && matches!(example.mode, FenceMode::After { .. })
 }
 
-fn reading(examples: &[Example], index: usize, fragment: &Fragment) -> Reading {
-    let is_lowered = examples.get(index + 1).is_some_and(continues);
-    match examples[index].mode {
+fn reading(examples: &[Example], index: usize) -> Reading {
+    let example = &examples[index];
+    let program = Reading { is_program: true, ..Reading::default() };
+    match example.mode {
         FenceMode::Invalid { under: None } => {
-            let expected = opbook_syntax::expectations(fragment.outline.text).into_iter();
-            let expected = expected.map(|it| it.message.unwrap_or_default().to_owned());
-            Reading { is_program: false, expected: Some(expected.collect()) }
+            let comments = opbook_syntax::expectations(example.text);
+            let words = comments.iter().map(|it| it.message.unwrap_or_default().to_owned());
+            let most_errors = comments.len().max(1);
+            Reading { expected: Some(words.collect()), most_errors, ..Reading::default() }
         }
-        FenceMode::Run | FenceMode::Invalid { .. } => Reading { is_program: true, expected: None },
-        FenceMode::Valid => Reading { is_program: is_lowered, expected: None },
+        FenceMode::Run | FenceMode::Invalid { .. } | FenceMode::After { .. } => program,
+        _ if examples.get(index + 1).is_some_and(continues) => program,
         _ => Reading::default(),
     }
 }

@@ -2,25 +2,30 @@
 
 use std::ops::Range;
 
+use opbook_judge::JudgeId;
 use opbook_source::Verdict;
 
-use crate::complete::Proof;
+use crate::complete::PlacedFault;
+use crate::{Reason, Repair};
 
 /// The result of checking one example.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Outcome {
     pub verdict: Verdict,
+    pub judged_by: JudgeId,
     /// `embedded`, or the name of the tool.
     pub judge: String,
-    /// For an example that is `ok` but not complete, the first check that was left unrun.
-    pub unverified: Option<String>,
+    /// Why it is unchecked; or, if it is `ok` but not complete, the first check that was left unrun.
+    pub reason: Option<Reason>,
+    /// Each module that a judge was shown, with its answer, if that was asked for.
+    pub rounds: Vec<String>,
     pub problems: Vec<Problem>,
+    /// For a broken example, edits after which it is `ok`.
+    pub repair: Option<Repair>,
 }
 
 /// Something to tell the author. Places are bytes of the example.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Problem {
     pub kind: ProblemKind,
     pub message: String,
@@ -30,24 +35,31 @@ pub struct Problem {
     pub earlier: Option<Range<usize>>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// The op at fault, if it has a definition.
+    pub op: Option<String>,
     /// What to write in place of some bytes, to make the example say what really happens.
     pub blessing: Option<(Range<usize>, String)>,
 }
 
 /// What sort of thing a [`Problem`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ProblemKind {
     /// The example is wrong.
     Broken,
     /// Only native code objects, and it is untested on the project's LLVM release.
     Doubtful,
+    /// The judge accepts it, but the author cannot have meant it.
+    Suspicious,
     /// The example goes past one of the limits.
     Limit,
     /// An `after` block is not what the pipeline makes.
     StaleLowering,
     /// A `==` comment does not hold.
     WrongResult,
+    /// A comment of a `run` example looks like an assertion, and is none.
+    MalformedAssertion,
+    /// A comment claims something that the fence's words do not ask to have checked.
+    UncheckedClaim,
     /// A pipeline names a pass or an option that its judge does not have.
     UnknownPass,
     /// A pipeline was not run, since it might reach a file.
@@ -55,26 +67,43 @@ pub enum ProblemKind {
 }
 
 impl Outcome {
-    pub(crate) fn new(judge: &str, verdict: Verdict) -> Outcome {
-        Outcome { verdict, judge: judge.to_owned(), unverified: None, problems: Vec::new() }
+    pub(crate) fn new(judge: &JudgeId, verdict: Verdict) -> Outcome {
+        Outcome {
+            verdict,
+            judged_by: judge.clone(),
+            judge: judge.to_string(),
+            reason: None,
+            rounds: Vec::new(),
+            repair: None,
+            problems: Vec::new(),
+        }
     }
 
-    pub(crate) fn ok(judge: &str, unverified: Option<String>) -> Outcome {
+    pub(crate) fn ok(judge: &JudgeId, unverified: Option<Reason>) -> Outcome {
         let verdict = Verdict::Ok { complete: unverified.is_none() };
-        Outcome { unverified, ..Outcome::new(judge, verdict) }
+        Outcome { reason: unverified, ..Outcome::new(judge, verdict) }
     }
 
-    pub(crate) fn unchecked(judge: &str, reason: impl Into<String>) -> Outcome {
-        Outcome::new(judge, Verdict::Unchecked { reason: reason.into() })
+    pub(crate) fn unchecked(judge: &JudgeId, reason: Reason) -> Outcome {
+        let verdict = Verdict::Unchecked { reason: reason.to_string() };
+        Outcome { reason: Some(reason), ..Outcome::new(judge, verdict) }
     }
 
-    pub(crate) fn broken(judge: &str, problem: Problem) -> Outcome {
+    pub(crate) fn broken(judge: &JudgeId, problem: Problem) -> Outcome {
         Outcome { problems: vec![problem], ..Outcome::new(judge, Verdict::Broken) }
     }
 
-    pub(crate) fn past_limit(judge: &str, proof: &Proof) -> Outcome {
-        let problems = vec![Problem::proven(ProblemKind::Limit, proof)];
-        Outcome { problems, ..Outcome::unchecked(judge, &proof.fault.message) }
+    pub(crate) fn past_limit(judge: &JudgeId, placed: &PlacedFault) -> Outcome {
+        let problems = vec![Problem::placed(ProblemKind::Limit, placed)];
+        Outcome { problems, ..Outcome::unchecked(judge, Reason::without_judgement(&placed.fault)) }
+    }
+
+    /// Keeps an `ok` example from being complete.
+    pub(crate) fn leave_unverified(&mut self, reason: Reason) {
+        if self.verdict == (Verdict::Ok { complete: true }) {
+            self.verdict = Verdict::Ok { complete: false };
+            self.reason = Some(reason);
+        }
     }
 
     pub(crate) fn is_ok(&self) -> bool {
@@ -96,12 +125,13 @@ impl Problem {
             earlier,
             notes,
             help,
+            op: None,
             blessing,
         }
     }
 
-    pub(crate) fn proven(kind: ProblemKind, proof: &Proof) -> Problem {
-        let Proof { fault, range, earlier } = proof.clone();
+    pub(crate) fn placed(kind: ProblemKind, placed: &PlacedFault) -> Problem {
+        let PlacedFault { fault, range, earlier, .. } = placed.clone();
         Problem {
             earlier,
             notes: fault.notes,

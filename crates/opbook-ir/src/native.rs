@@ -61,6 +61,7 @@ pub type VerifyValue = fn(&DialectValue) -> std::result::Result<(), String>;
 /// The registry of native code.
 #[derive(Default)]
 pub struct Natives {
+    pub conventions: crate::Conventions,
     pub(crate) ops: FxHashMap<&'static str, Vec<NativeOp>>,
     pub(crate) directives: FxHashMap<&'static str, Vec<NativeDirective>>,
     pub(crate) values: FxHashMap<&'static str, NativeValue>,

@@ -4,9 +4,12 @@
 //! This crate is internal to opbook, and changes freely.
 
 mod embedded;
+mod function;
 mod judge;
+mod pipeline;
 mod tool;
 
 pub use embedded::{Embedded, fault};
-pub use judge::{Answer, Fault, FaultKind, Judge, Refusal};
+pub use function::FunctionOp;
+pub use judge::{Answer, Concern, Fault, FaultKind, Judge, JudgeId, Refusal};
 pub use tool::Tool;

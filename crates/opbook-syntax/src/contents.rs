@@ -18,39 +18,74 @@ pub struct Contents<'t> {
 
 /// The inputs and assertions in the comments of `code`, in order.
 pub fn contents_comments(code: &str) -> Vec<Contents<'_>> {
-    let mut lines: Vec<Contents> = Vec::new();
-    let is_open = |text: &str| text.matches(['<', '[']).count() > text.matches(['>', ']']).count();
-    let mut continues = false;
+    let mut found: Vec<Contents> = Vec::new();
+    let mut is_open = false;
     for comment in crate::lex(code).1 {
         let text = code[comment.clone()].trim_start_matches('/').trim_start();
         let (start, text) = (comment.end - text.len(), text.trim_end());
-        let end = start + text.len();
-        if let Some(line) = lines.last_mut().filter(|_| continues && !text.starts_with('%')) {
-            line.value.extend([" ", text]);
-            line.range.end = end;
-            continues = !text.contains('>');
-        } else if let Some((name, rest)) = text.split_once('=')
-            && let name = name.trim_end()
-            && name.starts_with('%')
-            && !name.contains(' ')
+        if let Some(last) = found.last_mut()
+            && is_open
+            && is_literal(text.trim_start_matches(['[', ']', '(', ',', '>', ' ']), true)
+            && !text.is_empty()
         {
-            let contents = rest.trim_start_matches('=').trim_start();
-            let is_assertion = rest.starts_with('=');
-            let is_value = contents.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-                || ["dense", "true", "false"].iter().any(|it| contents.starts_with(it));
-            continues = is_open(contents) && (is_assertion || is_value);
-            // Any other `// %x = …` is a statement that was commented out, or a remark.
-            if is_assertion || is_value {
-                let (name_range, range) = (start..start + name.len(), end - contents.len()..end);
-                lines.push(Contents {
-                    name,
-                    is_assertion,
-                    value: contents.into(),
-                    name_range,
-                    range,
-                });
-            }
+            let known = last.value.len() + 1;
+            last.value.extend([" ", text]);
+            last.value.truncate(value_length(&last.value).max(known));
+            last.range.end = start + last.value.len() - known;
+            is_open = is_unclosed(&last.value);
+            continue;
+        }
+        is_open = false;
+        let Some((name, rest)) = text.split_once('=') else { continue };
+        let (name, is_assertion) = (name.trim_end(), rest.starts_with('='));
+        let value = rest.trim_start_matches('=').trim_start();
+        // Any other `// %x = …` is a statement that was commented out, or a remark.
+        if name.starts_with('%')
+            && !name.contains(' ')
+            && (is_assertion || is_literal(value, false))
+        {
+            let value_start = start + text.len() - value.len();
+            let value = &value[..value_length(value)];
+            is_open = is_unclosed(value);
+            found.push(Contents {
+                name,
+                is_assertion,
+                value: value.into(),
+                name_range: start..start + name.len(),
+                range: value_start..value_start + value.len(),
+            });
         }
     }
-    lines
+    found
+}
+
+/// The name, without its `%`, that a comment such as `// Result: %z == 9` compares with a literal.
+pub fn looks_like_assertion(comment: &str) -> Option<&str> {
+    let (before, after) = comment.split_once("==")?;
+    let name = before.trim_end().rsplit([' ', '/', '(', '`']).next()?.trim_start_matches('%');
+    (!name.is_empty() && is_literal(after.trim_start(), false)).then_some(name)
+}
+
+fn is_literal(text: &str, may_be_empty: bool) -> bool {
+    may_be_empty && (text.is_empty() || text.starts_with(':'))
+        || text.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())
+        || ["dense", "true", "false"].iter().any(|word| text.starts_with(word))
+}
+
+fn is_unclosed(value: &str) -> bool {
+    value.matches('<').count() > value.matches('>').count()
+}
+
+/// The length of the value that `text` starts with, so without the remark in `7 : i32 (twice %x)`.
+fn value_length(text: &str) -> usize {
+    let mut depth = 0;
+    for (at, c) in text.char_indices() {
+        depth += i32::from("<[".contains(c)) - i32::from(">]".contains(c));
+        let is_at_colon =
+            || text[..at].trim_end().ends_with(':') || text[at..].trim_start().starts_with(':');
+        if depth <= 0 && (c == ' ' && !is_at_colon() || ",;".contains(c)) {
+            return at;
+        }
+    }
+    text.len()
 }

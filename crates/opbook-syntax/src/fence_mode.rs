@@ -42,10 +42,11 @@ impl FenceMode {
         words: impl IntoIterator<Item = (&'w str, Option<&'w str>)>,
     ) -> Result<FenceMode, BadWord> {
         let mut chosen: Option<(FenceMode, &str)> = None;
-        let (mut under, mut in_braces) = (None, false);
+        let (mut under, mut open_brace) = (None, None);
         for (index, (key, value)) in words.into_iter().enumerate() {
-            if in_braces || key.starts_with('{') {
-                in_braces = !value.unwrap_or(key).ends_with('}');
+            if open_brace.is_some() || key.starts_with('{') {
+                let closes = value.unwrap_or(key).ends_with('}');
+                open_brace = if closes { None } else { open_brace.or(Some(index)) };
                 continue;
             }
             let bad = |message: String| BadWord { message, index, suggestion: None };
@@ -83,6 +84,10 @@ impl FenceMode {
                 }
                 _ => chosen = Some((mode, key)),
             }
+        }
+        if let Some(index) = open_brace {
+            let message = "this `{` is never closed, and hides the words after it".into();
+            return Err(BadWord { message, index, suggestion: None });
         }
         match (chosen.map(|(mode, _)| mode).unwrap_or_default(), under) {
             (FenceMode::Invalid { .. }, Some((under, _))) => Ok(FenceMode::Invalid { under }),
@@ -125,6 +130,7 @@ mod tests {
             ("run invalid", "`invalid` cannot go with `run`", 1, None),
             ("under=cse", "`under=` goes only with `invalid`", 0, None),
             ("after=", "`after` needs a pipeline: `after=PIPELINE`", 0, None),
+            ("{a=b run", "this `{` is never closed, and hides the words after it", 0, None),
             ("run=1", "`run` takes no value", 0, None),
         ] {
             assert_eq!(parse(words), Err(BadWord { message: message.into(), index, suggestion }));

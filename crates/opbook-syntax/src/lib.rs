@@ -5,6 +5,7 @@
 
 mod contents;
 mod detect;
+mod disclaimer;
 mod expectation;
 mod fence_mode;
 pub mod highlight;
@@ -14,8 +15,9 @@ pub mod lit;
 mod outline;
 mod printed;
 
-pub use contents::{Contents, contents_comments};
+pub use contents::{Contents, contents_comments, looks_like_assertion};
 pub use detect::{Known, holds_mlir};
+pub use disclaimer::says_invalid;
 pub use expectation::{Expectation, Place, expectations};
 pub use fence_mode::{BadWord, FenceMode};
 pub use ids::{Id, Ids, List, StatementId, TokenId, Tokens};

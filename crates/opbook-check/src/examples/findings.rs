@@ -1,18 +1,47 @@
 //! Turns what is wrong with an example into a finding in the file that holds it.
 
-use opbook_examples::{Problem, ProblemKind};
-use opbook_judge::Embedded;
+use opbook_examples::{Outcome, Problem, ProblemKind};
+use opbook_judge::JudgeId;
 use opbook_prose::replace;
-use opbook_source::{Diagnostic, Severity};
+use opbook_source::{Diagnostic, Severity, Verdict};
 use opbook_syntax::BadWord;
 
-use super::Block;
+use super::{Block, bless, repair};
 use crate::rules::{
-    broken_example, stale_lowering, unknown_fence_word, unknown_pass, unsafe_pipeline, wrong_result,
+    broken_example, stale_lowering, unchecked_example, unknown_fence_word, unknown_pass,
+    unsafe_pipeline, wrong_result,
 };
 use crate::scope::Context;
 
-pub(super) fn bad_word(cx: &Context<'_>, block: &Block, bad: &BadWord) -> Diagnostic {
+/// All that there is to say of one example, its first error first.
+pub(super) fn of(cx: &Context<'_>, block: &Block, outcome: &Outcome) -> Vec<Diagnostic> {
+    if let Err(word) = &block.mode {
+        return vec![bad_word(cx, block, word)];
+    }
+    let problems =
+        outcome.problems.iter().map(|it| problem(cx, block, &outcome.judged_by, it.clone()));
+    let mut findings: Vec<_> = problems.collect();
+    if let Some((first, mended)) = findings.first_mut().zip(outcome.repair.as_ref()) {
+        first.fix = repair::fix(cx, block, mended);
+    }
+    if let Verdict::Unchecked { reason } = &outcome.verdict
+        && !findings.iter().any(Diagnostic::is_error)
+    {
+        let message = format!("this example is unchecked: {reason}");
+        let note =
+            Diagnostic::new(Severity::Note, unchecked_example::RULE.name, block.opening(), message);
+        findings.push(note.with_item(&block.subject.name));
+    }
+    findings
+}
+
+/// It has no place and no item, so that no baseline can accept it.
+pub(super) fn dead_tool(failure: &str) -> Diagnostic {
+    Diagnostic::error("tool", None, format!("no example was judged: {failure}"))
+        .with_help("`--opt` needs a working tool that is built on `MlirOptMain`, and prints its errors to standard error")
+}
+
+fn bad_word(cx: &Context<'_>, block: &Block, bad: &BadWord) -> Diagnostic {
     let (text, word) = (block.doc.prose.text(), &block.fence.words[bad.index]);
     let finding = Diagnostic::error(
         unknown_fence_word::RULE.name,
@@ -21,7 +50,7 @@ pub(super) fn bad_word(cx: &Context<'_>, block: &Block, bad: &BadWord) -> Diagno
     );
     let finding = finding.with_item(&block.subject.name);
     let Some(meant) = bad.suggestion else {
-        return finding.with_help("the words are `ignore`, `invalid`, `invalid under=PIPELINE`, `run` and `after=PIPELINE`");
+        return finding.with_help("the words are `ignore`, `invalid`, `invalid under=PIPELINE`, `run`, `after=PIPELINE` and `from=PATH#NAME`");
     };
     let finding = finding.with_help(format!("did you mean `{meant}`?"));
     let key = word.range.start
@@ -32,12 +61,7 @@ pub(super) fn bad_word(cx: &Context<'_>, block: &Block, bad: &BadWord) -> Diagno
     }
 }
 
-pub(super) fn problem(
-    cx: &Context<'_>,
-    block: &Block,
-    judge: &str,
-    problem: Problem,
-) -> Diagnostic {
+fn problem(cx: &Context<'_>, block: &Block, judge: &JudgeId, problem: Problem) -> Diagnostic {
     let content = &block.fence.content;
     let (rule, severity) = match problem.kind {
         ProblemKind::StaleLowering => (stale_lowering::RULE.name, Severity::Error),
@@ -45,41 +69,26 @@ pub(super) fn problem(
         ProblemKind::UnknownPass => (unknown_pass::RULE.name, Severity::Error),
         ProblemKind::UnsafePipeline => (unsafe_pipeline::RULE.name, Severity::Error),
         ProblemKind::Limit => ("limit", Severity::Error),
-        ProblemKind::Doubtful => (broken_example::RULE.name, Severity::Warning),
-        _ => (broken_example::RULE.name, Severity::Error),
+        ProblemKind::MalformedAssertion => (wrong_result::RULE.name, Severity::Warning),
+        ProblemKind::UncheckedClaim => (unchecked_example::RULE.name, Severity::Note),
+        ProblemKind::Doubtful | ProblemKind::Suspicious => {
+            (broken_example::RULE.name, Severity::Warning)
+        }
+        ProblemKind::Broken => (broken_example::RULE.name, Severity::Error),
     };
     let span = problem.range.and_then(|range| content.locate(range)).or(block.opening());
     let mut finding =
         Diagnostic::new(severity, rule, span, problem.message).with_item(&block.subject.name);
     (finding.notes, finding.help) = (problem.notes, problem.help);
-    if judge != Embedded::NAME && problem.kind != ProblemKind::UnsafePipeline {
+    let is_judgement = severity == Severity::Error && problem.kind != ProblemKind::UnsafePipeline;
+    if *judge != JudgeId::Embedded && is_judgement {
         finding.label = Some(format!("says `{judge}`"));
     }
     if let Some(span) = problem.earlier.and_then(|range| content.locate(range)) {
         finding = finding.with_related(span, "it first appears here");
     }
-    let Some((range, truth)) = problem.blessing else { return finding };
-    if problem.kind == ProblemKind::StaleLowering {
-        finding.notes.push(difference(&content[range.clone()], &truth));
+    match problem.blessing {
+        Some((range, truth)) => bless::offer(cx, block, finding, range, &truth),
+        None => finding,
     }
-    // The last line end stays, since the closing fence's margin follows it.
-    let range = range.start..range.start + content[range].trim_end().len();
-    let truth = if range.is_empty() { &truth } else { truth.trim_end() };
-    match replace(cx.sources, content, range, truth) {
-        Some(edit) if cx.settings.bless => {
-            finding.with_fix("write what really happens", vec![edit])
-        }
-        Some(_) => finding
-            .with_help("if that is as it should be, `opbook check --bless` updates the example"),
-        None => finding.with_help("`--bless` cannot rewrite this text in place; update it by hand"),
-    }
-}
-
-fn difference(written: &str, actual: &str) -> String {
-    let diff = similar::TextDiff::configure()
-        .timeout(std::time::Duration::from_secs(1))
-        .diff_lines(written, actual);
-    let hunks = diff.unified_diff().context_radius(3).missing_newline_hint(false).to_string();
-    let lines: Vec<_> = hunks.lines().filter(|line| !line.starts_with("@@")).collect();
-    format!("from the block (-) to the pipeline's output (+):\n{}", lines.join("\n"))
 }

@@ -1,11 +1,13 @@
 //! Checks all the examples of a run in one step, so that a tool gets them in batches.
 
+mod bless;
 mod findings;
 mod help;
+mod repair;
 
 use std::sync::Arc;
 
-use opbook_examples::Judges;
+use opbook_examples::{Extras, Judges, Outcome};
 use opbook_ods::{Definition, Origin};
 use opbook_project::Project;
 use opbook_prose::Fence;
@@ -15,6 +17,8 @@ use opbook_synth::Synthesizer;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::Level;
+use crate::rules::broken_example;
 use crate::scope::{Context, Doc, Subject};
 
 /// What became of one example.
@@ -64,28 +68,47 @@ pub(crate) fn check(
         semantics: opbook_dialects::semantics(),
         progress: &|done, all| settings.progress.iter().for_each(|show| show(done, all)),
     };
-    let record = |(block, outcome): (&Block, opbook_examples::Outcome)| {
-        let mut verdict = outcome.verdict;
-        if let Err(word) = &block.mode {
-            found.push(findings::bad_word(cx, block, word));
-            verdict = Verdict::Unchecked { reason: word.message.clone() };
+    let ops: Vec<_> = blocks.iter().map(|block| block.subject.op().map(|op| &*op.name)).collect();
+    let extras = Extras {
+        rounds: settings.show_rounds.is_some(),
+        repairs: settings.level(&broken_example::RULE) != Level::Allow,
+        documented_ops: &ops,
+    };
+    let checked = opbook_examples::check_with(&examples, judges, extras);
+    let mut wanted = Vec::new();
+    let record = |(block, outcome): (&Block, Outcome)| {
+        if let Some(show) = settings.show_rounds {
+            for (number, round) in outcome.rounds.iter().enumerate() {
+                let (name, index) = (&block.subject.name, block.fence.index);
+                show(&format!("`{name}`, block {index}, round {}:\n{round}", number + 1));
+            }
         }
-        found.extend(
-            outcome.problems.into_iter().map(|it| findings::problem(cx, block, &outcome.judge, it)),
-        );
+        wanted.extend(help::wanted(block, &outcome, found.len()));
+        found.extend(findings::of(cx, block, &outcome));
+        let unverified = match outcome.verdict {
+            Verdict::Ok { .. } => outcome.reason.map(|reason| reason.to_string()),
+            _ => None,
+        };
+        let verdict = match &block.mode {
+            Ok(_) => outcome.verdict,
+            Err(word) => Verdict::Unchecked { reason: word.message.clone() },
+        };
         Example {
             item: block.subject.name.clone(),
             index: block.fence.index,
             span: block.opening(),
             verdict,
             judge: outcome.judge,
-            unverified: outcome.unverified,
+            unverified,
         }
     };
-    let verdicts: Vec<_> =
-        blocks.iter().zip(opbook_examples::check(&examples, judges)).map(record).collect();
+    let verdicts: Vec<_> = blocks.iter().zip(checked.outcomes).map(record).collect();
+    if let Some(failure) = checked.tool_failure {
+        found.push(findings::dead_tool(&failure));
+        return verdicts;
+    }
     let synthesizer = Synthesizer::new(&context, settings.tool.as_deref().map(|tool| tool as _));
-    help::offer(cx, &context, &synthesizer, found);
+    help::offer(cx, &context, &synthesizer, &wanted, found);
     crate::rules::check_with_judges(cx, &context, &verdicts, found);
     verdicts
 }

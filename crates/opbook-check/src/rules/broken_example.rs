@@ -15,7 +15,11 @@ and elide with `...`: none of that is held against it. Mark a fence `mlir invali
 purpose, and `mlir ignore` if it is only a sketch. A fence with `from=` is reported if the test or
 the function that it names is gone.
 
-The finding is only a warning where opbook's own code for an op objects, and that code has not been
+Each statement at fault gets an error. The first has the fix, if small edits make the whole example
+pass: a safe one where they are the only reading and add nothing, and else an unsafe one.
+
+The finding is only a warning for a property in `<{…}>` that the op does not have, which MLIR drops
+without a word. It is also one where opbook's own code for an op objects, and that code has not been
 tested against the project's release of LLVM. `--opt` settles it.
 "#,
     bad: r#"
@@ -32,7 +36,7 @@ let description = [{
   ```
 }];
 "#,
-    has_fix: false,
+    has_fix: true,
     check: Some(check),
 };
 

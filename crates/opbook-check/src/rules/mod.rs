@@ -26,6 +26,7 @@ mod stale_name;
 mod stray_backtick;
 mod summary_style;
 mod swallowed_html;
+pub(crate) mod unchecked_example;
 mod unclosed_fence;
 mod undocumented_argument;
 mod unknown_enum_case;
@@ -49,6 +50,7 @@ use crate::{Example, Rule};
 /// In the order of the reference.
 pub(crate) static RULES: &[&Rule] = &[
     &broken_example::RULE,
+    &unchecked_example::RULE,
     &unknown_fence_word::RULE,
     &stale_lowering::RULE,
     &wrong_result::RULE,

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
-use opbook_ir::Context;
+use opbook_ir::{Context, Conventions};
+use opbook_judge::FunctionOp;
 use opbook_ods::{Model, Op};
 use opbook_syntax::{Form, Kind, List, Outline, Region, StatementId, TokenId, Tokens};
 use rustc_hash::FxHashMap;
+
+/// The dialect whose ops need no prefix within a function.
+const FUNCTIONS: Option<&str> = Some(FunctionOp::CURRENT.dialect);
 
 /// Names that authors give to a dialect or an op that they have made up.
 const MADE_UP: [&str; 12] = [
@@ -21,19 +25,19 @@ pub(crate) struct Fragment<'e> {
     definitions: List<StatementId, Option<Arc<Op>>>,
     /// For each use of an alias that the example defines, the statement that does.
     pub aliases: FxHashMap<TokenId, StatementId>,
-    /// Whether any op of `sparse_tensor` is there to read a tensor's encoding.
-    pub is_sparse: bool,
+    pub conventions: Conventions,
 }
 
 impl<'e> Fragment<'e> {
     pub(crate) fn new(text: &'e str, context: &'e Context, dialect: Option<&'e str>) -> Self {
+        let conventions = context.natives().conventions;
         let outline = Outline::new(text, &|name| match name.contains('.') {
             true => find_op(context, name).is_some(),
-            false => unprefixed(context, name, [Some("builtin"), Some("func"), dialect]).is_some(),
+            false => unprefixed(context, name, [Some("builtin"), FUNCTIONS, dialect]).is_some(),
         });
         let (definitions, aliases) = Default::default();
-        let is_sparse = text.contains("sparse_tensor.");
-        let mut fragment = Fragment { outline, context, dialect, definitions, aliases, is_sparse };
+        let mut fragment =
+            Fragment { outline, context, dialect, definitions, aliases, conventions };
         for id in fragment.outline.statements.ids() {
             let definition = fragment.resolve(id);
             fragment.definitions.push(definition);
@@ -90,8 +94,13 @@ impl<'e> Fragment<'e> {
     pub(crate) fn defined_symbol(&self, id: StatementId) -> Option<&'e str> {
         let outline = &self.outline;
         let defines = self.definition(id).map_or_else(|| self.is_global(id), |op| is_symbol(op));
-        let mut own = outline.own_tokens(id).filter(|_| defines);
-        own.find(|&token| outline.kind(token) == Some(Kind::Symbol)).map(|it| outline.word(it))
+        if !defines {
+            return None;
+        }
+        outline
+            .own_tokens(id)
+            .find(|&token| outline.kind(token) == Some(Kind::Symbol))
+            .map(|it| outline.word(it))
     }
 
     /// The type in `%name = ... : type`.
@@ -177,7 +186,7 @@ impl<'e> Fragment<'e> {
                 unprefixed(self.context, name, [parent.default_dialect.as_deref()])
             }
             Some(parent) if parent.declares_default_dialect => {
-                unprefixed(self.context, name, [Some(&*parent.dialect.name), Some("func")])
+                unprefixed(self.context, name, [Some(&*parent.dialect.name), FUNCTIONS])
             }
             Some(_) => None,
             None => {
@@ -189,7 +198,7 @@ impl<'e> Fragment<'e> {
                     self.model(dialect).is_some_and(|model| model.ops.iter().any(names))
                 };
                 let own = self.dialect.filter(is_default);
-                unprefixed(self.context, name, [own, Some("builtin"), Some("func")])
+                unprefixed(self.context, name, [own, Some("builtin"), FUNCTIONS])
             }
         }
     }

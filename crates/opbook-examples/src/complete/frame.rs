@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use opbook_judge::FunctionOp;
 use opbook_ods::Op;
 use opbook_syntax::StatementId;
 
@@ -14,6 +15,9 @@ pub(super) const ANY_TERMINATOR: &str = "\"opbook.end\"() : () -> ()";
 /// The name of the function that holds an example's statements.
 pub(crate) const FUNCTION: &str = "opbook_example";
 
+/// Parents can name each other in a circle.
+const MOST_PARENTS: usize = 4;
+
 /// Ops within ops, inside a module. Without any, the statements stand in the module itself.
 #[derive(Clone, Default)]
 pub(super) struct Frame {
@@ -23,9 +27,9 @@ pub(super) struct Frame {
 
 #[derive(Clone)]
 pub(super) enum Layer {
-    /// `func.func`, which every judge reads whether or not we have its definition.
-    Function,
-    /// An op of no dialect, for a judge without `func`. With a second region, MLIR does not take it
+    /// The judge's function op, which it reads whether or not we have its definition.
+    Function(FunctionOp),
+    /// An op of no dialect, for a judge without functions. With a second region, MLIR does not take it
     /// for a symbol table.
     Anonymous,
     /// An op that another names as its parent.
@@ -37,12 +41,14 @@ impl Frame {
     pub(super) fn candidates(
         fragment: &Fragment,
         parent: Option<Arc<Op>>,
-        func: bool,
+        function: Option<FunctionOp>,
     ) -> Vec<Frame> {
-        let plain = Frame { layers: vec![if func { Layer::Function } else { Layer::Anonymous }] };
+        let plain = Frame { layers: vec![function.map_or(Layer::Anonymous, Layer::Function)] };
         let mut layers = Vec::new();
         let mut next = parent;
-        while let Some(op) = next.take().filter(|_| layers.len() < 4) {
+        while let Some(op) = next.take()
+            && layers.len() < MOST_PARENTS
+        {
             next =
                 parents(fragment, &op).into_iter().find(|it| it.name != op.name && is_simple(it));
             let is_global = is_symbol(&op) || op.has_trait("SymbolTable");
@@ -75,7 +81,7 @@ impl Frame {
 impl Layer {
     fn is_function(&self) -> bool {
         match self {
-            Layer::Function => true,
+            Layer::Function(_) => true,
             Layer::Anonymous => false,
             Layer::Parent(op) => op.has_trait("FunctionOpInterface"),
         }
@@ -84,7 +90,7 @@ impl Layer {
     /// Up to the arguments of a function, or the first statement of any other op.
     pub(super) fn opening(&self) -> String {
         match self {
-            Layer::Function => format!("func.func @{FUNCTION}("),
+            Layer::Function(op) => format!("{} @{FUNCTION}(", op.name),
             Layer::Anonymous => "\"opbook.example\"() ({\n".into(),
             Layer::Parent(op) if self.is_function() => format!("{} @{FUNCTION}(", op.name),
             Layer::Parent(op) => format!("\"{}\"() ({{\n", op.name),
@@ -102,7 +108,7 @@ impl Layer {
 
     pub(super) fn terminator(&self) -> &'static str {
         match self {
-            Layer::Function => "func.return",
+            Layer::Function(op) => op.terminator,
             Layer::Parent(op) if op.has_trait("NoTerminator") => "",
             _ => ANY_TERMINATOR,
         }
@@ -140,7 +146,7 @@ pub(super) enum Home {
 impl Home {
     pub(super) fn of(fragment: &Fragment, id: StatementId) -> Home {
         let parents = fragment.definition(id).map(|op| parents(fragment, op)).unwrap_or_default();
-        if parents.iter().any(|op| op.name == "func.func") {
+        if parents.iter().any(|op| op.name == FunctionOp::CURRENT.name) {
             return Home::Plain;
         }
         let simple = parents.into_iter().filter(|op| is_simple(op));

@@ -1,4 +1,4 @@
-//! Turns a fragment into complete modules, by trial before a judge.
+//! Turns a fragment into complete modules, with the help of a judge.
 //!
 //! What can be seen from the text and the definitions is supplied at once: parents, blocks,
 //! aliases, distinct names. The rest is learnt from the judge's objections, a round at a time: the
@@ -8,67 +8,102 @@
 mod blame;
 mod fragment;
 mod frame;
+mod lexical;
 mod part;
-mod residue;
 mod respond;
 mod stand_in;
+mod typography;
 mod write;
 
 use std::ops::Range;
 
+use crate::Reason;
 pub(crate) use fragment::Fragment;
 pub(crate) use frame::FUNCTION;
 use opbook_judge::{Answer, Fault, FaultKind, Judge};
+use opbook_judge::{Embedded, FunctionOp};
 use opbook_syntax::TokenId;
-use opbook_syntax::{Form, Kind, Region, StatementId};
+use opbook_syntax::{Form, Kind, List, Region, StatementId};
 use part::{Free, Part};
 use rustc_hash::FxHashMap;
+pub(crate) use typography::foreign_character;
 pub(crate) use write::{Returned, Written};
 
 /// A fault that the example itself is to blame for.
 #[derive(Clone, Debug)]
-pub(crate) struct Proof {
+pub(crate) struct PlacedFault {
     pub fault: Fault,
     /// Bytes of the example.
     pub range: Range<usize>,
     pub earlier: Option<Range<usize>>,
+    /// The byte of the example that opbook's parser could not go past.
+    pub found: Option<usize>,
 }
 
+/// Nobody reads more errors than this in one example.
+const MOST_ERRORS: usize = 20;
+
 /// How an example is to be read.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Reading {
     /// Its statements form one program, so that a free name means one value throughout.
     pub is_program: bool,
     /// It is meant to be rejected, perhaps with one of these messages.
     pub expected: Option<Vec<String>>,
+    /// Completion stops once it has found this many.
+    pub most_errors: usize,
+    /// Whether to fill in [`Findings::rounds`].
+    pub keeps_rounds: bool,
+}
+
+impl Default for Reading {
+    fn default() -> Reading {
+        Reading { is_program: false, expected: None, most_errors: MOST_ERRORS, keeps_rounds: false }
+    }
 }
 
 /// What a judge has made of an example so far.
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
-    /// One is enough, unless the example expects more.
-    pub proofs: Vec<Proof>,
-    /// What would be a proof, were the judge certain of it.
-    pub doubt: Option<Proof>,
+    /// At most one for each statement, in the order of the text.
+    pub errors: Vec<PlacedFault>,
+    /// What would be an error, were the judge certain of it.
+    pub doubt: Option<PlacedFault>,
+    pub warnings: Vec<PlacedFault>,
     /// The statements that were not read, each with the reason.
-    pub unread: Vec<(StatementId, String)>,
+    pub unread: Vec<(StatementId, Reason)>,
     /// Where it goes past a limit. It is then kept from a tool too, which has none.
-    pub excess: Option<Proof>,
-    /// Whether the judge crashed or hung on some of it.
-    pub has_failed: bool,
+    pub excess: Option<PlacedFault>,
+    /// What became of the judge, if it crashed or hung on some of it.
+    pub failure: Option<String>,
+    /// Whether the judge answered at all.
+    pub has_answer: bool,
+    /// Each module that the judge was shown, with its answer.
+    pub rounds: Vec<String>,
     /// The first check that was left unrun.
-    pub unverified: Option<String>,
+    pub unverified: Option<Reason>,
     /// The types of the free values, by the token of a use.
     pub free: FxHashMap<TokenId, Option<String>>,
 }
 
+/// The most that a judge has confirmed of a statement.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Progress {
+    Nothing,
+    Parsed,
+    Verified,
+}
+
+/// One example on its way through the rounds with one judge.
 pub(crate) struct Completion<'c> {
-    fragment: &'c Fragment<'c>,
-    reading: &'c Reading,
-    has_func: bool,
+    pub fragment: &'c Fragment<'c>,
+    pub reading: &'c Reading,
+    function: Option<FunctionOp>,
     hints: FxHashMap<TokenId, Option<String>>,
     pending: Vec<(Part, Written)>,
     accepted: Vec<Part>,
+    /// How far the judge got with each statement.
+    progress: List<StatementId, Progress>,
     pub findings: Findings,
 }
 
@@ -82,29 +117,51 @@ impl<'c> Completion<'c> {
     ) -> Self {
         let outline = &fragment.outline;
         let hints = earlier.map(|findings| findings.free.clone()).unwrap_or_default();
-        let (has_func, (pending, accepted, findings)) = (judge.knows("func"), Default::default());
-        let mut completion =
-            Completion { fragment, reading, has_func, hints, pending, accepted, findings };
+        let mut completion = Completion {
+            fragment,
+            reading,
+            function: judge.function(),
+            hints,
+            pending: Vec::new(),
+            accepted: Vec::new(),
+            progress: vec![Progress::Nothing; outline.statements.len()].into(),
+            findings: Findings::default(),
+        };
         // What that judge could not read may define the values that it found free.
         let are_free = earlier.is_some_and(|findings| findings.unread.is_empty());
         if outline.is_grammar() || earlier.is_some_and(|findings| findings.excess.is_some()) {
             return completion;
         }
-        for mut part in Part::divide(fragment, &outline.top, has_func) {
+        for mut part in Part::divide(fragment, &outline.top, completion.function) {
             let tokens =
                 part.statements.iter().flat_map(|&id| outline.statements[id].tokens.clone());
             let free = |token| {
                 Some(Free { token, ty: completion.hints.get(&token)?.clone(), is_settled: false })
             };
-            part.free = tokens.filter(|_| are_free).filter_map(free).collect();
+            if are_free {
+                part.free = tokens.filter_map(free).collect();
+            }
             completion.submit(part);
         }
         for id in fragment.outline.statements.ids() {
             if fragment.form(id) == Form::Declaration && fragment.declared_types(id).is_none() {
-                completion.open_up(id);
+                completion.judge_regions_of(id);
             }
         }
         completion
+    }
+
+    /// Takes one fragment to its end with opbook's own engine.
+    pub(crate) fn by_embedded(fragment: &'c Fragment<'c>, reading: &'c Reading) -> Self {
+        let judge = Embedded(fragment.context);
+        let mut completion = Completion::new(fragment, reading, &judge, None);
+        Completion::finish(std::slice::from_mut(&mut completion), &judge, &|_| ());
+        completion.inspect_tokens();
+        completion
+    }
+
+    pub(crate) fn progress(&self, id: StatementId) -> Progress {
+        self.progress[id]
     }
 
     /// Takes every one of `completions` to its end, with one batch for the judge in each round.
@@ -134,6 +191,14 @@ impl<'c> Completion<'c> {
         is_whole.then(|| Written::new(self.fragment, part, self.reading.is_program, returned))
     }
 
+    /// The modules that the judge accepted.
+    pub(crate) fn modules(&self) -> impl Iterator<Item = String> {
+        let write = |part| {
+            Written::new(self.fragment, part, self.reading.is_program, &Returned::default()).text
+        };
+        self.accepted.iter().map(write)
+    }
+
     /// The ops that [`Completion::program`] has in its function, in order.
     pub(crate) fn body(&self) -> Vec<StatementId> {
         let fragment = self.fragment;
@@ -150,11 +215,15 @@ impl<'c> Completion<'c> {
     fn absorb(&mut self, judge: &dyn Judge, answers: &mut impl Iterator<Item = Answer>) {
         for ((part, written), answer) in std::mem::take(&mut self.pending).into_iter().zip(answers)
         {
+            if self.reading.keeps_rounds {
+                self.findings.rounds.push(describe_round(judge, &written, &answer));
+            }
             self.respond(judge, part, &written, answer);
         }
-        if self.findings.proofs.len() >= self.proofs_wanted() {
-            self.findings.proofs.sort_by_key(|proof| proof.range.start);
-            self.findings.proofs.truncate(self.proofs_wanted());
+        self.findings.errors.sort_by_key(|placed| placed.range.start);
+        self.findings.errors.dedup_by_key(|placed| placed.range.start);
+        if self.findings.errors.len() >= self.reading.most_errors {
+            self.findings.errors.truncate(self.reading.most_errors);
             self.pending.clear();
         } else if self.findings.excess.is_some() {
             self.pending.clear();
@@ -171,7 +240,7 @@ impl<'c> Completion<'c> {
     }
 
     /// Has the statements in the regions of `id` judged without it.
-    fn open_up(&mut self, id: StatementId) {
+    fn judge_regions_of(&mut self, id: StatementId) {
         let fragment = self.fragment;
         if fragment.definition(id).is_some_and(|op| op.regions.is_empty()) {
             return;
@@ -186,55 +255,58 @@ impl<'c> Completion<'c> {
                 .any(|it| matches!(outline.tokens[it].kind, Kind::Value | Kind::Symbol))
         };
         for region in outline.statements[id].regions.iter().filter(has_values) {
-            for part in Part::divide(fragment, &region.statements, self.has_func) {
+            for part in Part::divide(fragment, &region.statements, self.function) {
                 self.submit(part);
             }
         }
     }
-
-    fn proofs_wanted(&self) -> usize {
-        self.reading.expected.as_ref().map_or(0, Vec::len).max(1)
-    }
 }
 
-impl Proof {
+impl PlacedFault {
     /// A fault that a judge found in `written`, at these bytes of the example.
     pub(crate) fn new(
         fragment: &Fragment,
         written: &Written,
         mut fault: Fault,
         range: Range<usize>,
-    ) -> Proof {
+    ) -> PlacedFault {
         let outline = &fragment.outline;
         fault.message = written.restore_names(fragment, &fault.message);
         let earlier = fault.earlier.and_then(|offset| written.token(offset));
         let earlier = earlier.map(|token| outline.span(token));
         let rest = outline.text[range.end..].trim_ascii_start();
-        let near = [range.start, outline.text.len() - rest.len()].into_iter();
-        let mut near = near.filter(|_| !fault.kind.follows_parsing());
-        match near.find_map(|at| Some((at, foreign_character(&outline.text[at..])?))) {
-            Some((at, message)) => Proof {
-                fault: Fault::new(FaultKind::Syntax, None, message),
+        let near = [range.start, outline.text.len() - rest.len()];
+        match near.into_iter().find_map(|at| Some((at, foreign_character(&outline.text[at..])?))) {
+            Some((at, odd)) if !fault.kind.follows_parsing() => PlacedFault {
+                fault: Fault::new(FaultKind::Syntax, None, odd.to_string()),
+                found: Some(at),
                 range: at..outline.text.ceil_char_boundary(at + 1),
                 earlier: None,
             },
-            None => Proof { fault, range, earlier },
+            _ => {
+                let found = fault
+                    .details
+                    .found
+                    .as_ref()
+                    .map(|it| written.example_offset(fragment, it.start));
+                PlacedFault { fault, range, earlier, found }
+            }
         }
     }
 }
 
-/// Names what a word processor left in the text, since it looks just like what MLIR wants.
-fn foreign_character(text: &str) -> Option<String> {
-    let c = text.chars().next()?;
-    let (name, wanted) = match c {
-        '\u{A0}' | '\u{202F}' | '\u{2007}' => ("a non-breaking space", "a plain space"),
-        '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}' => ("a zero-width character", "nothing"),
-        '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "a straight `\"`"),
-        '‐'..='—' | '−' => ("a typographic dash", "`-`"),
-        '×' => ("a multiplication sign", "`x`"),
-        '→' => ("an arrow", "`->`"),
-        _ if c.is_whitespace() && !c.is_ascii() => ("a typographic space", "a plain space"),
-        _ => return None,
+fn describe_round(judge: &dyn Judge, written: &Written, answer: &Answer) -> String {
+    let word_at = |offset: usize| {
+        let rest = written.text.get(offset..).unwrap_or_default();
+        rest.split([' ', '\n', ',', ')', ']']).next().unwrap_or_default()
     };
-    Some(format!("{name} (U+{:04X}) stands where MLIR needs {wanted}", u32::from(c)))
+    let free = answer.free_values.iter().map(|(offset, ty)| match ty {
+        Some(ty) => format!("`{}` is a free value of type `{ty}`", word_at(*offset)),
+        None => format!("`{}` is a free value", word_at(*offset)),
+    });
+    let faults = answer.faults.iter().map(|fault| fault.message.clone());
+    let accepted = answer.faults.is_empty().then(|| "no fault".to_owned());
+    let said = free.chain(faults).chain(accepted).map(|it| format!("{}: {it}", judge.name()));
+    let shown = written.text.lines().filter(|line| !line.trim().is_empty());
+    shown.map(|line| format!("| {}", line.trim_start())).chain(said).collect::<Vec<_>>().join("\n")
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use opbook_judge::FunctionOp;
 use opbook_syntax::{Form, Kind, StatementId, TokenId, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -49,7 +50,11 @@ pub(super) enum Binding {
 
 impl Part {
     /// Divides statements so that each part can stand in one block of one op.
-    pub(super) fn divide(fragment: &Fragment, statements: &[StatementId], func: bool) -> Vec<Part> {
+    pub(super) fn divide(
+        fragment: &Fragment,
+        statements: &[StatementId],
+        function: Option<FunctionOp>,
+    ) -> Vec<Part> {
         let mut groups = vec![(Home::Anywhere, Vec::new())];
         let mut symbols = FxHashSet::default();
         let mut is_ended = false;
@@ -58,9 +63,9 @@ impl Part {
             let repeats = fragment.defined_symbol(id).is_some_and(|name| !symbols.insert(name));
             let follows_end = is_ended && own == Form::Op && !fragment.is_global(id);
             let last = groups.len() - 1;
-            match groups[last].0.shared_with(&home).filter(|_| !repeats && !follows_end) {
-                Some(shared) => groups[last].0 = shared,
-                None => {
+            match groups[last].0.shared_with(&home) {
+                Some(shared) if !repeats && !follows_end => groups[last].0 = shared,
+                _ => {
                     groups.push((home, Vec::new()));
                     symbols = fragment.defined_symbol(id).into_iter().collect();
                     is_ended = false;
@@ -71,7 +76,7 @@ impl Part {
         }
         let part = |(home, statements)| {
             let parent = if let Home::In(op) = home { Some(op) } else { None };
-            Part::new(statements, Frame::candidates(fragment, parent, func))
+            Part::new(statements, Frame::candidates(fragment, parent, function))
         };
         groups.into_iter().filter(|(_, statements)| !statements.is_empty()).map(part).collect()
     }
@@ -143,6 +148,29 @@ impl Part {
         around.find(|&id| fragment.is_isolated(id) || id == top && self.is_global(fragment, id))
     }
 
+    /// The results of the nested statements that are left out, by name: where each can be used, and
+    /// the statement. Once its definition is gone, a judge would take `%0` in one function for the
+    /// `%0` of the next.
+    fn orphans<'f>(
+        &self,
+        fragment: &Fragment<'f>,
+    ) -> FxHashMap<&'f str, Vec<(Tokens, StatementId)>> {
+        let outline = &fragment.outline;
+        let mut skipped: Vec<_> = self.skipped.iter().copied().collect();
+        skipped.retain(|id| self.statements.binary_search(id).is_err());
+        skipped.sort();
+        let mut orphans = FxHashMap::<_, Vec<_>>::default();
+        for id in skipped {
+            let Some(region) = fragment.region_of(id) else { continue };
+            let end = region.close.unwrap_or(outline.tokens.end());
+            for token in outline.results(id) {
+                let scope = outline.statements[id].tokens.end.to(end);
+                orphans.entry(outline.word(token)).or_default().push((scope, id));
+            }
+        }
+        orphans
+    }
+
     /// What each value's token means: the latest earlier result of that name, if there is one.
     pub(super) fn bind(
         &self,
@@ -152,6 +180,7 @@ impl Part {
         let outline = &fragment.outline;
         let mut bindings = FxHashMap::default();
         let mut results: FxHashMap<&str, TokenId> = FxHashMap::default();
+        let orphans = self.orphans(fragment);
         for &id in &self.statements {
             let statement = &outline.statements[id];
             let body = match statement.form {
@@ -165,6 +194,11 @@ impl Part {
                 let name = outline.word(token);
                 let is_detached =
                     !self.detached.is_empty() && self.detached.contains(&(id, name.to_owned()));
+                let mut scopes = orphans.get(name).into_iter().flatten();
+                if let Some(&(_, definer)) = scopes.rfind(|(scope, _)| scope.contains(token)) {
+                    bindings.insert(token, Binding::Local(definer));
+                    continue;
+                }
                 let binding = match results.get(name) {
                     _ if is_closed || is_detached => Binding::Local(id),
                     Some(&result) if self.barrier(fragment, token).is_none() => {

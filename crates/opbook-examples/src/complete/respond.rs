@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use opbook_judge::{Answer, Fault, FaultKind, Judge};
+use opbook_judge::{Answer, Concern, Fault, FaultKind, Judge};
 use opbook_syntax::{Form, Kind, StatementId, TokenId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blame::{Blame, Case, is_disclaimed};
+use super::blame::{Blame, FaultSite, is_disclaimed};
 use super::part::{Binding, Free, Part};
 use super::write::{Origin, Written};
-use super::{Completion, Proof};
+use super::{Completion, PlacedFault, Progress};
+use crate::Reason;
 
 /// Each round reads a whole part again. Past this many, a part is cut up or taken apart, which
 /// keeps the cost of a huge example in proportion to its size.
@@ -28,7 +29,8 @@ enum Step {
     Drop,
 }
 
-struct Trial<'t> {
+/// One part, as it was shown to a judge.
+struct Round<'t> {
     judge: &'t dyn Judge,
     part: Part,
     written: &'t Written,
@@ -43,24 +45,57 @@ impl Completion<'_> {
         written: &Written,
         answer: Answer,
     ) {
-        let mut trial = Trial { judge, part, written, is_exhaustive: answer.is_exhaustive };
-        let mut step = self.declare(&mut trial, &answer);
+        self.note_progress(&part, &answer);
+        let mut round = Round { judge, part, written, is_exhaustive: answer.is_exhaustive };
+        let mut step = self.declare(&mut round, &answer);
         for fault in answer.faults {
             if step == Step::Settle {
-                step = self.fault(&mut trial, fault);
+                step = self.fault(&mut round, fault);
             }
         }
-        let Trial { mut part, .. } = trial;
+        let Round { mut part, .. } = round;
         part.rounds += 1;
         match step {
             Step::Settle => {
                 let own = answer.unknowns.into_iter().find(|(at, _)| written.token(*at).is_some());
-                self.leave_unverified(own.map(|(_, what)| what));
+                self.leave_unverified(own.map(|(_, what)| Reason::Undecided(what)));
+                for fault in answer.warnings {
+                    let Some(token) = fault.offset.and_then(|it| written.token(it)) else {
+                        continue;
+                    };
+                    let range = self.fragment.outline.span(token);
+                    self.findings.warnings.push(PlacedFault::new(
+                        self.fragment,
+                        written,
+                        fault,
+                        range,
+                    ));
+                }
                 self.findings.free.extend(part.free.iter().map(|it| (it.token, it.ty.clone())));
                 self.accepted.push(part);
             }
             Step::Retry => self.retry(part),
             Step::Drop => {}
+        }
+    }
+
+    fn note_progress(&mut self, part: &Part, answer: &Answer) {
+        match answer.faults.iter().find(|fault| fault.kind == FaultKind::Failure) {
+            Some(failure) => self.findings.failure = Some(failure.message.clone()),
+            None => self.findings.has_answer = true,
+        }
+        let is_read = answer.is_exhaustive || answer.free_values.is_empty();
+        if !is_read || answer.faults.iter().any(|fault| !fault.is_parsed) {
+            return;
+        }
+        let reached = if answer.faults.is_empty() { Progress::Verified } else { Progress::Parsed };
+        let outline = &self.fragment.outline;
+        let mut pending = part.statements.clone();
+        while let Some(id) = pending.pop() {
+            if part.shows(self.fragment, id) {
+                self.progress[id] = self.progress[id].max(reached);
+                pending.extend(outline.statements[id].regions.iter().flat_map(|it| &it.statements));
+            }
         }
     }
 
@@ -77,8 +112,8 @@ impl Completion<'_> {
         } else if !is_big && part.rounds < ROUNDS_PER_STATEMENT {
             return self.submit(part);
         }
-        self.findings.unread.push((first, "it needs too much completing".into()));
-        self.open_up(first);
+        self.findings.unread.push((first, Reason::TooManyRounds));
+        self.judge_regions_of(first);
     }
 
     fn cut(&mut self, part: &Part, positions: &[usize]) {
@@ -89,48 +124,45 @@ impl Completion<'_> {
         }
     }
 
-    fn leave_unverified(&mut self, reason: Option<String>) {
+    fn leave_unverified(&mut self, reason: Option<Reason>) {
         self.findings.unverified = self.findings.unverified.take().or(reason);
     }
 
     /// Takes note of the free values. A judge that has gone on without them needs no new round.
-    fn declare(&mut self, trial: &mut Trial, answer: &Answer) -> Step {
+    fn declare(&mut self, round: &mut Round, answer: &Answer) -> Step {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let mut step = Step::Settle;
-        let declared: FxHashSet<_> = trial.part.free.iter().map(|free| free.token).collect();
+        let declared: FxHashSet<_> = round.part.free.iter().map(|free| free.token).collect();
         let mut wholeness = FxHashMap::default();
         for (offset, ty) in &answer.free_values {
-            let Some(token) = trial.written.token(*offset) else { continue };
+            let Some(token) = round.written.token(*offset) else { continue };
             let is_whole = |id: StatementId| {
                 outline.subtree(id).all(|it| {
                     let regions = &outline.statements[it].regions;
-                    trial.part.shows(fragment, it)
+                    round.part.shows(fragment, it)
                         && !regions.iter().any(|it| fragment.is_abridged(it))
                 })
             };
-            let barrier = trial.part.barrier(fragment, token);
+            let barrier = round.part.barrier(fragment, token);
             if let Some(id) = barrier.filter(|&id| {
                 fragment.is_isolated(id) && *wholeness.entry(id).or_insert_with(|| is_whole(id))
             }) {
                 let (name, op) = (outline.word(token), outline.op_name(id).unwrap_or_default());
                 let mut fault =
-                    Fault::new(FaultKind::Syntax, None, format!("`{name}` is not defined"));
+                    Fault::new(FaultKind::UndefinedValue, None, format!("`{name}` is not defined"));
                 fault.notes.push(format!("`{op}` cannot see the values outside it"));
                 let names = outline.statements[id].tokens.clone().map(|token| outline.word(token));
                 let near = opbook_source::nearest(name, names.filter(|it| it.starts_with('%')));
-                fault.help =
-                    near.filter(|_| name.len() > 3).map(|it| format!("did you mean `{it}`?"));
-                return self.convict(trial, fault, token, false);
+                if name.len() > 3 {
+                    fault.help = near.map(|it| format!("did you mean `{it}`?"));
+                }
+                return self.report(round, fault, token, false);
             }
             if declared.contains(&token) {
-                return self.leave_out(
-                    trial,
-                    token,
-                    Blame::Unread("a value could not be supplied".into()),
-                );
+                return self.leave_out(round, token, Blame::Unread(Reason::ValueNotSupplied));
             }
             let hint = || self.hints.get(&token).cloned().flatten();
-            trial.part.free.push(Free {
+            round.part.free.push(Free {
                 token,
                 ty: ty.clone().or_else(hint),
                 is_settled: ty.is_some(),
@@ -142,71 +174,68 @@ impl Completion<'_> {
         step
     }
 
-    fn fault(&mut self, trial: &mut Trial, fault: Fault) -> Step {
+    fn fault(&mut self, round: &mut Round, fault: Fault) -> Step {
         let outline = &self.fragment.outline;
-        self.findings.has_failed |= fault.kind == FaultKind::Failure;
         if fault.kind == FaultKind::Limit {
             let token = fault
                 .offset
-                .and_then(|offset| trial.written.token(offset))
+                .and_then(|offset| round.written.token(offset))
                 .unwrap_or(TokenId::FIRST);
             let range = outline.span(token);
-            self.findings.excess = Some(Proof::new(self.fragment, trial.written, fault, range));
+            self.findings.excess =
+                Some(PlacedFault::new(self.fragment, round.written, fault, range));
             return Step::Drop;
         }
-        let origin = fault.offset.map(|offset| trial.written.origin(offset));
+        let origin = fault.offset.map(|offset| round.written.origin(offset));
         match origin {
             Some((Origin::Token(token), within)) => {
                 let is_after = within >= outline.word(token).len()
                     && !self.fragment.is_alias(token)
                     && !fault.kind.follows_parsing()
-                    && trial.written.text[fault.offset.unwrap_or(0)..].starts_with([' ', '\n']);
-                self.fault_at(trial, fault, token, is_after)
+                    && round.written.text[fault.offset.unwrap_or(0)..].starts_with([' ', '\n']);
+                self.fault_at(round, fault, token, is_after)
             }
             Some((Origin::Free(index), _)) if !fault.kind.follows_parsing() => {
-                let free = &mut trial.part.free[index];
+                let free = &mut round.part.free[index];
                 if !free.is_settled && free.ty.take().is_some() {
                     return Step::Retry;
                 }
                 let token = free.token;
-                self.leave_out(trial, token, Blame::Unread("a value could not be supplied".into()))
+                self.leave_out(round, token, Blame::Unread(Reason::ValueNotSupplied))
             }
             Some((Origin::Supplied(id), _)) if fault.kind.follows_parsing() => {
-                let reason = format!("it depends on its surroundings: {}", fault.message);
-                self.leave_out(trial, outline.statements[id].head, Blame::Unverified(reason))
+                let reason = Reason::Surroundings(fault.message);
+                self.leave_out(round, outline.statements[id].head, Blame::Unverified(reason))
             }
             Some((Origin::Supplied(_) | Origin::Tail, _)) if fault.kind == FaultKind::Syntax => {
                 // The last statement read on into our text: either it wanted more, or it only might.
-                if !std::mem::replace(&mut trial.part.is_open_ended, true) {
+                if !std::mem::replace(&mut round.part.is_open_ended, true) {
                     return Step::Retry;
                 }
-                match trial.written.token_before(fault.offset.unwrap_or(0)) {
-                    Some(token) => self.fault_at(trial, fault, token, true),
-                    None => self.our_fault(trial, fault),
+                match round.written.token_before(fault.offset.unwrap_or(0)) {
+                    Some(token) => self.fault_at(round, fault, token, true),
+                    None => self.fault_in_frame(round, fault),
                 }
             }
-            _ => self.our_fault(trial, fault),
+            _ => self.fault_in_frame(round, fault),
         }
     }
 
     /// A fault in what we put around the example, or nowhere in particular.
-    fn our_fault(&mut self, trial: &mut Trial, fault: Fault) -> Step {
-        let part = &mut trial.part;
+    fn fault_in_frame(&mut self, round: &mut Round, fault: Fault) -> Step {
+        let part = &mut round.part;
         let is_unreadable = !fault.kind.follows_parsing() && fault.kind != FaultKind::Failure;
         if part.frames.len() > 1 && (is_unreadable || part.frame().is_guessed()) {
             part.frames.pop();
             return Step::Retry;
         }
         if fault.kind.follows_parsing() {
-            self.leave_unverified(Some(format!(
-                "it depends on its surroundings: {}",
-                fault.message
-            )));
+            self.leave_unverified(Some(Reason::Surroundings(fault.message)));
             return Step::Settle;
         }
         let reason = match fault.kind {
-            FaultKind::Failure => fault.message,
-            _ => format!("it could not be completed: {}", fault.message),
+            FaultKind::Failure => Reason::ToolFailed(fault.message),
+            _ => Reason::NotCompleted(fault.message),
         };
         self.findings.unread.push((part.statements[0], reason));
         Step::Drop
@@ -214,104 +243,103 @@ impl Completion<'_> {
 
     fn fault_at(
         &mut self,
-        trial: &mut Trial,
+        round: &mut Round,
         fault: Fault,
         token: TokenId,
         is_after: bool,
     ) -> Step {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let id = outline.owners[token];
-        let top = trial.part.top(fragment, id);
-        let position = top.and_then(|top| trial.part.statements.binary_search(&top).ok());
+        let top = round.part.top(fragment, id);
+        let position = top.and_then(|top| round.part.statements.binary_search(&top).ok());
         let expected = self.reading.expected.iter().flatten();
         if expected.clone().any(|it| !it.is_empty() && fault.message.contains(it))
             && fault.kind.follows_parsing()
         {
-            return self.convict(trial, fault, token, is_after);
+            return self.report(round, fault, token, is_after);
         }
         match (&fault.kind, position) {
             (FaultKind::TypeConflict { .. } | FaultKind::Redefinition, _) => {
-                if let Some(step) = self.clash(trial, &fault, token) {
+                if let Some(step) = self.clash(round, &fault, token) {
                     return step;
                 }
             }
             (FaultKind::SymbolRedefinition, Some(position @ 1..)) if top == Some(id) => {
-                self.cut(&trial.part, &[position]);
+                self.cut(&round.part, &[position]);
                 return Step::Drop;
             }
             (FaultKind::Terminator, Some(position))
                 if top == Some(id)
                     && outline.statements[id].regions.is_empty()
-                    && position + 1 < trial.part.statements.len() =>
+                    && position + 1 < round.part.statements.len() =>
             {
-                self.cut(&trial.part, &[position + 1]);
+                self.cut(&round.part, &[position + 1]);
                 return Step::Drop;
             }
             // An op that ends in an optional part may have read on into the next statement.
             (FaultKind::Syntax, Some(position))
                 if top == Some(id)
                     && token + usize::from(is_after) <= outline.statements[id].head
-                    && trial.part.statements[..position].iter().any(|&it| {
-                        fragment.form(it) == Form::Op && trial.part.shows(fragment, it)
+                    && round.part.statements[..position].iter().any(|&it| {
+                        fragment.form(it) == Form::Op && round.part.shows(fragment, it)
                     }) =>
             {
-                self.cut(&trial.part, &[position]);
+                self.cut(&round.part, &[position]);
                 return Step::Drop;
             }
             _ => {}
         }
-        let Trial { judge, part, written, .. } = &*trial;
-        let case = Case { fragment, part, written, judge: *judge, fault: &fault, token, is_after };
-        match case.blame() {
-            Blame::Example => self.convict(trial, fault, token, is_after),
+        let Round { judge, part, written, .. } = &*round;
+        let site =
+            FaultSite { fragment, part, written, judge: *judge, fault: &fault, token, is_after };
+        match site.blame() {
+            Blame::Example => self.report(round, fault, token, is_after),
             Blame::Unverified(_)
                 if top == Some(id)
-                    && case.is_about_place()
+                    && fault.is_about(Concern::Place)
                     && fault.kind == FaultKind::Verifier
                     && !fragment.has(id, Kind::Value)
                     && !fragment.is_terminator(id)
                     && !part.is_global(fragment, id) =>
             {
-                trial.part.hoisted.insert(id);
+                round.part.hoisted.insert(id);
                 Step::Retry
             }
-            excuse => self.leave_out(trial, token, excuse),
+            excuse => self.leave_out(round, token, excuse),
         }
     }
 
     /// Two mentions of one name disagree. `None` if the example is to answer for it.
-    fn clash(&mut self, trial: &mut Trial, fault: &Fault, token: TokenId) -> Option<Step> {
+    fn clash(&mut self, round: &mut Round, fault: &Fault, token: TokenId) -> Option<Step> {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
-        let unread = || Blame::Unread("a value could not be supplied".into());
-        if let (Origin::Free(index), _) = trial.written.origin(fault.earlier?) {
-            let free = &mut trial.part.free[index];
+        let unread = || Blame::Unread(Reason::ValueNotSupplied);
+        if let (Origin::Free(index), _) = round.written.origin(fault.earlier?) {
+            let free = &mut round.part.free[index];
             return match &fault.kind {
                 FaultKind::TypeConflict { wanted: Some(wanted) } if !free.is_settled => {
                     (free.ty, free.is_settled) = (Some(wanted.clone()), true);
                     Some(Step::Retry)
                 }
                 FaultKind::TypeConflict { .. } if free.is_settled => None,
-                _ => Some(self.leave_out(trial, token, unread())),
+                _ => Some(self.leave_out(round, token, unread())),
             };
         }
-        let top = trial.part.top(fragment, outline.owners[token])?;
-        let &Binding::Result(result) = trial.written.bindings.get(&token)? else { return None };
+        let top = round.part.top(fragment, outline.owners[token])?;
+        let &Binding::Result(result) = round.written.bindings.get(&token)? else { return None };
         let definer = outline.owners[result];
         let is_conflict = fault.kind != FaultKind::Redefinition;
-        if definer == top || is_conflict && self.is_one_thought(&trial.part, definer, top) {
+        if definer == top || is_conflict && self.means_earlier_result(&round.part, definer, top) {
             return None;
         }
         if is_conflict {
             let name = outline.word(token);
-            self.leave_unverified(Some(format!(
-                "`{name}` was read as two values, for it has two types"
-            )));
+            self.leave_unverified(Some(Reason::TwoTypes(name.into())));
         }
-        trial.part.detached.insert((top, outline.word(token).to_owned())).then_some(Step::Retry)
+        round.part.detached.insert((top, outline.word(token).to_owned())).then_some(Step::Retry)
     }
 
     /// Whether a later statement plainly means an earlier one's result, rather than reusing a name.
-    fn is_one_thought(&self, part: &Part, definer: StatementId, user: StatementId) -> bool {
+    fn means_earlier_result(&self, part: &Part, definer: StatementId, user: StatementId) -> bool {
         let outline = &self.fragment.outline;
         let mut names = FxHashSet::default();
         let mut results = part.statements.iter().flat_map(|&id| outline.results(id));
@@ -325,35 +353,27 @@ impl Completion<'_> {
         self.reading.is_program || !(reuses_names || is_apart || is_variation)
     }
 
-    fn convict(
+    fn report(
         &mut self,
-        trial: &mut Trial,
+        round: &mut Round,
         mut fault: Fault,
         token: TokenId,
         is_after: bool,
     ) -> Step {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
-        let Trial { judge, part, written, .. } = &*trial;
-        let case = Case { fragment, part, written, judge: *judge, fault: &fault, token, is_after };
+        let written = round.written;
         if self.reading.expected.is_none()
             && !self.reading.is_program
             && is_disclaimed(outline, outline.owners[token])
         {
-            let reason =
-                "a comment says that it is not valid; mark the fence `invalid` or `ignore`";
-            return self.leave_out(trial, token, Blame::Unread(reason.into()));
+            return self.leave_out(round, token, Blame::Unread(Reason::Disclaimed));
         }
         if fault.kind == FaultKind::UnknownDialect {
-            let name = outline.word(token);
-            let help = case.intended_op(name).map(|op| format!("did you mean `{op}`?"));
-            fault = Fault {
-                help,
-                ..Fault::new(FaultKind::UnknownOp, None, format!("there is no op `{name}`"))
-            };
+            let message = format!("there is no op `{}`", outline.word(token));
+            fault = Fault::new(FaultKind::UnknownOp, None, message);
         }
         let statement = &outline.statements[outline.owners[token]];
-        let is_next_op =
-            fault.kind == FaultKind::UnknownOp || fault.message.contains("operation name");
+        let is_next_op = fault.kind == FaultKind::UnknownOp || fault.is_about(Concern::OpName);
         if let Some(op) = outline.op_name(outline.owners[token])
             && is_next_op
             && token + usize::from(is_after) > statement.head
@@ -364,17 +384,24 @@ impl Completion<'_> {
                 "the syntax of `{op}` ends before this, so it was read as the next op"
             ));
         }
-        let proof = Proof::new(fragment, written, fault, self.culprit(token, is_after));
-        if !proof.fault.is_certain {
-            let reason = proof.fault.message.clone();
-            self.findings.doubt.get_or_insert(proof);
-            return self.leave_out(trial, token, Blame::Unread(reason));
+        let placed = PlacedFault::new(fragment, written, fault, self.culprit(token, is_after));
+        if !placed.fault.is_certain {
+            let reason = Reason::without_judgement(&placed.fault);
+            self.findings.doubt.get_or_insert(placed);
+            return self.leave_out(round, token, Blame::Unread(reason));
         }
-        self.findings.proofs.push(proof);
-        let owner = outline.owners[token];
-        let top = trial.part.top(fragment, owner).unwrap_or(owner);
-        let wants_more = self.findings.proofs.len() < self.proofs_wanted();
-        if wants_more && trial.part.skipped.insert(top) { Step::Retry } else { Step::Drop }
+        let is_parsed = placed.fault.kind.follows_parsing();
+        self.findings.errors.push(placed);
+        if self.findings.errors.len() >= self.reading.most_errors {
+            return Step::Drop;
+        }
+        let id = self.removable(&round.part, token);
+        // Where a statement's brackets do not pair up, what follows was divided by guesswork.
+        let statement = &outline.statements[id];
+        if !is_parsed && !outline.is_balanced(statement.tokens.clone()) {
+            return Step::Drop;
+        }
+        self.skip(round, id)
     }
 
     /// The bytes to underline. MLIR points just past the last token that it could use.
@@ -385,40 +412,52 @@ impl Completion<'_> {
                 !outline.tokens[*next].starts_line || owner == outline.owners[token]
             })
         };
-        let token = Some(token + 1).filter(|next| is_after && continues(next)).unwrap_or(token);
-        outline.span(token)
+        outline.span(if is_after && continues(&(token + 1)) { token + 1 } else { token })
     }
 
     /// Goes on without the statement at `token`, so that the others are still checked.
-    fn leave_out(&mut self, trial: &mut Trial, token: TokenId, excuse: Blame) -> Step {
+    fn leave_out(&mut self, round: &mut Round, token: TokenId, excuse: Blame) -> Step {
         let fragment = self.fragment;
         let owner = fragment.outline.owners[token];
-        let top = trial.part.top(fragment, owner).unwrap_or(owner);
+        let top = round.part.top(fragment, owner).unwrap_or(owner);
         let id = match excuse {
             Blame::Unread(reason) => {
-                // Without its label a block would merge into the one before.
-                let id = match fragment.form(owner) {
-                    Form::Label => {
-                        fragment.outline.statements[owner].parent.unwrap_or(owner).max(top)
-                    }
-                    _ => owner,
-                };
+                let id = self.removable(&round.part, token);
                 self.findings.unread.push((id, reason));
                 id
             }
             Blame::Unverified(reason) => {
-                self.leave_unverified(Some(trial.written.restore_names(fragment, &reason)));
-                if trial.is_exhaustive {
+                self.leave_unverified(Some(match reason {
+                    Reason::Surroundings(message) => {
+                        Reason::Surroundings(round.written.restore_names(fragment, &message))
+                    }
+                    reason => reason,
+                }));
+                if round.is_exhaustive {
                     return Step::Settle;
                 }
                 top
             }
             Blame::Example => unreachable!("that is no excuse"),
         };
-        if !trial.part.skipped.insert(id) {
+        self.skip(round, id)
+    }
+
+    /// The statement to leave out for a fault at `token`.
+    fn removable(&self, part: &Part, token: TokenId) -> StatementId {
+        let (fragment, owner) = (self.fragment, self.fragment.outline.owners[token]);
+        match (fragment.form(owner), fragment.outline.statements[owner].parent) {
+            // Without its label a block would merge into the one before.
+            (Form::Label, Some(parent)) => parent.max(part.top(fragment, owner).unwrap_or(owner)),
+            _ => owner,
+        }
+    }
+
+    fn skip(&mut self, round: &mut Round, id: StatementId) -> Step {
+        if !round.part.skipped.insert(id) {
             return Step::Drop;
         }
-        self.open_up(id);
+        self.judge_regions_of(id);
         Step::Retry
     }
 }

@@ -13,16 +13,15 @@ pub(super) fn stand_in(fragment: &Fragment, token: TokenId) -> String {
     if sigil == "!" {
         return opaque;
     }
+    let encoding = |rank| (fragment.conventions.tensor_encoding)(outline.text, rank);
     match enclosing_type(outline, token) {
         Some(Parameter { of: "memref", rank, position: 1 }) => identity_map(rank),
         Some(Parameter { of: "memref", .. }) => "1".into(),
-        Some(Parameter { of: "tensor", rank, .. }) if fragment.is_sparse => sparse_encoding(rank),
-        Some(Parameter { of: "tensor", .. }) => opaque,
+        Some(Parameter { of: "tensor", rank, .. }) => encoding(rank).unwrap_or(opaque),
         Some(Parameter { of: "loc", .. }) => "loc(unknown)".into(),
         _ if outline.is(token + 1, '(') => applied(outline, token),
         _ if name.contains("map") => identity_map(1),
-        _ if fragment.is_sparse => sparse_encoding(2),
-        _ => opaque,
+        _ => encoding(2).unwrap_or(opaque),
     }
 }
 
@@ -67,11 +66,6 @@ fn applied(outline: &Outline, token: TokenId) -> String {
 
 fn identity_map(rank: usize) -> String {
     format!("affine_map<({0}) -> ({0})>", dimensions(rank))
-}
-
-fn sparse_encoding(rank: usize) -> String {
-    let levels = list(rank, |n| format!("d{n} : compressed"));
-    format!("#sparse_tensor.encoding<{{map = ({}) -> ({levels})}}>", dimensions(rank))
 }
 
 fn dimensions(count: usize) -> String {

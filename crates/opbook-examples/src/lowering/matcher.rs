@@ -28,8 +28,9 @@ pub(super) enum Ending<'m, 't> {
 }
 
 impl<'m, 't> Matcher<'m, 't> {
-    pub(super) fn new() -> Self {
-        Matcher { bound: Vec::new(), constants: Vec::new(), steps: 0, furthest: None }
+    /// `bound` pairs the names whose meaning is known with the values that they mean.
+    pub(super) fn new(bound: Vec<(Value<'t>, Value<'t>)>) -> Self {
+        Matcher { bound, constants: Vec::new(), steps: 0, furthest: None }
     }
 
     pub(super) fn gave_up(&self) -> bool {
@@ -73,7 +74,7 @@ impl<'m, 't> Matcher<'m, 't> {
         shown.is_empty() && actual.is_empty()
     }
 
-    fn node(&mut self, shown: &Node<'t>, actual: &'m Node<'t>) -> bool {
+    pub(super) fn node(&mut self, shown: &Node<'t>, actual: &'m Node<'t>) -> bool {
         let is_short_for =
             |short: &str, long: &str| long.split_once('.').is_some_and(|it| it.1 == short);
         let (one, other) = (shown.name, actual.name);
@@ -90,7 +91,7 @@ impl<'m, 't> Matcher<'m, 't> {
         is_same
     }
 
-    fn items(&mut self, shown: &[Item<'t>], actual: &'m [Item<'t>]) -> bool {
+    pub(super) fn items(&mut self, shown: &[Item<'t>], actual: &'m [Item<'t>]) -> bool {
         for (position, item) in shown.iter().enumerate() {
             self.steps += 1;
             if let Item::Anything = item {
@@ -151,11 +152,11 @@ fn goes_without_saying(op: &Node, later: &[Node], ending: Ending) -> bool {
     }
 }
 
-/// MLIR prints as many digits as tell one `f32` from the next, and people write fewer.
+/// `1.5` is `1.500000e+00`, but `0.0` is not `-0.0`.
 fn is_same_number(one: &str, other: &str) -> bool {
     let is_float = |text: &str| text.contains('.');
     let value = |text: &str| text.parse::<f64>().ok();
     one == other
         || (is_float(one) || is_float(other))
-            && value(one).zip(value(other)).is_some_and(|(a, b)| a == b || a as f32 == b as f32)
+            && value(one).zip(value(other)).is_some_and(|(a, b)| a.to_bits() == b.to_bits())
 }

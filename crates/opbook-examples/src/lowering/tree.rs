@@ -7,6 +7,8 @@ use crate::complete::Fragment;
 /// Aliases can double in size at every level.
 const MOST_ITEMS: usize = 100_000;
 
+const DEEPEST_ALIAS: usize = 16;
+
 /// A value's name, and which of its results is meant.
 pub(super) type Value<'t> = (&'t str, usize);
 
@@ -76,6 +78,14 @@ impl<'t> Node<'t> {
             .filter_map(|item| if let Item::Region(it) = item { Some(it) } else { None })
     }
 
+    /// The first symbol that the op names, which for a function is its own.
+    pub(super) fn symbol(&self) -> Option<&'t str> {
+        self.items.iter().find_map(|item| match item {
+            Item::Word(word) if word.starts_with('@') => Some(*word),
+            _ => None,
+        })
+    }
+
     /// Whether the op uses a value, itself or in its regions.
     pub(super) fn uses(&self, value: Value) -> bool {
         self.operands().any(|it| it == value) || self.regions().flatten().any(|it| it.uses(value))
@@ -106,7 +116,9 @@ fn push_items<'t>(
             |token| outline.kind(token) == Some(Kind::Number) && outline.is_joined(token);
         let mut end = at + 1;
         match outline.tokens[at].kind {
-            _ if let Some(&alias) = fragment.aliases.get(&at).filter(|_| depth < 16) => {
+            _ if let Some(&alias) = fragment.aliases.get(&at)
+                && depth < DEEPEST_ALIAS =>
+            {
                 let definition = &outline.statements[alias].tokens;
                 push_items(fragment, (definition.start + 2).to(definition.end), items, depth + 1);
             }

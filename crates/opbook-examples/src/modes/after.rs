@@ -1,61 +1,67 @@
 //! `after=`: the block must be what a pipeline makes of the example before it.
 
-use opbook_judge::{Judge, Refusal};
+use opbook_judge::{Judge, JudgeId, Refusal};
 use opbook_source::Verdict;
 use opbook_syntax::{FenceMode, Form};
 
 use super::{Case, pipeline_trouble};
-use crate::complete::{Fragment, Returned};
-use crate::lowering::{self, Comparison};
-use crate::{Outcome, Problem, ProblemKind};
+use crate::complete::{Fragment, Returned, Written};
+use crate::lowering::{self, Before, Comparison, Reprint};
+use crate::{Outcome, Problem, ProblemKind, Reason};
 
-/// What the next `after` block starts from: a module, or the reason why there is none.
-pub(super) struct Stage {
+/// What the next `after` block starts from.
+pub(super) struct Stage<'c> {
+    /// A module, or what is the matter with the example that should have given one.
     module: Result<String, String>,
-    /// The author's names for the arguments of our function.
-    inputs: Vec<String>,
+    before: Before<'c>,
 }
 
-impl Stage {
-    pub(super) fn first(case: &Case) -> Stage {
-        let trial = case.decisive();
-        let written = match (&case.example.mode, case.validity(trial).verdict) {
+impl<'c> Stage<'c> {
+    pub(super) fn first(case: &Case<'c>) -> Stage<'c> {
+        let opinion = case.decisive();
+        let written = match (&case.example.mode, case.validity(opinion).verdict) {
             (FenceMode::Invalid { .. }, _) => Err("is marked `invalid`".to_owned()),
             (_, Verdict::Ok { .. }) => {
-                case.program(trial).map_err(|_| "is not one complete program".into())
+                case.program(opinion).ok_or("is not one complete program".into())
             }
             (_, verdict) => Err(format!("is {}", verdict.as_str())),
         };
-        let tokens = written.iter().flat_map(|written| &written.arguments);
-        let inputs = tokens.map(|&token| case.fragment.outline.word(token).to_owned()).collect();
-        Stage { module: written.map(|written| written.text), inputs }
+        let inputs = written.iter().flat_map(|it| argument_names(case.fragment, it)).collect();
+        let before = Before { fragment: case.fragment, inputs };
+        Stage { module: written.map(|written| written.text), before }
     }
 }
 
+/// The author's names for the arguments of the function that is put around a fragment.
+fn argument_names<'f>(fragment: &Fragment<'f>, written: &Written) -> Vec<&'f str> {
+    written.arguments.iter().map(|&token| fragment.outline.word(token)).collect()
+}
+
 /// A block that follows this one starts from what the pipeline really made, elisions and all.
-pub(super) fn check(
-    case: &Case,
+pub(super) fn check<'c>(
+    case: &Case<'c>,
     validity: Outcome,
     pipeline: Option<&str>,
-    stage: &mut Option<Stage>,
+    stage: &mut Option<Stage<'c>>,
 ) -> Outcome {
     let misused = |message: &str| {
-        Outcome::broken(&validity.judge, Problem::new(ProblemKind::Broken, None, message))
+        Outcome::broken(&validity.judged_by, Problem::new(ProblemKind::Broken, None, message))
     };
     let has_previous = stage.is_some();
-    let stage = stage.get_or_insert(Stage { module: Err(String::new()), inputs: Vec::new() });
-    let before = std::mem::replace(&mut stage.module, Err("could not be lowered".into()));
+    let stage = stage.get_or_insert_with(|| Stage {
+        module: Err(String::new()),
+        before: Before { fragment: case.fragment, inputs: Vec::new() },
+    });
+    let module = std::mem::replace(&mut stage.module, Err("could not be lowered".into()));
     let Some(pipeline) = pipeline.or(case.example.pass) else {
         return misused("outside a pass's description, `after` needs a pipeline: `after=PIPELINE`");
     };
     if !has_previous {
         return misused("an `after` block needs an example before it");
     }
-    let lowered = match before {
+    let lowered = match module {
         Ok(module) => lower(case, &module, pipeline),
-        Err(reason) => {
-            Err(Outcome::unchecked(&validity.judge, format!("the example before it {reason}")))
-        }
+        Err(matter) => Err(Outcome::unchecked(&validity.judged_by, Reason::Previous(matter))),
     };
     let has_op = case.fragment.outline.statements.iter().any(|it| it.form == Form::Op);
     let (judge, actual) = match lowered {
@@ -63,48 +69,46 @@ pub(super) fn check(
         Err(outcome) if outcome.verdict == Verdict::Broken => return outcome,
         Err(_) if !has_op => return misused("an `after` block must hold at least one op"),
         Err(outcome) if validity.verdict != Verdict::Broken => return outcome,
-        Err(mut outcome) => {
-            outcome.problems.extend(validity.problems);
-            return Outcome {
-                problems: outcome.problems,
-                ..Outcome::new(&validity.judge, Verdict::Broken)
-            };
+        Err(Outcome { mut problems, .. }) => {
+            problems.extend(validity.problems);
+            return Outcome { problems, ..validity };
         }
     };
     stage.module = Ok(actual.clone());
     let actual = Fragment::new(&actual, case.example.context, None);
-    let place = match compare(case, judge, &actual) {
-        Comparison::Same if has_op && validity.verdict == Verdict::Broken => return validity,
-        Comparison::Same if has_op => {
-            return Outcome::ok(judge.name(), matched_but_unverified(judge, validity));
+    let blessing = || {
+        let block = lowering::as_block(&actual, &stage.before.inputs, case.fragment);
+        Some((0..case.example.text.len(), block))
+    };
+    let place = match compare(case, judge, &stage.before, &actual) {
+        // A literal matches a constant, but the types around it may not allow one.
+        Comparison::Same if validity.verdict == Verdict::Broken => {
+            let mut outcome = validity;
+            outcome.problems[0].kind = ProblemKind::StaleLowering;
+            outcome.problems[0].blessing = blessing();
+            return outcome;
         }
+        // A tool has verified what it printed, and so whatever matches that.
+        Comparison::Same if judge.id() != JudgeId::Embedded => {
+            return Outcome::ok(&judge.id(), None);
+        }
+        Comparison::Same => return Outcome::ok(&judge.id(), validity.reason),
         Comparison::TooManyElisions => {
-            return Outcome::unchecked(judge.name(), "it has too many elisions to match");
+            return Outcome::unchecked(&judge.id(), Reason::TooManyElisions);
         }
-        Comparison::Same => None,
         Comparison::Different(place) => place,
     };
     let message = match has_op {
         true => format!("this is not what `{pipeline}` makes of the example before it"),
         false => "an `after` block must hold at least one op".to_owned(),
     };
-    let inputs: Vec<_> = stage.inputs.iter().map(String::as_str).collect();
-    let blessing = Some((0..case.example.text.len(), lowering::as_block(&actual, &inputs)));
-    let mut outcome = Outcome::broken(
-        judge.name(),
-        Problem { blessing, ..Problem::new(ProblemKind::StaleLowering, place, message) },
-    );
+    let stale = Problem {
+        blessing: blessing(),
+        ..Problem::new(ProblemKind::StaleLowering, place, message)
+    };
+    let mut outcome = Outcome::broken(&judge.id(), stale);
     outcome.problems.extend(validity.problems);
     outcome
-}
-
-/// A tool has verified what it printed, and so whatever matches that.
-fn matched_but_unverified(judge: &dyn Judge, validity: Outcome) -> Option<String> {
-    let unverified = match validity.verdict {
-        Verdict::Unchecked { reason } => Some(reason),
-        _ => validity.unverified,
-    };
-    unverified.filter(|_| judge.name() == opbook_judge::Embedded::NAME)
 }
 
 fn lower<'c>(
@@ -112,28 +116,36 @@ fn lower<'c>(
     module: &str,
     pipeline: &str,
 ) -> Result<(&'c dyn Judge, String), Outcome> {
-    let (judge, result) = case.transform(module, pipeline).ok_or_else(|| case.without_passes())?;
-    result.map(|actual| (judge, actual)).map_err(|refusal| {
-        pipeline_trouble(judge.name(), &refusal).unwrap_or_else(|| {
-            let cause = if let Refusal::Module(fault) = &refusal { &fault.message } else { "" };
-            let message = format!("`{pipeline}` fails on the example before this block: {cause}");
-            Outcome::broken(judge.name(), Problem::new(ProblemKind::StaleLowering, None, message))
-        })
-    })
+    let (judge, result) =
+        case.transform(module, pipeline).ok_or_else(|| case.without_passes(pipeline))?;
+    let fails = |cause: &str| {
+        let message = format!("`{pipeline}` fails on the example before this block: {cause}");
+        Outcome::broken(&judge.id(), Problem::new(ProblemKind::StaleLowering, None, message))
+    };
+    match result {
+        Ok(actual) => Ok((judge, actual)),
+        Err(Refusal::NoAnswer(message)) => Err(fails(&message)),
+        Err(refusal) => Err(pipeline_trouble(&judge.id(), &refusal).unwrap_or_else(|| {
+            fails(if let Refusal::Module(fault) = &refusal { &fault.message } else { "" })
+        })),
+    }
 }
 
 /// As written, and failing that as the judge would spell it.
-fn compare(case: &Case, judge: &dyn Judge, actual: &Fragment) -> Comparison {
-    let as_written = lowering::compare(case.fragment, None, actual);
+fn compare(case: &Case, judge: &dyn Judge, before: &Before, actual: &Fragment) -> Comparison {
+    let as_written = lowering::compare(case.fragment, None, before, actual);
     if !matches!(as_written, Comparison::Different(_)) {
         return as_written;
     }
-    let written = case.decisive().completion.program(&Returned::default());
-    let Some(reprinted) = written.and_then(|it| judge.transform(&it.text, "").ok()) else {
+    let Some(written) = case.decisive().completion.program(&Returned::default()) else {
         return as_written;
     };
-    let reprinted = Fragment::new(&reprinted, case.example.context, None);
-    match lowering::compare(case.fragment, Some(&reprinted), actual) {
+    let Ok(printed) = judge.transform(&written.text, "") else { return as_written };
+    let reprint = Reprint {
+        fragment: &Fragment::new(&printed, case.example.context, None),
+        inputs: argument_names(case.fragment, &written),
+    };
+    match lowering::compare(case.fragment, Some(&reprint), before, actual) {
         Comparison::Same => Comparison::Same,
         _ => as_written,
     }

@@ -1,12 +1,12 @@
 //! `invalid`: the example must be rejected, and as its `expected-error` comments say.
 
-use opbook_judge::{Embedded, Refusal};
+use opbook_judge::{JudgeId, Refusal};
 use opbook_source::Verdict;
-use opbook_syntax::{Expectation, Outline, Place, TokenId, expectations};
+use opbook_syntax::{Expectation, FenceMode, Outline, Place, TokenId, expectations};
 
 use super::{Case, pipeline_trouble};
-use crate::complete::Proof;
-use crate::{Outcome, Problem, ProblemKind};
+use crate::complete::{PlacedFault, Progress};
+use crate::{Outcome, Problem, ProblemKind, Reason};
 
 /// The line, counted from 0, of the statement that a comment speaks of.
 fn target(expectation: &Expectation, lines: &[&str]) -> Option<usize> {
@@ -29,21 +29,21 @@ fn is_on_line(outline: &Outline, offset: usize, line: usize) -> bool {
 }
 
 pub(super) fn check(case: &Case, validity: Outcome) -> Outcome {
-    let judge = &validity.judge;
+    let judge = &validity.judged_by;
     match &validity.verdict {
-        Verdict::Broken => {
-            as_expected(case, judge, &case.decisive().completion.findings.proofs, true)
-        }
+        Verdict::Broken => as_expected(
+            case,
+            judge,
+            &case.errors(case.decisive()).cloned().collect::<Vec<_>>(),
+            true,
+        ),
         Verdict::Ok { complete: true } => accepted(
             format!("this example is marked `invalid`, but {} accepts it", subject(judge)),
             judge,
         ),
         Verdict::Ok { .. } => {
-            let unrun = validity.unverified.as_deref().unwrap_or_default();
-            Outcome::unchecked(
-                judge,
-                format!("only a check that was not run could reject it: {unrun}"),
-            )
+            let unrun = validity.reason.clone().unwrap_or(Reason::Elided);
+            Outcome::unchecked(judge, Reason::OnlyUnrunCheck(unrun.into()))
         }
         _ => Outcome { problems: Vec::new(), ..validity },
     }
@@ -58,14 +58,13 @@ pub(super) fn check_under(case: &Case, validity: Outcome, pipeline: &str) -> Out
         outcome.problems.iter_mut().for_each(|problem| problem.notes.push(note.clone()));
         return outcome;
     }
-    let written = match case.program(case.decisive()) {
-        Ok(written) => written,
-        Err(reason) => return Outcome::unchecked(&validity.judge, reason),
+    let Some(written) = case.program(case.decisive()) else {
+        return Outcome::unchecked(&validity.judged_by, Reason::NotOneProgram);
     };
     let Some((judge, result)) = case.transform(&written.text, pipeline) else {
-        return case.without_passes();
+        return case.without_passes(pipeline);
     };
-    let judge = judge.name();
+    let judge = &judge.id();
     let refusal = match result {
         Ok(_) => {
             return accepted(
@@ -80,40 +79,41 @@ pub(super) fn check_under(case: &Case, validity: Outcome, pipeline: &str) -> Out
             let outline = &case.fragment.outline;
             let token = fault.offset.and_then(|offset| written.token(offset));
             let at = token.unwrap_or(TokenId::FIRST);
-            let proof = Proof::new(case.fragment, &written, *fault, outline.span(at));
-            as_expected(case, judge, &[proof], token.is_some())
+            let placed = PlacedFault::new(case.fragment, &written, *fault, outline.span(at));
+            as_expected(case, judge, &[placed], token.is_some())
         }
         (trouble, _) => trouble.unwrap_or(validity),
     }
 }
 
-fn subject(judge: &str) -> String {
-    if judge == Embedded::NAME { "opbook".into() } else { format!("`{judge}`") }
+fn subject(judge: &JudgeId) -> String {
+    if *judge == JudgeId::Embedded { "opbook".into() } else { format!("`{judge}`") }
 }
 
-fn accepted(message: String, judge: &str) -> Outcome {
+fn accepted(message: String, judge: &JudgeId) -> Outcome {
     let problem = Problem::new(ProblemKind::Broken, None, message);
     Outcome::broken(judge, problem.with_help("if it is meant to be valid now, remove `invalid`"))
 }
 
-/// The wording of an error is the project's own, so ours can be held to it only on our dialects.
-fn as_expected(case: &Case, judge: &str, proofs: &[Proof], has_places: bool) -> Outcome {
+/// The wording of an error is the project's own, so other words from opbook are a fault only on its
+/// own dialects. Elsewhere they leave the example incomplete.
+fn as_expected(case: &Case, judge: &JudgeId, errors: &[PlacedFault], has_places: bool) -> Outcome {
     let outline = &case.fragment.outline;
-    let has_wording = judge != Embedded::NAME || case.example.is_bundled;
+    let has_wording = *judge != JudgeId::Embedded || case.example.is_bundled;
     let expected = expectations(outline.text);
     let lines: Vec<_> = outline.text.lines().collect();
-    let is_there = |it: &Expectation, proof: &Proof| {
+    let is_there = |it: &Expectation, placed: &PlacedFault| {
         !has_places
-            || target(it, &lines).is_none_or(|line| is_on_line(outline, proof.range.start, line))
+            || target(it, &lines).is_none_or(|line| is_on_line(outline, placed.range.start, line))
     };
-    let meets = |it: &Expectation, proof: &Proof| {
-        is_there(it, proof) && (!has_wording || it.matches(&proof.fault.message))
+    let meets = |it: &Expectation, placed: &PlacedFault| {
+        is_there(it, placed) && (!has_wording || it.matches(&placed.fault.message))
     };
-    let surprise = proofs.iter().find(|proof| !expected.iter().any(|it| meets(it, proof)));
-    if let Some(proof) = surprise.filter(|_| !expected.is_empty()) {
-        let mut problem = Problem::proven(ProblemKind::Broken, proof);
+    let surprise = errors.iter().find(|placed| !expected.iter().any(|it| meets(it, placed)));
+    if let Some(placed) = surprise.filter(|_| !expected.is_empty()) {
+        let mut problem = Problem::placed(ProblemKind::Broken, placed);
         let found = std::mem::take(&mut problem.message);
-        problem.message = match expected.iter().find(|it| is_there(it, proof)) {
+        problem.message = match expected.iter().find(|it| is_there(it, placed)) {
             Some(it) => format!(
                 "expected the error \"{}\", but it is: {found}",
                 it.message.unwrap_or_default()
@@ -122,9 +122,29 @@ fn as_expected(case: &Case, judge: &str, proofs: &[Proof], has_places: bool) -> 
         };
         return Outcome::broken(judge, problem);
     }
-    let is_met = |it: &&Expectation| proofs.iter().any(|proof| meets(it, proof));
-    let unmet = expected.iter().find(|it| !is_met(it));
-    let unmet =
-        unmet.map(|it| format!("`// {}` was not confirmed", &outline.text[it.range.clone()]));
-    Outcome::ok(judge, unmet)
+    let is_met = |it: &&Expectation| {
+        errors.iter().any(|placed| is_there(it, placed) && it.matches(&placed.fault.message))
+    };
+    let Some(unmet) = expected.iter().find(|it| !is_met(it)) else {
+        return Outcome::ok(judge, None);
+    };
+    let findings = &case.decisive().completion.findings;
+    let is_accepted = |id| {
+        let start = outline.tokens[outline.statements[id].tokens.start].start;
+        target(unmet, &lines).is_some_and(|line| is_on_line(outline, start, line))
+            && case.decisive().completion.progress(id) == Progress::Verified
+    };
+    let is_all_checked = findings.unread.is_empty() && findings.unverified.is_none();
+    let is_plain = case.example.mode == FenceMode::Invalid { under: None };
+    let is_at_fault = errors.iter().any(|placed| is_there(unmet, placed));
+    if is_plain && is_all_checked && !is_at_fault && outline.statements.ids().any(is_accepted) {
+        let message =
+            format!("this error is expected, but {} accepts the statement", subject(judge));
+        return Outcome::broken(
+            judge,
+            Problem::new(ProblemKind::Broken, unmet.range.clone(), message),
+        );
+    }
+    let comment = format!("// {}", &outline.text[unmet.range.clone()]);
+    Outcome::ok(judge, Some(Reason::Unconfirmed(comment)))
 }

@@ -1,27 +1,29 @@
 //! What the fence words ask beyond validity, a file each.
 
 mod after;
+mod claims;
 mod invalid;
 mod run;
 mod valid;
 
 use opbook_ir::{Context, Module, OpId};
-use opbook_judge::{Embedded, FaultKind, Judge, Refusal};
+use opbook_judge::{Embedded, FaultKind, Judge, JudgeId, Refusal};
 use opbook_syntax::FenceMode;
 
 use crate::complete::{Completion, FUNCTION, Fragment, Returned, Written};
-use crate::{Example, Judges, Outcome, Problem, ProblemKind};
+use crate::{Example, Judges, Outcome, Problem, ProblemKind, Reason};
 
 /// An example, with what each judge has made of it.
 pub(crate) struct Case<'c> {
     pub example: &'c Example<'c>,
     pub fragment: &'c Fragment<'c>,
     pub judges: Judges<'c>,
-    pub ours: Trial<'c>,
-    pub theirs: Option<Trial<'c>>,
+    pub ours: Opinion<'c>,
+    pub theirs: Option<Opinion<'c>>,
 }
 
-pub(crate) struct Trial<'t> {
+/// What one judge has made of an example.
+pub(crate) struct Opinion<'t> {
     pub judge: &'t dyn Judge,
     pub completion: &'t Completion<'t>,
 }
@@ -33,7 +35,7 @@ pub(crate) fn settle(chain: &[Case]) -> Vec<Outcome> {
     for case in chain {
         let validity = case.validity(case.decisive());
         let is_refused = case.ours.completion.findings.excess.is_some();
-        let outcome = match &case.example.mode {
+        let mut outcome = match &case.example.mode {
             _ if is_refused => validity,
             FenceMode::Valid | FenceMode::Ignore => validity,
             FenceMode::Invalid { under: None } => invalid::check(case, validity),
@@ -48,22 +50,26 @@ pub(crate) fn settle(chain: &[Case]) -> Vec<Outcome> {
         if outcomes.is_empty() && chain.len() > 1 && stage.is_none() {
             stage = Some(after::Stage::first(case));
         }
+        claims::report_unchecked(case, &mut outcome);
+        let warnings = case.ours.completion.findings.warnings.iter();
+        outcome.problems.extend(warnings.map(|it| Problem::placed(ProblemKind::Suspicious, it)));
+        let opinions = [&case.ours].into_iter().chain(&case.theirs);
+        outcome.rounds = opinions.flat_map(|it| it.completion.findings.rounds.clone()).collect();
         outcomes.push(outcome);
     }
     outcomes
 }
 
 impl Case<'_> {
-    /// The example as one module whose function returns every unused result, or why it is not one.
-    fn program(&self, trial: &Trial) -> Result<Written, String> {
-        let reason = "its statements do not form one complete program";
-        let written = trial.completion.program(&Returned::default()).ok_or(reason)?;
+    /// The example as one module whose function returns every unused result, if it is one.
+    fn program(&self, opinion: &Opinion) -> Option<Written> {
+        let written = opinion.completion.program(&Returned::default())?;
         let parsed = Embedded(self.example.context).parse(&written.text).ok();
-        let returned = parsed.and_then(|module| unused_results(trial, &module)).or_else(|| {
+        let returned = parsed.and_then(|module| unused_results(opinion, &module)).or_else(|| {
             let generic = self.judges.tool?.print_generic(&written.text)?;
-            unused_results(trial, &Embedded(&Context::bare()).parse(&generic).ok()?)
+            unused_results(opinion, &Embedded(&Context::bare()).parse(&generic).ok()?)
         });
-        trial.completion.program(&returned.unwrap_or_default()).ok_or(reason.into())
+        opinion.completion.program(&returned.unwrap_or_default())
     }
 
     /// Runs a pipeline before the judge whose passes count. `None` if there is no such judge.
@@ -82,26 +88,34 @@ impl Case<'_> {
         })
     }
 
-    fn without_passes(&self) -> Outcome {
+    fn without_passes(&self, pipeline: &str) -> Outcome {
+        let has_passes = opbook_ir::Pipeline::parse(self.example.context, pipeline).is_ok();
         Outcome::unchecked(
-            Embedded::NAME,
-            "only the project's tool can run its passes; give `--opt TOOL`",
+            &JudgeId::Embedded,
+            if has_passes { Reason::NeedsPasses } else { Reason::NeedsTool },
         )
     }
 }
 
 /// The outcome for a refusal, unless that is a verdict on the module.
-fn pipeline_trouble(judge: &str, refusal: &Refusal) -> Option<Outcome> {
+fn pipeline_trouble(judge: &JudgeId, refusal: &Refusal) -> Option<Outcome> {
     match refusal {
         Refusal::UnknownPass(message) | Refusal::BadPipeline(message) => {
             Some(Outcome::broken(judge, Problem::new(ProblemKind::UnknownPass, None, message)))
+        }
+        Refusal::RanOnNothing => {
+            let message = "no pass of this pipeline ran: the example has no op that they are for";
+            Some(Outcome::broken(judge, Problem::new(ProblemKind::UnknownPass, None, message)))
+        }
+        Refusal::NoAnswer(message) => {
+            Some(Outcome::unchecked(judge, Reason::ToolFailed(message.clone())))
         }
         Refusal::Unsafe(message) => {
             let help = "to allow it, list the pass under `trusted-passes` in opbook.toml";
             let problem = Problem::new(ProblemKind::UnsafePipeline, None, message).with_help(help);
             Some(Outcome {
                 problems: vec![problem],
-                ..Outcome::unchecked(judge, "its pipeline was refused")
+                ..Outcome::unchecked(judge, Reason::PipelineRefused)
             })
         }
         Refusal::Module(fault) => {
@@ -110,7 +124,7 @@ fn pipeline_trouble(judge: &str, refusal: &Refusal) -> Option<Outcome> {
                     fault.kind,
                     FaultKind::Failure | FaultKind::Limit | FaultKind::Unreadable
                 );
-            (!is_judgement).then(|| Outcome::unchecked(judge, &fault.message))
+            (!is_judgement).then(|| Outcome::unchecked(judge, Reason::without_judgement(fault)))
         }
     }
 }
@@ -121,28 +135,32 @@ fn our_function(module: &Module) -> Option<OpId> {
     let name = opbook_ir::Attribute::string(FUNCTION);
     ir.children(module.root).find(|&id| {
         let op = &ir[id];
+        if op.regions.len() != 1 {
+            return false;
+        }
         let in_properties =
             || op.properties.as_ref().is_some_and(|it| it.to_string().contains(FUNCTION));
-        &*op.name == "func.func" && (op.attr("sym_name") == Some(&name) || in_properties())
+        op.attr("sym_name") == Some(&name) || in_properties()
     })
 }
 
 /// `None` if the type of one of them is not known.
-fn unused_results(trial: &Trial, module: &Module) -> Option<Returned> {
+fn unused_results(opinion: &Opinion, module: &Module) -> Option<Returned> {
     let ir = &module.ir;
     let blocks = our_function(module).map(|function| ir.blocks(ir[function].regions[0]));
     let Some(&[block]) = blocks else { return Some(Returned::default()) };
-    let (statements, ops) = (trial.completion.body(), ir.ops(block).collect::<Vec<_>>());
+    let (statements, ops) = (opinion.completion.body(), ir.ops(block).collect::<Vec<_>>());
     let mut returned = Returned::default();
     // An example with a terminator of its own has said what it returns.
-    for (&statement, &op) in
-        statements.iter().zip(&ops).filter(|_| ops.len() == statements.len() + 1)
-    {
+    if ops.len() != statements.len() + 1 {
+        return Some(returned);
+    }
+    for (&statement, &op) in statements.iter().zip(&ops) {
         let results = &ir[op].results;
         let unused: Vec<_> = results.iter().map(|&it| ir.users(it).is_empty()).collect();
         if unused.contains(&true) {
             let types = ir.types(results).into_iter();
-            let types = types.map(|ty| (!ty.is_unknown()).then(|| ty.to_string()));
+            let types = types.map(|ty| ty.is_writable().then(|| ty.to_string()));
             returned.results.push((statement, unused, types.collect::<Option<_>>()?));
         }
     }

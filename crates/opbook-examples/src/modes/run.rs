@@ -5,16 +5,16 @@ use std::sync::{Mutex, PoisonError};
 
 use opbook_exec::{Machine, Value};
 use opbook_ir::{AttrKind, Attribute, Context, Error, ErrorKind, Module, OpId, OpRef, Type};
-use opbook_judge::{Embedded, FaultKind};
+use opbook_judge::{Embedded, FaultKind, JudgeId};
 use opbook_source::Verdict;
 use opbook_syntax::{Contents, Kind, TokenId, contents_comments};
 use rustc_hash::FxHashMap;
 
 use super::{Case, our_function};
-use crate::complete::{Proof, Returned, Written};
-use crate::{Outcome, Problem, ProblemKind};
+use crate::complete::{PlacedFault, Returned, Written};
+use crate::{Outcome, Problem, ProblemKind, Reason};
 
-const JUDGE: &str = Embedded::NAME;
+const JUDGE: &JudgeId = &JudgeId::Embedded;
 
 /// Libraries round `exp` and its like differently, by up to this many units in the last place.
 const FLOAT_SLACK: u128 = 4;
@@ -49,12 +49,10 @@ pub(super) fn check(case: &Case, validity: Outcome) -> Outcome {
         );
     }
     let ours = case.validity(&case.ours);
-    match (ours.verdict, Program::new(case)) {
-        (Verdict::Unchecked { reason }, _) => Outcome::unchecked(JUDGE, reason),
-        (Verdict::Broken, _) => {
-            Outcome::unchecked(JUDGE, "opbook cannot run what its own verifier rejects")
-        }
-        (_, None) => Outcome::unchecked(JUDGE, "its statements do not form one complete program"),
+    match (&ours.verdict, Program::new(case)) {
+        (Verdict::Unchecked { .. }, _) => Outcome { problems: Vec::new(), ..ours },
+        (Verdict::Broken, _) => Outcome::unchecked(JUDGE, Reason::RejectedByEmbedded),
+        (_, None) => Outcome::unchecked(JUDGE, Reason::NotOneProgram),
         (_, Some(program)) => match program.run(&lines) {
             Ok(problems) if problems.is_empty() => validity,
             Ok(problems) => Outcome { problems, ..Outcome::new(JUDGE, Verdict::Broken) },
@@ -122,7 +120,12 @@ impl<'p> Program<'p> {
                 None => Some(Problem::new(
                     ProblemKind::WrongResult,
                     line.name_range.clone(),
-                    format!("`{}` got no contents in this run", line.name),
+                    match value.and_then(|value| machine.undefined_part(value)) {
+                        Some(part) => {
+                            format!("`{}` cannot be compared, for it holds {part}", line.name)
+                        }
+                        None => format!("`{}` got no contents in this run", line.name),
+                    },
                 )),
             }
         };
@@ -207,15 +210,15 @@ impl<'p> Program<'p> {
 
     fn failure(&self, error: Error) -> Outcome {
         if !error.certain && error.kind != ErrorKind::Limit {
-            return Outcome::unchecked(JUDGE, error.message);
+            return Outcome::unchecked(JUDGE, Reason::Undecided(error.message));
         }
         let (fragment, token) = (self.case.fragment, self.written.token(error.range.start));
         let at = token.unwrap_or(TokenId::FIRST);
         let fault = opbook_judge::fault(error, true);
-        let proof = Proof::new(fragment, &self.written, fault, fragment.outline.span(at));
-        match proof.fault.kind {
-            FaultKind::Limit => Outcome::past_limit(JUDGE, &proof),
-            _ => Outcome::broken(JUDGE, Problem::proven(ProblemKind::Broken, &proof)),
+        let placed = PlacedFault::new(fragment, &self.written, fault, fragment.outline.span(at));
+        match placed.fault.kind {
+            FaultKind::Limit => Outcome::past_limit(JUDGE, &placed),
+            _ => Outcome::broken(JUDGE, Problem::placed(ProblemKind::Broken, &placed)),
         }
     }
 }
@@ -230,10 +233,12 @@ fn contents(context: &Context, text: &str, ty: &Type) -> Result<Attribute, Error
     let shape = ty.shape().unwrap_or_default();
     let (shaped, scalar) =
         (Type::tensor(shape, ty.element_or_self().clone()), ty.element_or_self());
-    opbook_ir::parse_attribute(context, text, None).ok().filter(|_| text.contains(':')).map_or_else(
-        || opbook_ir::parse_attribute(context, text, Some(if is_dense { &shaped } else { scalar })),
-        Ok,
-    )
+    if text.contains(':')
+        && let Ok(typed) = opbook_ir::parse_attribute(context, text, None)
+    {
+        return Ok(typed);
+    }
+    opbook_ir::parse_attribute(context, text, Some(if is_dense { &shaped } else { scalar }))
 }
 
 fn compare(context: &Context, line: &Contents, actual: &Attribute) -> Option<Problem> {

@@ -1,17 +1,21 @@
 //! The project's own `*-opt` as a judge.
 
+mod batch;
 mod guard;
+mod locations;
 mod messages;
 mod passes;
 mod process;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::FunctionOp;
 use crate::judge::{Answer, Fault, FaultKind, Judge, Refusal};
 use messages::Message;
 use process::Ending;
@@ -22,7 +26,7 @@ const MARKER: &str = "// -----";
 
 /// Text that fails to parse at once. Its error tells us that the module before it is done with,
 /// which a valid module never says itself: so a crash or a hang has one suspect.
-const MILESTONE: &str = "`";
+const SENTINEL: &str = "`";
 
 /// Starting a tool costs about as much as judging this many modules.
 const SMALLEST_BATCH: usize = 40;
@@ -41,6 +45,8 @@ pub struct Tool {
     timeout: Duration,
     dialects: FxHashSet<String>,
     trusted_passes: Vec<String>,
+    /// Whether a pipeline starts with the op that it runs on, as it does since LLVM 16.
+    wants_anchor: OnceLock<bool>,
 }
 
 impl Tool {
@@ -54,8 +60,8 @@ impl Tool {
             1 if !program.is_file() => program.to_owned(),
             _ => std::path::absolute(program).map_err(|error| format!("`{shown}`: {error}"))?,
         };
-        let (dialects, trusted_passes) = Default::default();
-        let mut tool = Tool { program, name, timeout, dialects, trusted_passes };
+        let (dialects, trusted_passes, wants_anchor) = Default::default();
+        let mut tool = Tool { program, name, timeout, dialects, trusted_passes, wants_anchor };
         let mut complaint = String::new();
         let on_line = |line: &str| {
             if complaint.is_empty() {
@@ -68,13 +74,12 @@ impl Tool {
             Err(error) => Err(format!("cannot start `{shown}`: {error}")),
             Ok(Ending::TimedOut) => Err(format!("`{shown} --show-dialects` does not end")),
             Ok(Ending::Exited { output, .. }) => {
-                let Some((_, list)) = output.split_once("Available Dialects:") else {
+                let Some(names) = messages::dialects(&output) else {
                     return Err(format!(
                         "`{shown}` does not answer `--show-dialects` as mlir-opt does{complaint}"
                     ));
                 };
-                let names = list.split(|c: char| c == ',' || c.is_whitespace());
-                tool.dialects = names.filter(|it| !it.is_empty()).map(str::to_owned).collect();
+                tool.dialects = names.map(str::to_owned).collect();
                 Ok(tool)
             }
         }
@@ -90,16 +95,29 @@ impl Tool {
         self.timeout * 3
     }
 
+    fn judge_in_batches(&self, modules: &[&str]) -> Vec<Answer> {
+        let share = modules.len().div_ceil(rayon::current_num_threads());
+        let batches = modules.par_chunks(share.clamp(SMALLEST_BATCH, LARGEST_BATCH));
+        let judge_all = |batch: &[&str]| {
+            let mut answers = Vec::with_capacity(batch.len());
+            while answers.len() < batch.len() {
+                answers.extend(self.judge_some(&batch[answers.len()..]));
+            }
+            answers
+        };
+        batches.flat_map_iter(judge_all).collect()
+    }
+
     /// Answers for as many of `modules` as one process gets through, and at least one.
     fn judge_some(&self, modules: &[&str]) -> Vec<Answer> {
-        let mut input = format!("{MILESTONE}\n");
-        let (mut firsts, mut milestones) = (Vec::new(), vec![1]);
+        let mut input = format!("{SENTINEL}\n");
+        let (mut firsts, mut sentinels) = (Vec::new(), vec![1]);
         for module in modules {
             let module = module.strip_suffix('\n').unwrap_or(module).replace(MARKER, "//      ");
-            let first = milestones[milestones.len() - 1] + 2;
+            let first = sentinels[sentinels.len() - 1] + 2;
             firsts.push(first);
-            milestones.push(first + module.split('\n').count() + 1);
-            input.extend([MARKER, "\n", &module, "\n", MARKER, "\n", MILESTONE, "\n"]);
+            sentinels.push(first + module.split('\n').count() + 1);
+            input.extend([MARKER, "\n", &module, "\n", MARKER, "\n", SENTINEL, "\n"]);
         }
         let (mut answers, mut messages, mut passed) = (Vec::new(), Vec::new(), 0);
         let mut last_line = String::new();
@@ -110,9 +128,12 @@ impl Tool {
                 }
                 return None;
             };
-            let milestone = *milestones.get(passed)?;
-            if message.place.is_none_or(|(line, _)| line != milestone) {
-                messages.extend((messages.len() < MOST_MESSAGES).then_some(message));
+            let sentinel = *sentinels.get(passed)?;
+            let is_there = message.place.is_some_and(|(line, _)| line == sentinel);
+            if !is_there || !message.is_about_stray_character() {
+                if messages.len() < MOST_MESSAGES {
+                    messages.push(message);
+                }
                 return None;
             }
             if let Some(done) = passed.checked_sub(1) {
@@ -149,6 +170,9 @@ impl Tool {
 }
 
 fn crash(status: ExitStatus) -> String {
+    if let Some(code @ (0 | 1)) = status.code() {
+        return format!("ended with status {code} and no answer");
+    }
     format!("crashed ({})", status.to_string().trim_end_matches(" (core dumped)"))
 }
 
@@ -157,21 +181,28 @@ impl Judge for Tool {
         &self.name
     }
 
+    fn function(&self) -> Option<FunctionOp> {
+        [FunctionOp::CURRENT, FunctionOp::OLD].into_iter().find(|it| self.knows(it.dialect))
+    }
+
     fn knows(&self, dialect: &str) -> bool {
         self.dialects.contains(dialect)
     }
 
     fn judge(&self, modules: &[&str]) -> Vec<Answer> {
-        let share = modules.len().div_ceil(rayon::current_num_threads());
-        let batches = modules.par_chunks(share.clamp(SMALLEST_BATCH, LARGEST_BATCH));
-        let judge_all = |batch: &[&str]| {
-            let mut answers = Vec::with_capacity(batch.len());
-            while answers.len() < batch.len() {
-                answers.extend(self.judge_some(&batch[answers.len()..]));
+        let blanked: Vec<_> = modules.iter().map(|module| locations::blanked(module)).collect();
+        let all = modules.iter().copied().chain(blanked.iter().flatten().map(String::as_str));
+        let mut answers = self.judge_in_batches(&all.collect::<Vec<_>>());
+        let mut placed = answers.split_off(modules.len()).into_iter();
+        let is_parsed = |it: &Answer| it.faults.iter().all(|fault| fault.kind.follows_parsing());
+        for (answer, _) in answers.iter_mut().zip(&blanked).filter(|(_, it)| it.is_some()) {
+            if let Some(placed) = placed.next().filter(is_parsed)
+                && is_parsed(answer)
+            {
+                *answer = placed;
             }
-            answers
-        };
-        batches.flat_map_iter(judge_all).collect()
+        }
+        answers
     }
 
     fn transform(&self, module: &str, pipeline: &str) -> Result<String, Refusal> {

@@ -159,6 +159,12 @@ impl<'t> Outline<'t> {
         })
     }
 
+    /// Whether as many braces close as open among `tokens`.
+    pub fn is_balanced(&self, tokens: Tokens) -> bool {
+        let count = |mark| tokens.clone().filter(|&token| self.is(token, mark)).count();
+        count('{') == count('}')
+    }
+
     /// The tokens that are in no bracket of any kind within `tokens`.
     pub fn unbracketed(&self, tokens: Tokens) -> impl Iterator<Item = TokenId> {
         let mut depth = 0;

@@ -146,8 +146,11 @@ impl Splitter<'_, '_> {
             outline.tokens[at - 1].kind,
             Kind::Arrow | Kind::Punctuation('=' | ',' | ':' | '<' | '+' | '*')
         );
+        let needs_type = outline.is(at - 1, ':') || outline.kind(at - 1) == Some(Kind::Arrow);
         let is_op = current == Form::Op;
         match outline.tokens[at].kind {
+            // An op's name is no type, so the line before lacks one.
+            Kind::Word if needs_type && aligned && (self.is_op)(outline.word(at)) => true,
             _ if unfinished => false,
             Kind::Metadata => true,
             Kind::Value => self.results_end(at).is_some_and(|head| {

@@ -21,6 +21,7 @@ const OTHERS: &[(&str, &str)] = &[
     ("tablegen", "The file is not valid TableGen. The rest of it is still read."),
     ("missing-include", "An included file is in none of the folders searched; `-I DIR` adds one."),
     ("ods", "A record is valid TableGen, but not a definition that MLIR would accept."),
+    ("tool", "The `--opt` tool crashed, hung or gave no answer on every example."),
     ("limit", "The input exceeds a bound on its cost; the message says how to raise that."),
     ("unreadable-file", "A file or folder among the inputs cannot be read."),
     ("config", "opbook.toml has a key or a value that opbook does not know."),

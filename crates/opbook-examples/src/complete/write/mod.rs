@@ -80,6 +80,23 @@ impl Written {
         before.map(|&(start, _)| self.token(start)).find_map(|token| token)
     }
 
+    /// The byte of the example that `offset` stands for. For supplied text, that is the end of the
+    /// token before it.
+    pub(super) fn example_offset(&self, fragment: &Fragment, offset: usize) -> usize {
+        let outline = &fragment.outline;
+        match self.origin(offset) {
+            (Origin::Token(token), within)
+                if self.text[offset - within..].starts_with(outline.word(token)) =>
+            {
+                outline.tokens[token].start + within.min(outline.word(token).len())
+            }
+            (Origin::Token(token), _) if offset < self.text.trim_end().len() => {
+                outline.tokens[token].start
+            }
+            _ => self.token_before(offset).map_or(0, |token| outline.tokens[token].end),
+        }
+    }
+
     /// A judge's message, with the names that the author knows.
     pub(crate) fn restore_names(&self, fragment: &Fragment, message: &str) -> String {
         self.renamed.iter().rev().fold(message.to_owned(), |message, (spelling, token)| {
@@ -116,12 +133,10 @@ impl<'w> Writer<'w> {
             if depth == frame.symbol_depth().min(layers.len()) {
                 globals.iter().for_each(|&id| self.statement(id, true));
                 if depth == 0
-                    && matches!(
-                        part.frames.get(1).map(|it| &it.layers[..]),
-                        Some([Layer::Function])
-                    )
+                    && let Some([Layer::Function(function)]) =
+                        part.frames.get(1).map(|it| &it.layers[..])
                 {
-                    self.callees(&globals, &body);
+                    self.callees(function, &globals, &body);
                 }
             }
             if let Some(layer) = layers.get(depth) {
@@ -153,9 +168,10 @@ impl<'w> Writer<'w> {
         let (fragment, part) = (self.fragment, self.part);
         let outline = &fragment.outline;
         let own = part.statements.iter().flat_map(|&id| outline.statements[id].tokens.clone());
-        let mut pending: Vec<TokenId> = own.collect();
+        let mut pending: Vec<TokenId> =
+            if fragment.aliases.is_empty() { Vec::new() } else { own.collect() };
         let mut needed = BTreeSet::new();
-        while let Some(token) = pending.pop().filter(|_| !fragment.aliases.is_empty()) {
+        while let Some(token) = pending.pop() {
             if let Some(&id) = fragment.aliases.get(&token)
                 && !part.skipped.contains(&id)
                 && needed.insert(id)
@@ -204,7 +220,10 @@ impl<'w> Writer<'w> {
             self.statement(id, true);
             is_ended = fragment.is_terminator(id);
         }
-        if let Some(layer) = layer.filter(|_| !is_ended && !self.part.is_open_ended) {
+        if let Some(layer) = layer
+            && !is_ended
+            && !self.part.is_open_ended
+        {
             let (values, types): (Vec<_>, Vec<_>) = self.returned().into_iter().unzip();
             self.push(Origin::Tail, layer.terminator());
             if !values.is_empty() {

@@ -1,5 +1,6 @@
 //! Declares what the statements use but do not define: values, blocks and functions.
 
+use opbook_judge::FunctionOp;
 use opbook_syntax::{Form, Kind, StatementId, TokenId, Tokens};
 use rustc_hash::FxHashSet;
 
@@ -12,7 +13,12 @@ const UNKNOWN_TYPE: &str = "!opbook.unknown";
 
 impl<'w> Writer<'w> {
     /// Declares the functions that are called but not defined, as their calls describe them.
-    pub(super) fn callees(&mut self, globals: &[StatementId], body: &[StatementId]) {
+    pub(super) fn callees(
+        &mut self,
+        function: &FunctionOp,
+        globals: &[StatementId],
+        body: &[StatementId],
+    ) {
         let (fragment, outline) = (self.fragment, &self.fragment.outline);
         let all = globals.iter().chain(body).flat_map(|&id| outline.subtree(id));
         let mut known: FxHashSet<_> =
@@ -20,9 +26,8 @@ impl<'w> Writer<'w> {
         for id in all {
             let statement = &outline.statements[id];
             let callee = outline.word(statement.head + 1);
-            let names = |op: &std::sync::Arc<opbook_ods::Op>| {
-                op.name == "func.call" || op.name == "func.constant"
-            };
+            let names =
+                |op: &std::sync::Arc<opbook_ods::Op>| function.references.contains(&&*op.name);
             if fragment.definition(id).is_some_and(names)
                 && callee.starts_with('@')
                 && self.part.shows_token(fragment, statement.head)
@@ -31,7 +36,7 @@ impl<'w> Writer<'w> {
                 && outline.is(signature.start, '(')
                 && known.insert(callee)
             {
-                self.push(Origin::Supplied(id), &format!("func.func private {callee}"));
+                self.push(Origin::Supplied(id), &format!("{} private {callee}", function.name));
                 self.tokens(signature);
                 self.push(Origin::Supplied(id), "\n");
             }

@@ -49,8 +49,15 @@ impl Choice {
         self.opt.is_some()
     }
 
-    fn program<'a>(&'a self, project: &'a Project) -> Option<&'a Path> {
+    pub(crate) fn program<'a>(&'a self, project: &'a Project) -> Option<&'a Path> {
         self.opt.as_deref().or(project.config().opt.as_deref())
+    }
+}
+
+pub(super) fn show_rounds(text: &str) {
+    let mut err = std::io::stderr().lock();
+    for line in text.lines() {
+        let _ = writeln!(err, "{}", crate::terminal::escape(line));
     }
 }
 

@@ -78,6 +78,9 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let mut settings = settings(&project)?;
     args.levels.apply(&mut settings);
     args.judge.apply(&project, &mut settings)?;
+    if shared.verbosity > 1 {
+        settings.show_rounds = Some(judge::show_rounds);
+    }
     settings.bless = args.fixes.bless;
     let opening = shared.settings(args.paths.inputs());
     let base = match &args.since {

@@ -1,6 +1,6 @@
 //! `after=` and `--bless`.
 
-use super::{Report, borrowed, mlir_opt, page};
+use super::{Report, borrowed, mlir_opt, mlir_opt_of, page};
 use crate::check::farm;
 use crate::sandbox::Sandbox;
 
@@ -149,5 +149,137 @@ scf.for %arg1 = %c0 to %c8 step %c1 {
   memref.store %1, %m[%arg1] : memref<8xf32>
 }";
     assert_eq!(sandbox.read("Farm.td"), with(blessed));
+    assert_eq!(sandbox.run(&check).status, 0);
+}
+
+const SUBTRACT: &str = "\n%r = arith.subi %x, %y : i32";
+const BOTH: &str =
+    "\n%t = arith.muli %x, %z : i32\n%u = arith.xori %x, %y : i32\n%r = arith.subi %t, %u : i32";
+
+#[test]
+fn names_numbers_and_module_attributes_count() {
+    let Some(flags) = mlir_opt() else { return };
+    let module = |value| {
+        format!("module attributes {{a.b = {value} : i8}} {{\nfunc.func @f() {{\nreturn\n}}\n}}")
+    };
+    let (one, other) = (format!("\n{}", module(1)), module(2));
+    let whole = "\nfunc.func @f(%x: i32, %y: i32) -> i32 {\n%r = arith.subi %x, %y : i32\nreturn %r : i32\n}";
+    let cases = [
+        (SUBTRACT, "%s = arith.subi %x, %y : i32", "ok"),
+        (SUBTRACT, "%r = arith.subi %y, %x : i32", "broken"),
+        (whole, "%r = arith.subi %y, %x : i32", "broken"),
+        (BOTH, "%r = arith.subi %t, %u : i32", "ok"),
+        (BOTH, "%r = arith.subi %u, %t : i32", "broken"),
+        (BOTH, "%r = arith.subi %x, %u : i32", "broken"),
+        ("\n%a = arith.constant 2.0e300 : f64", "%b = arith.constant 7.0e100 : f64", "broken"),
+        ("\n%a = arith.constant -0.0 : f32", "%b = arith.constant 0.0 : f32", "broken"),
+        (
+            "\n%a = arith.constant 0.1234567891 : f32",
+            "%b = arith.constant 0.1234567891 : f32",
+            "ok",
+        ),
+        (SUBTRACT, "module {\n}", "broken"),
+        (SUBTRACT, "return %zzz : f32", "broken"),
+        (&one, &one[1..], "ok"),
+        (&one, &other, "broken"),
+    ];
+    let pairs: Vec<_> =
+        cases.iter().map(|(before, block, _)| (*before, format!("after=cse\n{block}"))).collect();
+    assert_eq!(second_verdicts(&pairs, &borrowed(&flags)), cases.map(|it| it.2));
+}
+
+#[test]
+fn a_pass_reaches_every_op_that_it_is_for() {
+    let Some(flags) = mlir_opt() else { return };
+    let function = |dialect: &str| {
+        format!(
+            "{dialect}.func @f(%h: tensor<2xf32>) -> tensor<2xf32> {{\n\
+            %g = tosa.exp %h : (tensor<2xf32>) -> tensor<2xf32>\n{dialect}.return %g : tensor<2xf32>\n}}"
+        )
+    };
+    for unchanged in
+        [function("ml_program"), format!("module {{\nmodule @in {{\n{}\n}}\n}}", function("func"))]
+    {
+        let fences = [format!("\n{unchanged}"), format!("after=tosa-to-linalg\n{unchanged}")];
+        assert_eq!(
+            Report::of_page(&borrowed(&fences), &borrowed(&flags)).rules(),
+            ["stale-lowering"]
+        );
+    }
+    let on_nothing = [SUBTRACT, &format!("after=gpu.module(canonicalize){SUBTRACT}")];
+    for args in [&borrowed(&flags)[..], &["--opt", "embedded"]] {
+        assert!(
+            Report::of_page(&on_nothing, args).findings()[0]
+                .contains("no pass of this pipeline ran")
+        );
+    }
+}
+
+#[test]
+fn the_tools_of_old_releases_run_pipelines() {
+    let sum =
+        "\n%a = arith.constant 1 : i32\n%b = arith.constant 2 : i32\n%c = arith.addi %a, %b : i32";
+    let block =
+        |pipeline: &str, value| format!("after={pipeline}\n%c = arith.constant {value} : i32");
+    let pairs = [
+        (sum, block("canonicalize", 3)),
+        (sum, block("builtin.module(canonicalize)", 3)),
+        (sum, block("affine-scalrep,canonicalize", 3)),
+        (sum, block("canonicalize", 4)),
+    ];
+    for flags in [14, 15].into_iter().filter_map(mlir_opt_of) {
+        assert_eq!(
+            second_verdicts(&pairs, &borrowed(&flags)),
+            ["ok", "ok", "ok", "broken"],
+            "{flags:?}"
+        );
+    }
+}
+
+#[test]
+fn bless_keeps_comments_and_margins_and_fills_empty_blocks() {
+    let sum =
+        "\n%a = arith.constant 1 : i32\n%b = arith.addi %a, %a : i32\n%c = arith.muli %x, %b : i32";
+    let with = |block: &str| {
+        let quoted: String =
+            page(&[sum, block]).lines().map(|line| format!("> {line}\n")).collect();
+        format!("{}\n{quoted}", page(&[sum, block]))
+    };
+    let sandbox = Sandbox::new();
+    let bless = |block: &str| {
+        sandbox.write("page.md", with(block));
+        assert_eq!(sandbox.run(&["check", "page.md", "--opt", "embedded", "--bless"]).status, 0);
+        sandbox.read("page.md")
+    };
+    let blessed = bless(
+        "after=canonicalize\n// Folded.\n%b = arith.constant 3 : i32 // The sum.\n// The end.",
+    );
+    let lines: Vec<_> = blessed.lines().skip(6).take(4).collect();
+    assert!(
+        lines[0] == "// Folded." && lines[1].ends_with("constant 2 : i32 // The sum."),
+        "{blessed}"
+    );
+    assert!(lines[2].contains("arith.muli %x, ") && lines[3] == "// The end.", "{blessed}");
+    assert_eq!(blessed, with(&format!("after=canonicalize\n{}", lines.join("\n"))));
+    assert_eq!(bless("after=canonicalize").matches("arith.constant 2").count(), 2);
+}
+
+#[test]
+fn bless_writes_brackets_that_would_end_a_description_and_mends_a_block_that_only_matches() {
+    let Some(flags) = mlir_opt() else { return };
+    let slice = |size: &str| {
+        format!("%h = tensor.extract_slice %q[0] [{size}] [1] : tensor<8xf32> to tensor<?xf32>")
+    };
+    let fences = [
+        "\n%s = arith.addi %a, %b {beds = [{rows = 2} ]} : i32",
+        "after=cse\n...",
+        &format!("\n%three = arith.constant 3 : index\n{}", slice("%three")),
+        &format!("after=cse\n{}", slice("3")),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("Farm.td", farm(&[("sow", page(&fences).trim_end())]));
+    let check = [&["check", "Farm.td"], &borrowed(&flags)[..]].concat();
+    assert_eq!(sandbox.run(&[&check[..], &["--bless"]].concat()).status, 0);
+    assert!(sandbox.read("Farm.td").contains("[{rows = 2 : i64} ]"));
     assert_eq!(sandbox.run(&check).status, 0);
 }

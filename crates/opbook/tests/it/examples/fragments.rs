@@ -158,7 +158,7 @@ fn a_dialect_is_judged_by_its_definitions() {
 
     let run = sandbox.run(&["check", "Farm.td", "--verbose"]);
     assert_eq!(run.status, 1);
-    assert!(run.stdout.contains("did you mean `farm.prune`?"), "{run:?}");
+    assert!(run.stdout.contains("will write `farm.prune` for `farm.purne`"), "{run:?}");
     assert!(run.stdout.contains("unchecked: Farm.td:21: `farm.prune`, block 5: "), "{run:?}");
     assert!(
         run.stdout.contains("; 5 examples: 2 ok (1 complete), 1 broken, 1 unchecked, 1 ignored"),

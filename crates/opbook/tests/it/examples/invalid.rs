@@ -18,10 +18,7 @@ fn it_must_be_rejected_on_the_line_expected() {
         "invalid\nelsewhere.op".into(),
     ];
     let report = Report::of_page(&borrowed(&fences), &[]);
-    assert_eq!(
-        report.verdicts(),
-        ["complete", "complete", "complete", "broken", "broken", "unchecked"]
-    );
+    assert_eq!(report.verdicts(), ["complete", "ok", "ok", "broken", "broken", "unchecked"]);
     let findings = report.findings();
     assert!(
         findings[0].ends_with("this example is marked `invalid`, but opbook accepts it"),
@@ -38,9 +35,11 @@ fn a_tool_must_say_what_is_expected() {
         expecting("expected-error {{must be signless-integer-like}}"),
         expecting("expected-error-re @below {{operand #{{[0-9]+}} must}}"),
         expecting("expected-error {{must be green}}"),
+        expecting("expected-error {{must be}}")
+            + &format!("\n// expected-error @below {{{{no}}}}\n{RIGHT}"),
     ];
     let report = Report::of_page(&borrowed(&fences), &borrowed(&flags));
-    assert_eq!(report.verdicts(), ["complete", "complete", "broken"]);
+    assert_eq!(report.verdicts(), ["complete", "complete", "broken", "broken"]);
     assert!(
         report.findings()[0]
             .contains("expected the error \"must be green\", but it is: 'arith.addi' op")

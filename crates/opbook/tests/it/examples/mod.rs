@@ -3,7 +3,9 @@
 mod after;
 mod fragments;
 mod invalid;
+mod judges;
 mod llvm;
+mod repairs;
 mod run;
 #[cfg(unix)]
 mod tool;
@@ -66,6 +68,12 @@ impl Report {
         self.errors().map(line).collect()
     }
 
+    /// The rules of the findings that are no errors.
+    fn milder_rules(&self) -> Vec<&str> {
+        let all = self.json["diagnostics"].as_array().unwrap().iter();
+        all.filter(|it| it["severity"] != "error").map(|it| text(&it["rule"])).collect()
+    }
+
     fn rules(&self) -> Vec<&str> {
         self.errors().map(|it| text(&it["rule"])).collect()
     }
@@ -81,7 +89,11 @@ fn page(fences: &[&str]) -> String {
 
 /// The flags that make LLVM 22's `mlir-opt` the judge, with its definitions.
 fn mlir_opt() -> Option<[String; 4]> {
-    let llvm = opbook_testkit::llvm(22)?;
+    mlir_opt_of(22)
+}
+
+fn mlir_opt_of(release: u32) -> Option<[String; 4]> {
+    let llvm = opbook_testkit::llvm(release)?;
     let shown = |path: std::path::PathBuf| path.display().to_string();
     Some(["--opt".into(), shown(llvm.wrapper("mlir-opt")), "-I".into(), shown(llvm.include())])
 }

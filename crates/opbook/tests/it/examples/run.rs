@@ -66,3 +66,32 @@ fn bless_writes_the_results() {
     let joined = ADD.replace(",\n//              [6", ", [6");
     assert_eq!(sandbox.read("page.md"), page(&[&joined, FUNCTION]));
 }
+
+#[test]
+fn bless_keeps_the_remarks_around_a_result() {
+    let with = |twice: &str, pair: &str| {
+        page(&[&format!(
+            "run\n// %x = 3\n%y = arith.addi %x, %x : i32\n// %y == {twice} (twice the input)\n\
+            %t = tensor.from_elements %y, %y : tensor<2xi32>\n// %t == {pair}\n// A remark."
+        )])
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("page.md", with("7", "dense<[1, 2]"));
+    assert_eq!(sandbox.run(&["check", "page.md", "--bless"]).status, 0);
+    assert_eq!(sandbox.read("page.md"), with("6", "dense<6>"));
+}
+
+#[test]
+fn a_comment_that_only_looks_like_an_assertion_is_reported() {
+    let square =
+        "run\n// %x = 3\n%y = arith.addi %x, %x : i32\n// %y == 6\n%z = arith.muli %y, %y : i32";
+    let mut fences =
+        ["%z = 99", "Result: %z == 99", "z == 99"].map(|it| format!("{square}\n// {it}")).to_vec();
+    fences.push("\n%a = arith.constant 1 : i32\n// %a == 2".into());
+    let report = Report::of_page(&super::borrowed(&fences), &[]);
+    assert_eq!(report.verdicts(), ["ok"; 4]);
+    assert_eq!(
+        report.milder_rules(),
+        ["wrong-result", "wrong-result", "wrong-result", "unchecked-example"]
+    );
+}

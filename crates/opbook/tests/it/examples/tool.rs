@@ -24,8 +24,20 @@ done
 "#;
 
 fn with_mock(fences: &[&str]) -> Sandbox {
+    with_script(fences, MOCK)
+}
+
+/// A tool that lists its dialects, runs the shell's `command` if its arguments match `pattern`, and
+/// else accepts everything.
+fn with_failing_mock(fences: &[&str], pattern: &str, command: &str) -> Sandbox {
+    let script =
+        MOCK.replace("number=0", &format!("case \"$*\" in {pattern}) {command};; esac\nnumber=0"));
+    with_script(fences, &script)
+}
+
+fn with_script(fences: &[&str], script: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("page.md", page(fences)).write("mock", MOCK);
+    sandbox.write("page.md", page(fences)).write("mock", script);
     fs::set_permissions(sandbox.path("mock"), fs::Permissions::from_mode(0o755)).unwrap();
     sandbox
 }
@@ -123,4 +135,54 @@ fn what_is_no_such_tool_is_a_wrong_call() {
         let run = sandbox.run(&["check", "page.md", "--opt", tool]);
         assert!(run.status == 2 && run.stderr.contains(message), "{run:?}");
     }
+}
+
+#[test]
+fn a_tool_that_judges_nothing_fails_the_run() {
+    for command in [
+        "kill -KILL $$",
+        "exit 0",
+        "exit 1",
+        "exec sleep 30",
+        "exec 2>&1",
+        "echo garbage >&2; exit",
+    ] {
+        let sandbox = with_failing_mock(&[&constant("a")], "*", command);
+        let report = Report::of(&sandbox, &["page.md", "--opt", "./mock", "--opt-timeout", "1"]);
+        assert_eq!((report.run.status, report.rules()), (1, vec!["tool"]), "{command}");
+    }
+}
+
+#[test]
+fn a_failure_is_no_rejection_and_no_output_is_no_match() {
+    let (example, ours) = (constant("a"), ["page.md", "--opt", "./mock"]);
+    let under = format!("invalid under=cse{example}");
+    let sandbox =
+        with_failing_mock(&[&under], "*pipeline*", "echo 'LLVM ERROR: out of memory' >&2; exit 1");
+    assert_eq!(Report::of(&sandbox, &ours).verdicts(), ["unchecked"]);
+    let after = format!("after=cse{example}");
+    for command in
+        ["exit 0", "echo 'debug build'; exit 0", "printf 'debug build\\nmodule {\\n}\\n'; exit 0"]
+    {
+        let sandbox = with_failing_mock(&[&example, &after], "*pipeline*", command);
+        assert_eq!(Report::of(&sandbox, &ours).rules(), ["stale-lowering"], "{command}");
+    }
+}
+
+#[test]
+fn a_symbol_whose_statement_was_left_out_is_not_missing() {
+    let cases = r#"    *@sweep*) complain "no symbol sweep is defined" ;;
+    *@barn*) has_barn=1 ;;
+    '// -----') has_barn= ;;
+    *'"barn"'*) [ "$has_barn" ] || complain "'barn' is no class" ;;
+    *%crash*)"#;
+    let complain = r#"complain() { printf '<stdin>:%s:1: %s\n' $number "error: 'a' op $1" $number "note: see current operation" >&2; }
+number=0"#;
+    let script = MOCK.replace("    *%crash*)", cases).replace("number=0", complain);
+    let fences = [
+        "\narith.class @barn {\narith.method \"m\", @sweep\n}\narith.new \"barn\"",
+        "\narith.new \"barn\"",
+    ];
+    let report = Report::of(&with_script(&fences, &script), &["page.md", "--opt", "./mock"]);
+    assert_eq!(report.verdicts(), ["ok", "broken"]);
 }

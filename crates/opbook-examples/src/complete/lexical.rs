@@ -8,32 +8,42 @@ use opbook_judge::{Fault, FaultKind};
 use opbook_syntax::{Kind, StatementId, TokenId};
 
 use super::blame::is_disclaimed;
-use super::{Completion, Fragment, Proof};
+use super::{Completion, Fragment, PlacedFault};
 
 impl Completion<'_> {
     /// Looks for them, unless the embedded engine has read and checked everything.
-    pub(crate) fn inspect_residue(&mut self) {
+    pub(crate) fn inspect_tokens(&mut self) {
         let (fragment, outline, findings) =
             (self.fragment, &self.fragment.outline, &mut self.findings);
-        if !findings.proofs.is_empty()
-            || findings.unread.is_empty() && findings.unverified.is_none()
+        let is_all_checked = findings.unread.is_empty() && findings.unverified.is_none();
+        if is_all_checked
+            || findings.errors.len() >= self.reading.most_errors
             || outline.is_grammar()
         {
             return;
         }
         let is_plain_op = |&id: &StatementId| {
-            fragment.definition(id).is_some() && !fragment.has(id, Kind::Ellipsis)
+            let is_reported =
+                |it: &PlacedFault| outline.owners[outline.token_at(it.range.start)] == id;
+            fragment.definition(id).is_some()
+                && !fragment.has(id, Kind::Ellipsis)
+                && !findings.errors.iter().any(is_reported)
         };
         let faults = outline.statements.ids().filter(is_plain_op).filter_map(|id| {
             let fault = stray_character(fragment, id).or_else(|| unknown_name(fragment, id));
-            fault.filter(|_| self.reading.expected.is_some() || !is_disclaimed(outline, id))
+            let is_excused = || self.reading.expected.is_none() && is_disclaimed(outline, id);
+            if fault.is_some() && is_excused() { None } else { fault }
         });
-        let proof = |(token, fault): (TokenId, Fault)| Proof {
+        let placed = |(token, fault): (TokenId, Fault)| PlacedFault {
             fault,
             range: outline.span(token),
             earlier: None,
+            found: Some(outline.tokens[token].start),
         };
-        findings.proofs.extend(faults.map(proof).next());
+        let room = self.reading.most_errors - findings.errors.len();
+        let faults: Vec<_> = faults.map(placed).take(room).collect();
+        findings.errors.extend(faults);
+        findings.errors.sort_by_key(|placed| placed.range.start);
     }
 }
 
