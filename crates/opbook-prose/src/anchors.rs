@@ -49,19 +49,19 @@ pub fn slug(heading: &str) -> String {
 
 /// Hands out the anchors of one page, and numbers repeats as its generator does.
 #[derive(Clone, Debug)]
-pub struct Slugs {
+struct Slugs {
     flavor: Flavor,
     /// Each anchor in use, with the last number that was tried after it.
     taken: FxHashMap<String, usize>,
 }
 
 impl Slugs {
-    pub fn new(flavor: Flavor) -> Slugs {
+    fn new(flavor: Flavor) -> Slugs {
         Slugs { flavor, taken: FxHashMap::default() }
     }
 
     /// The anchor of the page's next heading.
-    pub fn unique(&mut self, heading: &str) -> String {
+    fn unique(&mut self, heading: &str) -> String {
         let plain = self.flavor.slug(heading);
         let is_mkdocs = self.flavor == Flavor::Mkdocs;
         let separator = if is_mkdocs { '_' } else { '-' };

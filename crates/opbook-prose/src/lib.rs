@@ -24,7 +24,7 @@ use std::sync::OnceLock;
 use opbook_source::Text;
 use pulldown_cmark::{Event, Options, Parser};
 
-pub use anchors::{Flavor, Slugs, slug};
+pub use anchors::{Flavor, slug};
 pub use coverage::{Coverage, OpCoverage, undocumented_arguments};
 pub use edit::{Change, replace};
 pub use fence::{Closing, Fence};

@@ -160,10 +160,10 @@ fn look_up(cx: &Context<'_>, doc: &Doc, from: &Path, address: &str) -> Destinati
     }
 }
 
-/// Whether the site's generator puts other files into the page, whose headings are not in sight.
+/// Whether the site's generator puts other files or generated text into the page, whose headings are not in sight.
 fn includes_other_text(page: &Prose) -> bool {
-    const INCLUDES: [&str; 6] =
-        ["--8<--", "{include}", "{% include", "[include ", "{{% include", "{{< include"];
+    const INCLUDES: [&str; 7] =
+        ["--8<--", "\n::: ", "{include}", "{% include", "[include ", "{{% include", "{{< include"];
     INCLUDES.iter().any(|it| page.text().contains(it))
 }
 

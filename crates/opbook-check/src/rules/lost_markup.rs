@@ -131,15 +131,17 @@ fn escaped_brackets(cx: &Context<'_>, doc: &Doc, found: &mut Vec<Diagnostic>) {
             .prose
             .fence_at(at)
             .is_some_and(|it| matches!(&*it.language, "math" | "latex" | "tex"));
+        // Some escape the brace as well.
+        let start = at - usize::from(doc.text()[..at].ends_with('\\'));
         if !is_formula && !doc.prose.is_plain_text(at) {
             let finding = doc
-                .finding(at..at + 3, "in code, this backslash is shown on the page")
+                .finding(start..at + 3, "in code, this backslash is shown on the page")
                 .with_help("write `} ]`, which does not end the description either");
             found.push(doc.fixable(
                 cx,
                 finding,
                 "write `} ]`",
-                &[Change::new(at + 1..at + 2, " ")],
+                &[Change::new(start..at + 2, "} ")],
             ));
         }
     }

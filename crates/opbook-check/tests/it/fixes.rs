@@ -69,6 +69,7 @@ fn lost_markup_is_kept() {
         ("It matches `{{%.*}}`.", Unsafe, "It matches `{{[%].*}}`."),
         ("```mlir after=p{flag}\nx\n```", Safe, "```mlir after=p{flag=true}\nx\n```"),
         ("```text\nsow [{rows = 2}\\]\n```", Safe, "```text\nsow [{rows = 2} ]\n```"),
+        ("Takes `a[i_{0\\}\\]`.", Safe, "Takes `a[i_{0} ]`."),
         ("Example:\nfarm.sow %a : f32", Safe, "Example:\n```mlir\nfarm.sow %a : f32\n```"),
         (
             "Example:\n\n    farm.sow %a : f32",

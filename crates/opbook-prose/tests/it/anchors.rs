@@ -1,4 +1,4 @@
-use opbook_prose::{Flavor, Prose, Slugs};
+use opbook_prose::{Flavor, Prose};
 
 const HEADINGS: [&str; 7] =
     ["--deep", "Föö a b_c & l x", "A  b", "A  b", "1. x.y (z)", "!!!", "a - b"];
@@ -10,8 +10,10 @@ fn slugs_are_those_of_the_generators() {
         (Flavor::Hugo, "--deep föö-a-b_c--l-x a--b a--b-1 1-xy-z heading a---b"),
         (Flavor::Mkdocs, "-deep foo-a-b_c-l-x a-b a-b_1 1-xy-z _1 a-b_2"),
     ] {
-        let mut slugs = Slugs::new(flavor);
-        assert_eq!(HEADINGS.map(|heading| slugs.unique(heading)).join(" "), expected);
+        let page = Prose::markdown(&HEADINGS.map(|it| format!("## {it}\n")).concat().into());
+        for anchor in expected.split(' ') {
+            assert!(page.has_anchor(anchor, Some(flavor)), "{flavor:?} {anchor}");
+        }
     }
 }
 

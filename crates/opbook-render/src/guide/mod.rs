@@ -2,8 +2,10 @@
 
 mod directives;
 mod front_matter;
+mod ids;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use opbook_prose::Prose;
 use opbook_source::{Diagnostic, FileId, Span, Text};
@@ -16,6 +18,7 @@ use crate::book::{Book, letters};
 use crate::names::Names;
 use crate::paths::normal;
 use front_matter::FrontMatter;
+pub(crate) use ids::Ids;
 
 /// The rule of the warnings about what a page cannot show.
 pub(crate) const NOT_SHOWN: &str = "not-shown";
@@ -35,6 +38,8 @@ pub(crate) struct Guide {
     pub(crate) parent: Option<usize>,
     pub(crate) children: Vec<usize>,
     pub(crate) real: PathBuf,
+    /// Those of `body`, once a link has asked for one.
+    pub(crate) ids: OnceLock<Ids>,
     weight: Option<i64>,
 }
 
@@ -144,7 +149,8 @@ impl Guide {
         let title =
             title.unwrap_or_else(|| if is_index { folder_name(&real) } else { stem(&real) });
         let (path, children, weight) = (String::new(), Vec::new(), front.weight);
-        let guide = Guide { title, path, file, body, parent: None, children, real, weight };
+        let ids = OnceLock::new();
+        let guide = Guide { title, path, file, body, parent: None, children, real, ids, weight };
         (Some(guide), expander.warnings)
     }
 }

@@ -1,17 +1,17 @@
 //! Where the links and images of a description or a guide lead on the site.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::PoisonError;
 
 use opbook_prose::{Prose, slug};
 use opbook_source::{FileId, Limit};
-use pulldown_cmark::{Event, Tag};
 
 use super::Site;
 use super::layout::Draft;
 use crate::File;
 use crate::book::{Destination, letters};
-use crate::guide::{GENERATED, Guide, heading_at};
+use crate::guide::{GENERATED, Guide, Ids};
 use crate::paths;
 
 const IMAGES: &[&str] = &["avif", "gif", "jpeg", "jpg", "png", "svg", "webp"];
@@ -20,11 +20,12 @@ const DOWNLOADS: &[&str] = &["gz", "npy", "onnx", "pdf", "zip"];
 
 impl Site<'_, '_> {
     /// The address for `url`, which stands in `prose` and in the file `from`. `None` unless it is
-    /// safe and leads somewhere.
+    /// safe and leads somewhere. `ids` keeps those of `prose` from one link to the next.
     pub(super) fn address(
         &self,
         draft: &Draft<'_>,
         prose: &Prose,
+        ids: &OnceCell<Ids>,
         from: Option<FileId>,
         url: &str,
     ) -> Option<String> {
@@ -35,8 +36,10 @@ impl Site<'_, '_> {
         }
         let (path, anchor) = paths::split(url);
         let guide_here = draft.guide.map(|index| &self.guides.all[index]);
-        let own =
-            || guide_here.map_or_else(|| anchor_in(prose, &anchor), |it| guide_anchor(it, &anchor));
+        let own = || match guide_here {
+            Some(guide) => guide_anchor(guide, &anchor),
+            None => ids.get_or_init(|| Ids::of(prose)).find(&anchor),
+        };
         if let Some(id) = url.starts_with('#').then(own).flatten() {
             return Some(format!("#{id}"));
         }
@@ -166,32 +169,6 @@ fn extension(path: &Path) -> String {
 
 fn guide_anchor(guide: &Guide, wanted: &str) -> Option<String> {
     let is_title = || !wanted.is_empty() && letters(wanted) == letters(&guide.title);
-    anchor_in(&guide.body, wanted).or_else(|| is_title().then(|| slug(&guide.title)))
-}
-
-/// The id of the heading or element in `prose` that `wanted` names. Generators differ in what they
-/// make of a heading's punctuation, and of a repeated heading's number; its letters decide.
-fn anchor_in(prose: &Prose, wanted: &str) -> Option<String> {
-    if wanted.is_empty() {
-        return None;
-    }
-    let mut names = crate::names::Names::default();
-    let mut ids = Vec::new();
-    for (event, range) in prose.events() {
-        match event {
-            Event::Start(Tag::Heading { .. }) => {
-                let (words, id) = heading_at(prose, range);
-                ids.push(names.unique(id.unwrap_or_else(|| slug(&words))));
-            }
-            Event::Html(html) | Event::InlineHtml(html) => {
-                let has = |key| html.contains(&format!(" {key}=\"{wanted}\""));
-                if has("id") || has("name") {
-                    return Some(wanted.into());
-                }
-            }
-            _ => {}
-        }
-    }
-    let exact = ids.iter().find(|id| *id == wanted);
-    exact.or_else(|| ids.iter().find(|id| letters(id) == letters(wanted))).cloned()
+    let ids = guide.ids.get_or_init(|| Ids::of(&guide.body));
+    ids.find(wanted).or_else(|| is_title().then(|| slug(&guide.title)))
 }

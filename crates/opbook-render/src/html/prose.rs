@@ -3,6 +3,7 @@
 //! pulldown-cmark writes the plain markup. All that could point anywhere or hold raw HTML is
 //! replaced first by HTML of our own making.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use maud::{Markup, PreEscaped, html};
@@ -13,7 +14,7 @@ use pulldown_cmark::{CowStr, Event, HeadingLevel, LinkType, Tag, TagEnd};
 use super::layout::{Draft, Heading};
 use super::words::{Events, first_word, is_address, joined_events, words_until};
 use super::{Site, code, math};
-use crate::guide::{NOT_SHOWN, heading_at};
+use crate::guide::{Ids, NOT_SHOWN, heading_at};
 use crate::sanitise::{Reference, Sanitiser};
 
 impl Site<'_, '_> {
@@ -38,6 +39,7 @@ impl Site<'_, '_> {
             shift,
             sanitiser: Sanitiser::default(),
             out: Vec::with_capacity(events.len()),
+            ids: OnceCell::new(),
             closers: Vec::new(),
             last_example: None,
             contents: Vec::new(),
@@ -79,6 +81,7 @@ struct Converter<'c, 'p, 't> {
     site: &'c Site<'c, 'c>,
     draft: &'c mut Draft<'p>,
     prose: &'c Prose,
+    ids: OnceCell<Ids>,
     /// The event at hand.
     at: Range<usize>,
     /// Markup that Markdown takes for text: an alert's first line, or a heading's `{#name}`.
@@ -310,7 +313,7 @@ impl<'t> Converter<'_, '_, 't> {
 
     /// `None` unless it is safe and leads somewhere.
     fn url(&self, url: &str) -> Option<String> {
-        let address = self.site.address(self.draft, self.prose, self.file(), url);
+        let address = self.site.address(self.draft, self.prose, &self.ids, self.file(), url);
         if address.is_none() {
             let message = format!("the site has nothing at `{url}`, so the link is shown as text");
             self.warn_in_guide(self.place_of(url), message);

@@ -74,6 +74,10 @@ impl Suspect<'_> {
         // `lowerBound` stands for `staticLowerBound` and `dynamicLowerBound`.
         let is_shorthand =
             signature.names.iter().filter(|own| folded(own).ends_with(&key)).count() > 1;
+        // `value` stands for `value_floats` and `value_ints`.
+        let continues =
+            |own: &&&str| own.strip_prefix(self.name).is_some_and(|it| it.starts_with('_'));
+        let is_family = is_family || signature.names.iter().filter(continues).count() > 1;
         // `nodes_X` stands for all the arguments that start with `nodes_`.
         let is_pattern = self
             .name

@@ -61,7 +61,10 @@ pub(super) fn check(
 ) {
     for index in 0..sentence.tokens.len() {
         let Some(mention) = mention(sentence, index) else { continue };
-        if !is_defined(cx.known, mention.name) && !sentence.is_unreal() {
+        // `transform.farm.sow` calls itself `farm.sow`.
+        let is_own_tail =
+            subject.name.strip_suffix(mention.name).is_some_and(|it| it.ends_with('.'));
+        if !is_defined(cx.known, mention.name) && !is_own_tail && !sentence.is_unreal() {
             found.extend(judge(cx, subject, sentence, &mention));
         }
     }
