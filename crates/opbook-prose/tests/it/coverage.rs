@@ -18,3 +18,15 @@ fn an_argument_is_documented_by_its_name_in_prose() {
     assert!(it.has_passing_example && !it.has_complete_example);
     assert_eq!(Coverage::of([&it]).percent(), 50.0);
 }
+
+#[test]
+fn an_a_in_a_formula_is_no_article() {
+    let op = Op {
+        summary: "Computes `dst = a + b`".into(),
+        operands: vec![Slot { name: "a".into(), ..Slot::default() }],
+        arguments: vec![Argument::Operand(0)],
+        ..Op::default()
+    };
+    let it = OpCoverage::new(&op, &Prose::description(&op.description), &[]);
+    assert_eq!(it.undocumented, [""; 0]);
+}
