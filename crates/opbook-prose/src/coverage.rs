@@ -129,7 +129,8 @@ fn names(text: &str, name: &str) -> bool {
         }
         // The article does not document an operand `a`, but `a + b` does.
         let is_operator = |byte: &u8| b"+-*/=<>^%&|".contains(byte);
-        let is_in_formula = text.get(at + 1).is_some_and(is_operator) && text.get(at + 2) == Some(&b' ');
+        let is_in_formula =
+            text.get(at + 1).is_some_and(is_operator) && text.get(at + 2) == Some(&b' ');
         let is_article = name == b"a" && text.get(at) == Some(&b' ') && !is_in_formula;
         !in_word(at) && !is_article
     };

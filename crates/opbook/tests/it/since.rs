@@ -79,6 +79,45 @@ fn a_changed_parser_breaks_an_untouched_example() {
 }
 
 #[test]
+fn a_new_fault_in_a_broken_example_is_reported_alone() {
+    let page = "```mlir\n%a = arith.addi %b, %c : f32\n```\n";
+    let Some(sandbox) = repository(&[("a.md", page)]) else { return };
+    for fault in [
+        "%d = arith.addf %e, %f : i32",
+        "%d = arith.addf %e %f : f32",
+        "%d = arith.addi %b, %b : f32",
+    ] {
+        sandbox.write("a.md", page.replace("f32\n", &format!("f32\n{fault}\n")));
+        let run = sandbox.run(&["check", "a.md", "--since", "main"]);
+        assert!(run.stdout.contains("a.md:3:") && run.stdout.contains(": 1 error,"), "{run:?}");
+    }
+}
+
+#[test]
+fn the_workflow_s_commands_work_in_its_shallow_clone() {
+    let Some(sandbox) = repository(&[("include/Farm.td", &farm(&[TYPO]))]) else { return };
+    commit(&sandbox);
+    commit(sandbox.write("include/Farm.td", farm(&[TYPO, TAG])));
+    git(&sandbox, "clone --no-local --depth=2 . shallow");
+    let workflow = opbook_testkit::repository().join("docs/workflows/dialect-docs.yml");
+    let workflow = std::fs::read_to_string(workflow).unwrap();
+    let run = |command: &str| {
+        let line = workflow
+            .lines()
+            .find_map(|it| it.split_once(&format!("run: opbook {command} ")))
+            .unwrap()
+            .1;
+        let args = line.split(' ').take_while(|word| *word != ">>");
+        Run::of(sandbox.command().current_dir(sandbox.path("shallow")).arg(command).args(args), "")
+    };
+    let check = run("check");
+    assert!(check.stdout.starts_with("::error file=include/Farm.td,"), "{check:?}");
+    assert!(!check.stdout.contains("misspelling"), "{check:?}");
+    let diff = run("diff");
+    assert!(diff.status == 0 && diff.stdout.contains("`farm.reap`"), "{diff:?}");
+}
+
+#[test]
 fn what_moved_or_was_renamed_is_not_new() {
     let page = "A seperate page.\n";
     let files = [("include/Farm.td", &*farm(&[TYPO, TAG])), ("docs/a.md", page)];
@@ -144,6 +183,7 @@ fn a_revision_that_cannot_be_had_is_a_wrong_call() {
     let Some(sandbox) = repository(&[("include/Farm.td", &farm(&[TYPO]))]) else { return };
     let run = sandbox.run(&["check", "--since", "mian"]);
     assert!(run.status == 2 && run.stderr.contains("there is no revision `mian`"), "{run:?}");
+    assert_eq!(sandbox.run(&["check", "--only", "stale-description"]).status, 2);
     commit(&sandbox);
     git(&sandbox, "clone --no-local --depth=1 --no-single-branch . shallow");
     for revision in ["HEAD^", "origin/main"] {

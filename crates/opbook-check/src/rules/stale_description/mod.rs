@@ -329,7 +329,9 @@ impl Sentence<'_> {
                 let is_name_part = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
                 let mut pieces =
                     token.text.split(|c| !is_name_part(c)).map(|it| it.trim_matches(['-', '.']));
-                if pieces.any(|it| it == part.name) || is_it(&folded(token.text)) {
+                // A letter in a formula is the formula's own variable.
+                let is_inside = part.name.len() > 1 && pieces.any(|it| it == part.name);
+                if is_inside || is_it(&folded(token.text)) {
                     mentions.push(Mention {
                         sentence: self,
                         tokens: start..start + 1,

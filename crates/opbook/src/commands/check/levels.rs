@@ -34,6 +34,10 @@ impl Levels {
         }
     }
 
+    pub(super) fn asks_only_for(&self, rule: &str) -> bool {
+        self.is_restricted() && self.only.iter().all(|only| only.name == rule)
+    }
+
     /// Whether `--only` was given.
     pub(super) fn is_restricted(&self) -> bool {
         !self.only.is_empty()

@@ -37,7 +37,7 @@ pub(crate) struct Args {
     judge: judge::Choice,
 
     /// Report only the findings that the merge base with this Git revision did not have
-    #[arg(long, value_name = "REV", conflicts_with = "write_baseline")]
+    #[arg(long, value_name = "REV", conflicts_with_all = ["write_baseline", "bundled"])]
     since: Option<String>,
 
     /// Fail on warnings too
@@ -74,6 +74,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
+    if args.since.is_none() && args.levels.asks_only_for("stale-description") {
+        return Err(Failure::Usage(
+            "`stale-description` compares two revisions; add `--since REV`".into(),
+        ));
+    }
     let mut project = Arc::new(shared.open_paths(&args.paths)?);
     let mut settings = settings(&project)?;
     args.levels.apply(&mut settings);

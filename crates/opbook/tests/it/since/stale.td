@@ -34,6 +34,8 @@ def Edited : Farm_Op<"edited", "Sends `crop` all the way to a barn in the north�
 def Result : Farm_Op<"mill", "Turns grain into flour.", (ins F32:$grain)> {
   let results = (outs F32:$«flour|result»);
 }
+// expect: note
+def Formula : Farm_Op<"formula", "Computes `x or y`.", (ins «I1:$x, I1:$y|Variadic<I1>:$inputs»)>;
 // expect: autumn
 def Case : Farm_Op<"case", "Sows in spring or in autumn.", (ins Season:$when)>;
 // expect: nothing
