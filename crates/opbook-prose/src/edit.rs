@@ -66,7 +66,7 @@ pub fn replace(
             if index > 0 {
                 new += line_end;
             }
-            // The text that follows on the last line has lost its margin to the lines before it.
+            // Where old text follows the last new line end, it needs a margin even after an empty part.
             let continued = index + 1 == count
                 && !takes_line_end
                 && !source[span.end as usize..].starts_with(['\r', '\n']);
@@ -92,7 +92,7 @@ pub fn replace(
 /// The stretch of a file that `range` stands for, with the margins inside it.
 fn source_of(sources: &Sources, text: &Text, range: Range<usize>) -> Option<Piece> {
     if range.is_empty() {
-        // Joining the character before keeps an insertion ahead of the CR of a CRLF.
+        // An insertion goes right after the character before it, and so ahead of a CRLF's CR.
         let at = range.start;
         let before = text[..at].chars().next_back().filter(|&c| c != '\n');
         return match before.and_then(|c| text.exact(at - c.len_utf8()..at)) {

@@ -162,7 +162,8 @@ fn margin(indents: &[usize]) -> Option<usize> {
     indents.iter().copied().filter(|&indent| indent + 4 > first).min()
 }
 
-/// Two blanks at a line's end are a line break, unless blanks trail where they can mean nothing.
+/// Whether two blanks at a line's end are meant as a line break. They are not if the text also has
+/// trailing blanks that can mean nothing, such as those at the end of a paragraph.
 fn has_deliberate_breaks(lines: &[Line]) -> bool {
     lines.iter().enumerate().all(|(index, line)| {
         let trailing = line.end - line.body_end;
@@ -212,7 +213,9 @@ impl Writer<'_> {
         let marker = lines::list_marker(line.of(self.raw));
         if marker.is_some() || index == 0 || self.lines[index - 1].is_blank() {
             let base = self.leave_items(indent);
-            self.items.extend(marker.filter(|_| indent < base + 4).map(|length| indent + length));
+            if indent < base + 4 {
+                self.items.extend(marker.map(|length| indent + length));
+            }
         }
         let is_break = self.keep_breaks && line.next > line.end;
         self.line(index, indent, line.body..if is_break { line.end } else { line.body_end });
@@ -253,7 +256,7 @@ impl Writer<'_> {
         self.line(fence.first, indent, opening.clone());
         let marks = self.placed[fence.first].body + fence.marks.start - opening.start;
         if spills {
-            // CommonMark would drop it.
+            // In "``` x = y", CommonMark would take the code for a language and not show it.
             self.text.push_str(&" ".repeat(indent.max(base)));
             self.text.push_slice(raw, first.body_end - info.len()..first.body_end);
             self.text.push_str("\n");

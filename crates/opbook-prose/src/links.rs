@@ -79,7 +79,8 @@ impl<'m> Links<'m> {
         let dialect = if path.is_empty() { own } else { page.map(Definition::name) };
         match page {
             Some(page) if anchor.is_empty() => Target::Definition(page),
-            _ => self.anchor(&anchor.to_lowercase(), dialect, from.filter(|_| path.is_empty())),
+            _ if path.is_empty() => self.anchor(&anchor.to_lowercase(), dialect, from),
+            _ => self.anchor(&anchor.to_lowercase(), dialect, None),
         }
     }
 

@@ -57,7 +57,7 @@ impl Prose {
                 || least.indent < widest
                 || left(least) > 0
                 || layout.raw[least.start..least.body].contains('\t'));
-        let culprit = layout.raw.locate(least.range()).filter(|_| sticks_out);
+        let culprit = if sticks_out { layout.raw.locate(least.range()) } else { None };
         let blocks = Blocks::new(self, cut);
         let mut found = self.misread_fences(&blocks);
         found.extend(self.misread_paragraphs(&blocks));
@@ -88,7 +88,7 @@ impl Prose {
             if line.indent == width + placed.indent && blanks.starts_with(&margin) {
                 continue;
             }
-            // With the first character, the piece is the one that the words stand in.
+            // Blanks alone could lie in the literal before, so the range takes in one character more.
             let piece = raw.exact(line.start..line.body + 1).filter(|piece| !piece.quoted)?;
             let span = Span { end: piece.span.end - 1, ..piece.span };
             let file = sources.file(span.file);
@@ -124,7 +124,7 @@ impl Prose {
                         ));
                     }
                 }
-                // It lies inside a block that an earlier fault left open.
+                // This fence lies inside a block that an earlier fault left open.
                 _ => {}
             }
         }

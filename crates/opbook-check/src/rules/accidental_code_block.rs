@@ -37,11 +37,11 @@ let description = [{
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     const MESSAGE: &str = "this text is indented so far that it renders as code";
     for doc in subject.blocks() {
-        // They have one cause, and where that spoils a fence too, `indented-fence` reports it.
+        // All the misreadings of a text have one cause. If it spoils a fence, `indented-fence` reports it.
         let spoils_fence =
             doc.misreadings().iter().any(|it| it.kind == MisreadingKind::OpeningFence);
         let first = doc.misreadings().iter().find(|it| it.kind == MisreadingKind::Paragraph);
-        if let Some(misreading) = first.filter(|_| !spoils_fence) {
+        if !spoils_fence && let Some(misreading) = first {
             found.push(with_cause(
                 cx,
                 doc,

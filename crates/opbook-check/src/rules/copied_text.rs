@@ -148,7 +148,9 @@ fn opposite(cx: &Context<'_>, op: &Op) -> Option<Diagnostic> {
     let (own, words) = (parts(op.mnemonic()), parts(summary));
     let mut pairs = OPPOSITES.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
     pairs.find_map(|(part, other_part)| {
-        own.iter().find(|own| *own == part).filter(|_| !own.iter().any(|own| own == other_part))?;
+        if !own.iter().any(|it| it == part) || own.iter().any(|it| it == other_part) {
+            return None;
+        }
         let mnemonic = op
             .mnemonic()
             .replace(part, other_part)
@@ -161,7 +163,7 @@ fn opposite(cx: &Context<'_>, op: &Op) -> Option<Diagnostic> {
         let is_verb = matches!(other_part, "set" | "get" | "store" | "load" | "read" | "write");
         let said =
             spelling(other_part, &words[..if is_verb { words.len().min(1) } else { words.len() }]);
-        if let Some(word) = said.filter(|_| spelling(part, &words).is_none()) {
+        if let (Some(word), None) = (said, spelling(part, &words)) {
             let message = format!("this text of `{}` describes `{}`", op.name, other.name);
             return Some(
                 finding(locate(&op.summary, summary), message)

@@ -346,7 +346,10 @@ fn case_of(enumeration: &Enum, token: &Token<'_>, doc: &Doc) -> Option<usize> {
     let is_quoted = doc.text()[..token.range.start].ends_with(['"', '\'']);
     let is_value = token.kind == TokenKind::Code
         || token.kind == TokenKind::Word && (is_quoted || token.text.contains('_'));
-    let text = Some(token.text.trim_matches(['"', '\''])).filter(|_| is_value)?;
+    if !is_value {
+        return None;
+    }
+    let text = token.text.trim_matches(['"', '\'']);
     let cases = || enumeration.cases.iter();
     cases()
         .position(|it| it.keyword == text)

@@ -60,7 +60,10 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
         Some(Definition::Enum(it)) => (vec![&**it], Vec::new()),
         _ => (Vec::<&Enum>::new(), Vec::<String>::new()),
     };
-    for doc in subject.docs.iter().filter(|_| !enums.is_empty()) {
+    if enums.is_empty() {
+        return;
+    }
+    for doc in &subject.docs {
         plain_series(subject, doc, found);
         for list in lists(doc) {
             let hits = |it: &Enum| list.iter().filter(|value| has_case(it, value.text)).count();
@@ -137,9 +140,9 @@ fn lists(doc: &Doc) -> Vec<Vec<Value<'_>>> {
             match found {
                 Some(value) => series.push(value),
                 None if tokens[at].is_any(SEPARATORS) => {}
-                None => match gloss(&tokens[at..]).filter(|_| !series.is_empty()) {
-                    Some(words) => at += words - 1,
-                    None => {
+                None => match gloss(&tokens[at..]) {
+                    Some(words) if !series.is_empty() => at += words - 1,
+                    _ => {
                         lists.push(std::mem::take(&mut series));
                         lists.push(values_in_code(&tokens[at]));
                     }

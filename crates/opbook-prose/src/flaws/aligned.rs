@@ -201,8 +201,8 @@ fn ruled_header<'t>(
         let end = line.start.checked_sub(1)?;
         lines::split(text, lines::start_of(text, end)..end).next()
     };
-    let rule = above(first).filter(|line| line.of(text).starts_with("--"))?;
-    let header = above(rule).filter(|_| rule.of(text).chars().all(|c| "- ".contains(c)))?;
+    let is_rule = |line: &str| line.starts_with("--") && line.chars().all(|c| "- ".contains(c));
+    let header = above(above(first).filter(|line| is_rule(line.of(text)))?)?;
     let row = Row::new(text, header, &Run { range: header.range(), inlines: Vec::new(), ..*run });
     let cells = row.cells(text, columns);
     (cells.len() == columns.len() + 1).then_some((cells, header.body))

@@ -15,9 +15,8 @@ const STANDALONE: &[&str] =
 pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
     let text = prose.text().as_str();
     let mut tags = Vec::new();
-    for run in prose.runs() {
-        let is_formula = text[run.range.clone()].starts_with("$$");
-        for inline in run.inlines.iter().filter(|_| !is_formula) {
+    for run in prose.runs().iter().filter(|run| !text[run.range.clone()].starts_with("$$")) {
+        for inline in &run.inlines {
             let range = inline.range.clone();
             match inline.kind {
                 InlineKind::Html => tags.push((range, true)),
@@ -114,10 +113,10 @@ fn tags_of_block(
 }
 
 fn swallowed(text: &str, range: Range<usize>, kind: FlawKind, inline: bool) -> Flaw {
-    let changes = match whole_type(text, range.clone()).filter(|_| inline) {
+    let changes = match whole_type(text, range.clone()) {
+        // Inside an HTML block, neither backticks nor a backslash have any effect.
+        _ if !inline => vec![Change::new(range.start..range.start + 1, "&lt;")],
         Some(whole) => vec![Change::new(whole.clone(), format!("`{}`", &text[whole]))],
-        // Inside an HTML block a backslash escapes nothing.
-        None if !inline => vec![Change::new(range.start..range.start + 1, "&lt;")],
         None => vec![Change::insert(range.start, "\\")],
     };
     Flaw { kind, range, changes, safety: Safety::Safe }

@@ -13,8 +13,12 @@ const GLUE: &[&str] = &[
 ];
 
 pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
+    // The site of a Markdown file may give indentation other meanings, as MkDocs does.
+    if prose.is_file() {
+        return;
+    }
     let text = prose.text().as_str();
-    for block in prose.outline().indented_code.iter().filter(|_| !prose.is_file()) {
+    for block in &prose.outline().indented_code {
         let start = lines::start_of(text, block.start);
         let lines: Vec<Line> =
             lines::split(text, start..block.end).filter(|line| !line.is_blank()).collect();

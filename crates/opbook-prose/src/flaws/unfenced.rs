@@ -42,6 +42,7 @@ fn find_in(prose: &Prose, lines: &[Line], flaws: &mut Vec<Flaw>) {
             || lines[first - 1].is_blank()
             || lines[first - 1].of(text).ends_with([':', '.']);
         if !stands_apart || !(is_indented || prose.is_plain_text(line.body)) {
+            done = next - 1;
             continue;
         }
         let (count, is_whole) = extent(text, &lines[first..]);

@@ -81,13 +81,11 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     for doc in subject.docs.iter().filter(|doc| doc.role != Role::Group) {
         let argument_lists = argument_lists(doc, &signature);
         for (run, tokens) in doc.prose.runs().iter().zip(doc.tokens()) {
-            let term = term(&tokens)
-                .filter(|_| run.list.is_some_and(|list| argument_lists.contains(&list)));
+            let is_argument_item = run.list.is_some_and(|list| argument_lists.contains(&list));
             for sentence in words::sentences(&tokens) {
                 for index in 0..sentence.len() {
-                    let listed_here = term
-                        .filter(|_| sentence[index].range == tokens[0].range)
-                        .map(|name| (name, Cue::Item));
+                    let heads_item = is_argument_item && sentence[index].range == tokens[0].range;
+                    let listed_here = if heads_item { term(&tokens).map(|name| (name, Cue::Item)) } else { None };
                     let Some((name, cue)) =
                         listed_here.or_else(|| mention(doc, sentence, index, &signature))
                     else {

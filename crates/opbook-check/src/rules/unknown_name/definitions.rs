@@ -163,7 +163,7 @@ fn judge(
     if !is_own_plural && is_figure_of_speech(rest, &names) {
         return None;
     }
-    let near = near(rest, &names).filter(|_| is_code || rest.len() >= 8);
+    let near = if is_code || rest.len() >= 8 { near(rest, &names) } else { None };
     let is_slip = matches!(near, Some((_, Safety::Safe)));
     let noun = match sigil {
         "!" if is_slip || has_only_ods_types(cx, model, dialect) => "type",

@@ -92,7 +92,7 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
             let tokens = words::tokens(doc.text(), run);
             let heading = tokens.first().and_then(|first| named(doc, first, &declared));
             let is_term = tokens.get(1).is_some_and(|sign| sign.is_any(&[":", "-", "("]));
-            let topic = heading.filter(|_| is_term).or_else(|| owner(doc, &declared));
+            let topic = if is_term && heading.is_some() { heading } else { owner(doc, &declared) };
             for tokens in sentences(&tokens).filter(|it| !it.iter().any(|it| it.is_any(ELSEWHERE)))
             {
                 let mentions = tokens.iter().enumerate();
@@ -134,7 +134,10 @@ fn owner<'m>(doc: &Doc, declared: &[Named<'m>]) -> Option<Named<'m>> {
             .is_some_and(|it| it.start <= own.start && own.start < it.end && it.file == own.file)
     });
     // Arguments that share one text cannot each be its topic.
-    owners.next().copied().filter(|_| owners.next().is_none())
+    match (owners.next(), owners.next()) {
+        (Some(&only), None) => Some(only),
+        _ => None,
+    }
 }
 
 impl<'m> Named<'m> {

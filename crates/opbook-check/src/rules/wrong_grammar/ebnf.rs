@@ -32,7 +32,11 @@ pub(super) fn parse(text: &str) -> Vec<Production<'_>> {
     let signs: Vec<usize> = text.match_indices("::=").map(|(at, _)| at).collect();
     let ends = signs.iter().skip(1).map(|&next| line_start(next)).chain([text.len()]);
     let read = |(&sign, end): (&usize, usize)| {
-        let mut reader = Reader { text: text.get(..end).filter(|_| end > sign)?, at: sign + 3 };
+        // Two productions on one line cannot be told apart.
+        if end <= sign {
+            return None;
+        }
+        let mut reader = Reader { text: &text[..end], at: sign + 3 };
         let body = reader.choice(0)?;
         reader
             .peek()

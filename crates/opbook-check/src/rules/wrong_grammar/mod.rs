@@ -221,9 +221,7 @@ impl Grammar<'_> {
                 )),
             });
         }
-        if let Some(name) =
-            self.name_range(main).filter(|_| found.is_empty() && !missing.is_empty())
-        {
+        if found.is_empty() && !missing.is_empty() && let Some(name) = self.name_range(main) {
             let message =
                 format!("this grammar lacks {}, which the parser requires", listed(missing, "and"));
             found.push(self.finding(name, message));

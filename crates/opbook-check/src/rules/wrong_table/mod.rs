@@ -74,8 +74,10 @@ pub(crate) fn check<'c>(
     let mut tables = Vec::new();
     for subject in &cx.subjects {
         let doc = subject.description();
-        let may_list = doc.text().contains('|') || doc.text().contains("ypes:");
-        let Some(own) = subject.op().filter(|_| may_list) else { continue };
+        let Some(own) = subject.op() else { continue };
+        if !doc.text().contains('|') && !doc.text().contains("ypes:") {
+            continue;
+        }
         for listing in read::listings(own, doc, synthesizer) {
             let Some(op) = context.definition(&own.name).filter(|it| it.origin == own.origin)
             else {
