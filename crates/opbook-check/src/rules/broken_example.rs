@@ -25,7 +25,7 @@ tested against the project's release of LLVM. `--opt` settles it.
     bad: r#"
 let description = [{
   ```mlir
-  %sum = arith.addi %a, %b : f32
+  %sum = arith.addf %a %b : f32
   ```
 }];
 "#,

@@ -85,7 +85,8 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
             for sentence in words::sentences(&tokens) {
                 for index in 0..sentence.len() {
                     let heads_item = is_argument_item && sentence[index].range == tokens[0].range;
-                    let listed_here = if heads_item { term(&tokens).map(|name| (name, Cue::Item)) } else { None };
+                    let listed_here =
+                        if heads_item { term(&tokens).map(|name| (name, Cue::Item)) } else { None };
                     let Some((name, cue)) =
                         listed_here.or_else(|| mention(doc, sentence, index, &signature))
                     else {

@@ -221,7 +221,10 @@ impl Grammar<'_> {
                 )),
             });
         }
-        if found.is_empty() && !missing.is_empty() && let Some(name) = self.name_range(main) {
+        if found.is_empty()
+            && !missing.is_empty()
+            && let Some(name) = self.name_range(main)
+        {
             let message =
                 format!("this grammar lacks {}, which the parser requires", listed(missing, "and"));
             found.push(self.finding(name, message));
