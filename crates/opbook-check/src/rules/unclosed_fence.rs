@@ -3,7 +3,7 @@
 use opbook_prose::{Change, Closing, Fence};
 use opbook_source::Diagnostic;
 
-use crate::scope::{Context, Doc, Subject};
+use crate::scope::{Context, Doc, Role, Subject};
 use crate::{Level, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -33,7 +33,9 @@ let description = [{
 };
 
 fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
-    for doc in subject.blocks() {
+    let is_block =
+        |doc: &&Doc| matches!(doc.role, Role::Description | Role::Method(_) | Role::Group);
+    for doc in subject.docs.iter().filter(is_block) {
         for fence in doc.prose.fences() {
             let marks = &doc.text()[fence.closer.clone()];
             let finding = match fence.closing {

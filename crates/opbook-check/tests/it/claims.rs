@@ -45,6 +45,7 @@ fn names_that_do_not_exist() {
                 &["max-dept", "wet"],
             ),
             ("Run `--farm-fuse-stones=\"max-depth=1\"`, `--farm-fuse-all` or -farm-dry.", &[]),
+            ("It is lowered to a `farm.dig`. See `farm.nn.pad`.", &["farm.dig"]),
             ("The `farm.reaped` attribute, `farm.reap_*` ops, farm.reaps and `farm.h`.", &[]),
             ("A `farm.plough` op would help; `farm.size` is how large `other.thing` is.", &[]),
         ],
@@ -73,7 +74,7 @@ fn an_op_that_llvm_lacks() {
 fn claims_about_arguments() {
     let fields = r#"let arguments = (ins F32:$speed, DefaultValuedAttr<I32Attr, "3">:$turns,
         OptionalAttr<I32Attr>:$depth, DefaultValuedAttr<Farm_SeasonAttr, "Season::Spring">:$season,
-        DefaultValuedAttr<I32Attr, "-1">:$rows);"#;
+        DefaultValuedAttr<I32Attr, "-1">:$rows, DefaultValuedAttr<I32Attr, "0">:$gap);"#;
     assert_finds(
         "wrong-claim",
         ("", fields),
@@ -96,6 +97,8 @@ fn claims_about_arguments() {
                 "`rows` defaults to 8. `turns` defaults to 2 for rye. `depth` is required if it is dry.",
                 &[],
             ),
+            ("`gap` defaults to 4.", &["4"]),
+            ("`gap` defaults to 4. That is what 0 stands for.", &[]),
             ("The `speed` attribute of the parent. With `turns`, the default is 5.", &[]),
             ("The result of this op is stored in the barn, in a memory region.", &[]),
         ],

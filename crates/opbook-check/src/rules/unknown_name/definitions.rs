@@ -7,7 +7,7 @@ use opbook_source::{Diagnostic, Safety};
 use super::Sentence;
 use crate::rules::copied_text;
 use crate::scope::{Context, Subject};
-use crate::words::{TokenKind, folded, parts, singular};
+use crate::words::{Token, TokenKind, folded, parts, singular};
 
 /// Words beside a dotted name which say that it is no definition of a dialect.
 const OTHER_NOUNS: &[&str] = &[
@@ -50,7 +50,10 @@ struct Mention<'t> {
     /// Where `name` starts.
     start: usize,
     is_code: bool,
+    /// "the `farm.sow` op"
     is_called_op: bool,
+    /// "is lowered to `farm.sow`"
+    is_used_as_op: bool,
 }
 
 pub(super) fn check(
@@ -117,7 +120,41 @@ fn mention<'t>(sentence: &Sentence<'t>, index: usize) -> Option<Mention<'t>> {
     let is_op_noun = |word: &str| matches!(word, "op" | "ops" | "operation" | "operations");
     let next = sentence.tokens.get(index + 1).map(|it| it.text.to_ascii_lowercase());
     let is_called_op = sigil.is_empty() && next.as_deref().is_some_and(is_op_noun);
-    Some(Mention { sigil, name, start, is_code, is_called_op })
+    let is_used_as_op = sigil.is_empty() && stands_for_op(&sentence.tokens[..index]);
+    Some(Mention { sigil, name, start, is_code, is_called_op, is_used_as_op })
+}
+
+/// Whether the words before a name lead up to an op: "see", "lowered to a", "produced by".
+fn stands_for_op(before: &[Token<'_>]) -> bool {
+    const BEFORE_TO: &[&str] =
+        &["lowered", "lowers", "converted", "converts", "folds", "folded", "rewritten", "passed"];
+    const BEFORE_BY: &[&str] = &[
+        "produced",
+        "created",
+        "returned",
+        "consumed",
+        "followed",
+        "preceded",
+        "terminated",
+        "replaced",
+        "defined",
+    ];
+    let mut words = before.iter().rev().skip_while(|it| it.is_any(&["a", "an", "the"]));
+    match (words.next(), words.next()) {
+        (Some(last), _) if last.is_any(&["see", "unlike", "becomes"]) => true,
+        (Some(last), Some(verb)) if last.is_any(&["to", "into"]) => verb.is_any(BEFORE_TO),
+        (Some(last), Some(verb)) if last.is("by") => verb.is_any(BEFORE_BY),
+        (Some(last), Some(noun)) => {
+            last.is("of") && noun.is("result") || last.is("also") && noun.is("see")
+        }
+        _ => false,
+    }
+}
+
+/// `nn.functional.pad` is a path in some library, unless the dialect has ops under `nn.` too.
+fn has_shape_of_op(written: &str, names: &[&str]) -> bool {
+    let group = written.rsplit_once('.').map(|(group, _)| group);
+    names.iter().any(|name| name.rsplit_once('.').map(|(own, _)| own) == group)
 }
 
 /// Prose often leaves out the sigil of a type, or gives it that of an attribute.
@@ -133,7 +170,7 @@ fn judge(
     sentence: &Sentence<'_>,
     mention: &Mention<'_>,
 ) -> Option<Diagnostic> {
-    let Mention { sigil, name, start, is_code, is_called_op } = *mention;
+    let Mention { sigil, name, start, is_code, is_called_op, is_used_as_op } = *mention;
     let (prefix, rest) = name.split_once('.')?;
     // Loading a dialect takes time, so one that no input includes is only loaded for a plain claim.
     let is_worth_loading = cx.known.dialect(prefix).is_some()
@@ -169,6 +206,7 @@ fn judge(
         "!" if is_slip || has_only_ods_types(cx, model, dialect) => "type",
         "#" if is_slip => "attribute",
         "" if is_called_op && is_code && !names.is_empty() => "op",
+        "" if is_used_as_op && is_code && has_shape_of_op(rest, &names) => "op",
         "" if near.is_some() => "op, type or attribute",
         _ => return None,
     };

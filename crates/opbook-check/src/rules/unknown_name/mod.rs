@@ -16,7 +16,7 @@ pub(crate) static RULE: Rule = Rule {
     level: Level::Warn,
     explanation: r#"
 A name such as `farm.sow` is reported if its dialect has nothing of that name, and either has a name
-that is nearly the same or the text calls it an op. A type is reported if ODS defines all the types
+that is nearly the same or the text treats it as an op. A type is reported if ODS defines all the types
 of its dialect. A pass is reported if its name is nearly that of another, and an option if it
 follows a pass that lacks it, as in `--farm-plough=depth=2`.
 

@@ -34,7 +34,11 @@ pub(super) fn check(cx: &Context<'_>, sentence: &Sentence<'_>) -> Option<Diagnos
     let actual = of_cpp(code, enumeration)?;
     let claimed = of_prose(written, is_quoted, &actual, enumeration)?;
     // Such a number often means "work it out", and the text then gives the outcome.
-    let is_placeholder = matches!(actual, Value::Number(number) if number <= 0.0);
+    let is_placeholder = match actual {
+        Value::Number(0.0) => explains_zero(sentence.doc.text()),
+        Value::Number(number) => number < 0.0,
+        _ => false,
+    };
     let shown = match actual {
         Value::Truth(truth) if claimed != actual => truth.to_string(),
         Value::Number(number) if claimed != actual && !is_placeholder => number.to_string(),
@@ -54,6 +58,11 @@ pub(super) fn check(cx: &Context<'_>, sentence: &Sentence<'_>) -> Option<Diagnos
         &[change],
         Safety::Unsafe,
     ))
+}
+
+fn explains_zero(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| matches!(word, "0" | "zero" | "Zero" | "unset" | "auto" | "automatically"))
 }
 
 /// Whose default the word at `at` is about: the only thing that the sentence names, or its topic.
