@@ -14,8 +14,11 @@ const SHORTEST_TELLING_TEXT: usize = 20;
 
 pub(super) struct Predecessors<'p> {
     /// Each of today's definitions that has one, with it.
-    pairs: FxHashMap<(DefinitionKind, &'p Origin, &'p str), (Definition<'p>, Definition<'p>)>,
+    pairs: FxHashMap<Identity<'p>, (Definition<'p>, Definition<'p>)>,
 }
+
+/// What tells a definition from the others of its project.
+type Identity<'p> = (DefinitionKind, &'p Origin, &'p str);
 
 /// A definition that has no partner yet, and the real path of its file.
 type Single<'p> = (Definition<'p>, Option<PathBuf>);
@@ -57,10 +60,7 @@ impl<'p> Predecessors<'p> {
     where
         'p: 'd,
     {
-        let pairs: &FxHashMap<
-            (DefinitionKind, &'d Origin, &'d str),
-            (Definition<'p>, Definition<'p>),
-        > = &self.pairs;
+        let pairs: &FxHashMap<Identity<'d>, (Definition<'p>, Definition<'p>)> = &self.pairs;
         Some(pairs.get(&(new.kind(), new.origin(), new.name()))?.0)
     }
 

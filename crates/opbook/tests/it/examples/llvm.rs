@@ -1,5 +1,11 @@
 //! All the examples of LLVM's own dialects, with each release's `mlir-opt` as the oracle.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use opbook_judge::{Judge, Tool};
+use opbook_project::{Inputs, Project, Settings};
+
 use super::{Report, text};
 use crate::sandbox::Sandbox;
 
@@ -38,4 +44,31 @@ fn llvm_22() {
 #[test]
 fn llvm_19() {
     agrees_with(19, 80, 91);
+}
+
+/// Without `--opt`, `opbook example` must give this share of LLVM 22's ops an example that the tool
+/// accepts: the figure of `docs/accuracy.md`, less two points.
+#[test]
+fn most_generated_examples_are_accepted() {
+    const LEAST_PERCENT: usize = 78;
+    let Some(llvm) = opbook_testkit::llvm(22) else { return };
+    let (include, folder) = (llvm.include(), llvm.include().join("mlir"));
+    let inputs = Inputs::Paths(vec![folder.clone()]);
+    let settings = Settings { inputs, include_dirs: vec![include.clone()], ..Settings::default() };
+    let project = Project::open(settings).unwrap();
+    let ops = &project.load().own.ops;
+    let dialects: BTreeSet<&str> = ops.iter().map(|op| op.dialect.name.as_str()).collect();
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command();
+    command.arg("example").args(dialects).arg("--td").arg(folder).arg("-I").arg(include);
+    let made = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    let examples: Vec<&str> = made.split("// -----\n\n").collect();
+
+    let tool = Tool::start(&llvm.wrapper("mlir-opt"), Duration::from_secs(60)).unwrap();
+    // Each starts with a comment that names its op.
+    let is_known = |example: &str| tool.knows(example[3..].split('.').next().unwrap());
+    let answers = examples.iter().zip(tool.judge(&examples));
+    let accepted =
+        answers.filter(|(example, answer)| is_known(example) && answer.is_accepted()).count();
+    assert!(accepted * 100 >= ops.len() * LEAST_PERCENT, "{accepted} of {}", ops.len());
 }
