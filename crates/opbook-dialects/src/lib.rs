@@ -165,7 +165,8 @@ fn registry() -> &'static Registry {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         let mut registry = Registry::default();
         DIALECTS.iter().for_each(|register| register(&mut registry));
-        for dialect in ["llvm", "nvvm", "rocdl", "shape", "spirv"] {
+        // `test` is MLIR's own, and the prefix that projects give the made-up ops of their tests.
+        for dialect in ["llvm", "nvvm", "rocdl", "shape", "spirv", "test"] {
             registry.natives.open_dialect(dialect);
         }
         for dialect in COMPARED_WITH_MAIN {

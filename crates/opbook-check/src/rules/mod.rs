@@ -35,6 +35,7 @@ mod unknown_name;
 pub(crate) mod unknown_pass;
 pub(crate) mod unknown_rule;
 pub(crate) mod unread_definitions;
+mod unreadable_format;
 pub(crate) mod unsafe_pipeline;
 mod wrong_claim;
 mod wrong_grammar;
@@ -57,6 +58,7 @@ pub(crate) static RULES: &[&Rule] = &[
     &unknown_pass::RULE,
     &unsafe_pipeline::RULE,
     &rejected_value::RULE,
+    &unreadable_format::RULE,
     &wrong_table::RULE,
     &collapsed_table::RULE,
     &unclosed_fence::RULE,
