@@ -24,7 +24,10 @@ impl Summary {
     }
 
     pub fn with_verdicts(model: &Model, all: &Model, verdicts: Verdicts<'_>) -> Summary {
-        let mut it = Summarizer { all, verdicts, predicates: FxHashMap::default() };
+        let unsummarized = all.types.iter().filter(|it| it.summary.is_empty());
+        let unsummarized_types = unsummarized.map(|it| (&*it.cpp_type, &*it.name)).collect();
+        let mut it =
+            Summarizer { all, verdicts, unsummarized_types, predicates: FxHashMap::default() };
         Summary {
             version: VERSION,
             dialects: it.items(&model.dialects, Definition::Dialect, Summarizer::dialect),
@@ -46,6 +49,8 @@ impl Summary {
 struct Summarizer<'m> {
     all: &'m Model,
     verdicts: Verdicts<'m>,
+    /// The names of the types that have no summary, by their C++ classes.
+    unsummarized_types: FxHashMap<&'m str, &'m str>,
     /// The key and the C++ of each predicate, by its address.
     predicates: FxHashMap<*const Predicate, (String, String)>,
 }
@@ -143,7 +148,10 @@ impl<'m> Summarizer<'m> {
             name: it.name.clone(),
             description: one_line(&it.summary),
             arity: if it.default_value.is_some() { Arity::Optional } else { Arity::Single },
-            constraint: it.constraint.as_deref().map_or_else(|| one_line(&it.cpp_type), words),
+            constraint: it
+                .constraint
+                .as_deref()
+                .map_or_else(|| one_line(&it.cpp_type), |it| self.words(it)),
             constraint_record: it.constraint.as_ref().and_then(|it| record(&it.origin)),
             predicate: it.constraint.as_ref().and_then(|it| self.key(it.predicate.as_ref())),
             cpp_type: one_line(&it.cpp_type),
@@ -175,7 +183,7 @@ impl<'m> Summarizer<'m> {
                     ods::Arity::Variadic => Arity::Variadic,
                     ods::Arity::VariadicOfVariadic { .. } => Arity::VariadicOfVariadic,
                 },
-                constraint: words(one_value),
+                constraint: self.words(one_value),
                 constraint_record: record(&one_value.origin),
                 predicate: self.key(declared.predicate.as_ref()),
                 cpp_type: one_line(&one_value.cpp_type),
@@ -201,6 +209,30 @@ impl<'m> Summarizer<'m> {
             predicate: self.key(it.predicate.as_ref()),
         };
         sorted(traits.iter().filter(|it| it.kind != TraitKind::Interface).map(summarize))
+    }
+
+    /// The constraint's summary, or the best name that it has.
+    fn words(&self, constraint: &ods::Constraint) -> String {
+        let summary =
+            self.with_gaps_filled(constraint).unwrap_or_else(|| constraint.summary.clone());
+        let defined = constraint.definition.as_ref().map_or("", |it| &it.name);
+        let names = [&summary, defined, &constraint.origin.name, &constraint.cpp_type];
+        names.into_iter().map(one_line).find(|it| !it.is_empty()).unwrap_or_default()
+    }
+
+    /// Types without a summary leave a gap in one that ODS glues together: "tensor of  values".
+    fn with_gaps_filled(&self, constraint: &ods::Constraint) -> Option<String> {
+        let mut summary = format!(" {} ", constraint.summary);
+        if constraint.summary.is_empty() || !summary.contains("  ") {
+            return None;
+        }
+        let cpp = constraint.predicate.as_ref()?.to_cpp();
+        let classes = cpp.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':'));
+        let names = sorted(classes.filter_map(|it| self.unsummarized_types.get(it).copied()));
+        while summary.contains("  or  ") {
+            summary = summary.replace("  or  ", "  ");
+        }
+        (!names.is_empty()).then(|| summary.replace("  ", &format!(" {} ", names.join(" or "))))
     }
 
     /// The key of `predicate` in [`Summary::predicates`]: the 64-bit FNV-1a hash of its C++.
@@ -272,13 +304,6 @@ fn interfaces(traits: &[Arc<ods::Trait>]) -> Vec<String> {
 
 fn syntax(format: Option<&Text>, has_cpp_parser: bool) -> Syntax {
     Syntax { assembly_format: format.map(|it| one_line(it)), has_cpp_parser }
-}
-
-/// The constraint's summary, or the best name that it has.
-fn words(constraint: &ods::Constraint) -> String {
-    let defined = constraint.definition.as_ref().map_or("", |it| &it.name);
-    let names = [&constraint.summary, defined, &constraint.origin.name, &constraint.cpp_type];
-    names.into_iter().map(one_line).find(|it| !it.is_empty()).unwrap_or_default()
 }
 
 fn record(origin: &ods::Origin) -> Option<String> {

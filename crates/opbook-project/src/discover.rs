@@ -22,10 +22,10 @@ pub struct Llvm {
     pub provenance: Provenance,
 }
 
-/// The variable that keeps what happens to be installed from changing the results.
+/// Set, it stops the search for an LLVM that is installed on the system.
 const NO_SYSTEM: &str = "OPBOOK_NO_SYSTEM_LLVM";
 
-/// Where to look.
+/// The places from which the search for an MLIR tree starts.
 pub(crate) struct Search<'p> {
     pub(crate) fs: &'p dyn FileSystem,
     pub(crate) given: &'p [PathBuf],

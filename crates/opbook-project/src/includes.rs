@@ -83,6 +83,10 @@ impl Project {
 
     /// The project's folders that would serve `include "name"`. The first call lists the project.
     pub(crate) fn folders_that_hold(&self, name: &str) -> Vec<PathBuf> {
+        // LLVM's own files come from its tree alone, and listing a checkout of it would be slow.
+        if name.starts_with("mlir/") || name.starts_with("llvm/") {
+            return Vec::new();
+        }
         let by_name = self.includes.by_name.get_or_init(|| {
             let mut by_name: FxHashMap<String, Vec<PathBuf>> = FxHashMap::default();
             let is_wanted = |file: &Path| is_tablegen(file) || name_of(file).ends_with(".td.inc");

@@ -26,7 +26,7 @@ impl DeclarationCache {
     }
 }
 
-/// How many files that include a fragment are tried before its errors count.
+/// How many files that include a partial file are tried before its errors count.
 const MOST_HOSTS: usize = 4;
 
 impl Project {
@@ -42,7 +42,7 @@ impl Project {
             reached.extend(sound.iter().flat_map(Evaluated::files));
             evaluated.extend(sound);
             for alone in faulty {
-                // A fragment that another root has just read needs no second reading.
+                // A partial file that another root has just read needs no second reading.
                 if reached.insert(alone.root.file) {
                     let best = self.through_host(alone);
                     reached.extend(best.files());
@@ -89,24 +89,24 @@ impl Project {
         }
     }
 
-    /// A file with errors may be a fragment: one that makes sense only where it is included.
+    /// A file with errors may be partial: one that makes sense only where it is included.
     fn through_host(&self, alone: Evaluated) -> Evaluated {
-        let fragment = alone.root.file;
+        let partial = alone.root.file;
         if alone.diagnostics.iter().any(|it| it.rule == "limit") {
             // A host would only take as long again to be refused.
             return alone;
         }
         let mut hosts =
-            self.hosts(fragment, &[self.files_in(&folder_of(self.sources.file(fragment).path()))]);
+            self.hosts(partial, &[self.files_in(&folder_of(self.sources.file(partial).path()))]);
         if hosts.is_empty() {
-            hosts = self.hosts(fragment, &self.neighbours(&alone));
+            hosts = self.hosts(partial, &self.neighbours(&alone));
         }
         let mut best = alone;
         for host in hosts.into_iter().take(MOST_HOSTS) {
             let is_better = |it: &Evaluated| {
-                // A host that stopped at a missing include tells why the fragment cannot be read.
+                // A host that stopped at a missing include tells why the partial file cannot be read.
                 let explains = it.lacks_include() && !best.lacks_include();
-                explains || (it.errors() < best.errors() && it.files().any(|file| file == fragment))
+                explains || (it.errors() < best.errors() && it.files().any(|file| file == partial))
             };
             if let Some(found) = self.evaluate(&[host]).into_iter().find(is_better) {
                 best = found;
@@ -115,20 +115,20 @@ impl Project {
                 break;
             }
         }
-        if best.root.file != fragment {
+        if best.root.file != partial {
             let name = |file| self.sources.file(file).path().display();
             self.note_decision(format!(
                 "{} is read through {}",
-                name(fragment),
+                name(partial),
                 name(best.root.file)
             ));
         }
         best
     }
 
-    /// Those of `candidates` that include `fragment`, the most direct first.
-    fn hosts(&self, fragment: FileId, candidates: &[Arc<SkimmedFolder>]) -> Vec<FileId> {
-        let mut found = vec![fragment];
+    /// Those of `candidates` that include `partial file`, the most direct first.
+    fn hosts(&self, partial: FileId, candidates: &[Arc<SkimmedFolder>]) -> Vec<FileId> {
+        let mut found = vec![partial];
         let mut next = 0;
         while let Some(&inner) = found.get(next).filter(|_| found.len() <= MOST_HOSTS) {
             let name = name_of(self.sources.file(inner).path());

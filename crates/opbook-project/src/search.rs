@@ -1,4 +1,4 @@
-//! The files among which a dialect, or a fragment's host, is searched.
+//! The files among which a dialect, or a partial file's host, is searched.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};

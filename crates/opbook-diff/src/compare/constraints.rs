@@ -61,7 +61,7 @@ impl Comparison<'_> {
         let unknown = Difference { impact: Impact::Possible, lost: None, gained: None };
         if let (Some(before), Some(after)) = (&old.enumeration, &new.enumeration)
             && !self.differs(before, after)
-            && !self.differs(&old.cpp_type, &new.cpp_type)
+            && !self.differs(&old.cpp_type.replace(before, ""), &new.cpp_type.replace(after, ""))
         {
             // A change to its cases is listed with the enum.
             return None;

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::constraints::Constraints;
 use self::pairing::{Pairing, Side};
 use self::slots::Place;
-use crate::summary::{Item, Op, Summary, TypeOrAttribute};
+use crate::summary::{Enum, Item, Op, Summary, TypeOrAttribute};
 use crate::{Change, ChangeKind, Detail, Impact, Part};
 
 /// New names by old ones.
@@ -39,8 +39,9 @@ pub fn compare(old: &Summary, new: &Summary) -> Vec<Change> {
     let parameters = |it: &TypeOrAttribute| names(it.parameters.iter().map(|it| &it.name));
     let types = pair_items(&moved, &old.types, &new.types, parameters);
     let attributes = pair_items(&moved, &old.attributes, &new.attributes, parameters);
-    let enums =
-        pair_items(&moved, &old.enums, &new.enums, |it| names(it.cases.iter().map(|it| &it.name)));
+    let cases = |it: &Enum| names(it.cases.iter().map(|it| &it.name));
+    let enums = pair_items(&moved, &old.enums, &new.enums, cases)
+        .by_unique(|_, it| Some(format!("{:?} {}", it.dialect, cases(&it.body))));
     let interfaces = pair_items(&moved, &old.interfaces, &new.interfaces, |it| {
         names(it.methods.iter().map(|it| &it.name))
     });

@@ -194,6 +194,25 @@ fn definitions_of_every_kind_are_added_removed_renamed_and_changed() {
 }
 
 #[test]
+fn a_renamed_enum_changes_no_op_and_types_without_a_summary_go_by_their_names() {
+    let definitions = |enumeration: &str, crop: &str| {
+        format!(
+            r#"def {enumeration} : I32EnumAttr<"{enumeration}", "{enumeration}", [I32EnumAttrCase<"clay", 0>]>;
+            def Rye : TypeDef<Farm, "Rye"> {{ let mnemonic = "rye"; }}
+            def Oat : TypeDef<Farm, "Oat"> {{ let mnemonic = "oat"; }}
+            def A : FarmOp<"a", (ins {enumeration}:$soil, {crop}:$crop)>;"#
+        )
+    };
+    let found =
+        between(&definitions("Soil", "Rye"), &definitions("Ground", "AnyTypeOf<[Rye, Oat]>"));
+    assert_eq!(headlines(&found), ["changed op farm.a none", "renamed enum Soil Ground none"]);
+    assert_eq!(
+        texts(&found[0]),
+        ["operand `crop` is now “!farm.oat or !farm.rye”, not “!farm.rye”"]
+    );
+}
+
+#[test]
 fn the_ops_of_a_renamed_dialect_are_renamed() {
     let dialect = |name: &str| {
         format!(

@@ -47,11 +47,10 @@ pub(super) fn prove(changes: &mut [Change], old: &Side, new: &Side) {
     let (positions, ops): (Vec<_>, Vec<_>) = open
         .filter_map(|(position, it)| Some((position, context.definition(it.old_name())?)))
         .unzip();
-    let made = Synthesizer::new(&context, None).with_budget(BUDGET).examples(&ops);
+    // An instance that rests on a guess about C++ may never have been valid.
+    let made = Synthesizer::new(&context, None).with_budget(BUDGET).proven_examples(&ops);
     let candidates = positions.into_iter().zip(&made).filter_map(|(change, made)| {
-        // One that rests on a guess about C++ can show a break, but cannot settle a doubt.
-        let is_settled = changes[change].impact == Impact::Breaks;
-        let made = made.as_ref().ok().filter(|it| is_settled || it.guess.is_none())?;
+        let made = made.as_ref()?;
         let subject = changes[change].old_name().to_owned();
         Some(Candidate { change, text: &made.text, subject, was_accepted: true, generated: true })
     });
