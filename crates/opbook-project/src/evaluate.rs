@@ -42,7 +42,7 @@ impl Project {
             let records = frontend.load(file, &self.options(file));
             let missing =
                 records.diagnostics().iter().find(|it| is_missing(it)).and_then(|it| it.span);
-            if missing.is_some_and(|name| self.infer_include_dir(file, self.sources.slice(name))) {
+            if missing.is_some_and(|name| self.infer_include_dir(file, name)) {
                 continue;
             }
             let (model, faults) = self.reader.read(&records);

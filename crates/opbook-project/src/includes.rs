@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use opbook_source::{Cache, FileId};
+use opbook_source::{Cache, FileId, Span};
 use rustc_hash::FxHashMap;
 
 use crate::Project;
@@ -54,10 +54,20 @@ impl Project {
         self.includes.by_folder.get(&folder, search).as_slice()
     }
 
-    /// Adds the folder that holds the missing include `name` to those of `root`, if the project
+    /// Adds the folder that holds the include which is `missing` to those of `root`, if the project
     /// plainly has one. Says whether that is new.
-    pub(crate) fn infer_include_dir(&self, root: FileId, name: &str) -> bool {
-        let Some(folder) = self.plain_include_dir(root, name) else { return false };
+    pub(crate) fn infer_include_dir(&self, root: FileId, missing: Span) -> bool {
+        let name = self.sources.slice(missing);
+        // The including file may be a root of its own in the build, with its folder on the path.
+        let near = || {
+            let mut folders =
+                self.around(&folder_of(self.sources.file(missing.file).path())).into_iter();
+            folders.find(|folder| self.file_system().is_file(&folder.join(name)))
+        };
+        let near = if self.is_bundled(missing.file) { None } else { near() };
+        let Some(folder) = near.or_else(|| self.plain_include_dir(root, name)) else {
+            return false;
+        };
         let mut inferred = self.includes.inferred();
         let folders = inferred.entry(root).or_default();
         if folders.contains(&folder) {
@@ -65,7 +75,7 @@ impl Project {
         }
         let root = self.sources.file(root).path().display();
         self.note_decision(format!(
-            "{} serves includes of {root}: only it has {name}",
+            "{} serves includes of {root}: it has {name}",
             folder.display()
         ));
         folders.push(folder);

@@ -69,6 +69,18 @@ fn includes_are_found_in_the_parents_of_the_root_and_beside_them() {
 }
 
 #[test]
+fn a_file_finds_what_lies_beside_it_also_when_a_root_elsewhere_includes_it() {
+    let fixture = Fixture::new(&[
+        ("include/farm/Farm.td", FARM),
+        ("include/farm/Sow.td", "include \"Farm.td\"\ndef Sow : Farm_Op<\"sow\">;"),
+        ("python/Binding.td", "include \"farm/Sow.td\""),
+    ]);
+    let project = fixture.open(&[""]);
+    assert_eq!(messages(&project), [""; 0]);
+    assert_eq!(project.load().own.ops.len(), 1);
+}
+
+#[test]
 fn the_prelude_never_fills_a_gap_in_a_real_tree() {
     let fixture = Fixture::new(&[("Farm.td", "include \"mlir/Pass/PassBase.td\"")]);
     fixture.install_tree("vendor");
