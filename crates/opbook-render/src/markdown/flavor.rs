@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-pub use opbook_prose::Flavor;
+use opbook_prose::Flavor;
 use percent_encoding::utf8_percent_encode;
 
 use super::text::{ENDS_ADDRESS, escape};

@@ -8,7 +8,7 @@ mod text;
 
 use std::fmt::Write;
 
-pub use flavor::{Destination, Flavor};
+pub use flavor::Destination;
 use opbook_ods::{Definition, Model};
 use opbook_prose::slug;
 use rayon::prelude::*;

@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 
 use opbook_ods::Model;
 use opbook_project::Project;
-use opbook_prose::{Closing, Prose};
-use opbook_render::markdown::Flavor;
+use opbook_prose::{Closing, Flavor, Prose};
 use opbook_render::{write_pages, write_site};
 use opbook_source::{Diagnostic, Severity};
 use rayon::prelude::*;

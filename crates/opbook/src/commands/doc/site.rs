@@ -6,7 +6,7 @@ use std::sync::Arc;
 use opbook_check::{Baseline, Settings};
 use opbook_ods::Model;
 use opbook_project::Project;
-use opbook_render::markdown::Flavor;
+use opbook_prose::Flavor;
 use opbook_render::markdown::{self, Destination};
 use opbook_render::{Evidence, File, Inputs, html};
 use opbook_source::{Diagnostic, FileId, Severity};
@@ -37,7 +37,7 @@ pub(crate) struct Options {
 impl Options {
     /// The program that judges the examples, as it was named.
     pub(crate) fn tool<'a>(&'a self, project: &'a Project) -> Option<&'a Path> {
-        project.config().opt.as_deref()
+        self.judge.program(project)
     }
 }
 

@@ -60,7 +60,11 @@ fn a_broken_example_shows_its_error_at_the_token() {
     }"#;
     let Some(sandbox) = site(op) else { return };
     assert!(sandbox.read("site/farm/op.sow.html").contains("<mark>ovre</mark>"));
-    assert_says(&sandbox, "farm/op.sow", &["Line 2: expected"]);
+    assert_says(
+        &sandbox,
+        "farm/op.sow",
+        &["Line 2: expected", "Mended, it reads:// Twice.\nfarm.sow %seed over %rows"],
+    );
 }
 
 #[test]
