@@ -1,6 +1,7 @@
 //! What each fuzz target does with its input. A panic, a hang or a large allocation is a find.
 
 mod farm;
+mod loom;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use opbook_source::{FileKind, FileSystem, FolderEntry, Sources};
 use opbook_tablegen::{Frontend, Options};
 
 pub use self::farm::{description, format, predicate};
+pub use self::loom::cpp;
 
 static BUNDLED: LazyLock<Context> =
     LazyLock::new(|| opbook_dialects::context(&open(Inputs::Definitions(Vec::new()))));

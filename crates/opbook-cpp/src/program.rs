@@ -465,7 +465,7 @@ impl Program {
                 let is_in_sight = !item.is_local && namespace.starts_with(&owner);
                 let tier = if is_in_sight && !owner.is_empty() {
                     Tier::InSight
-                } else if members > 0 {
+                } else if members > 0 || includes_generated_code(file, asker.dialect) {
                     Tier::BesideMembers(members)
                 } else if !item.is_local {
                     Tier::Elsewhere
@@ -583,4 +583,12 @@ impl ClassKind {
         }
         Some((&definition.origin, text + &definition.extra_cpp))
     }
+}
+
+/// Whether a file includes something like `FarmOps.cpp.inc`, which calls the file's directives.
+fn includes_generated_code(file: &File, dialect: &ods::Dialect) -> bool {
+    let words = |text: &str| text.replace('_', "").to_lowercase();
+    let name = words(&dialect.name);
+    let generated = file.imports().includes.iter().filter(|path| path.ends_with(".cpp.inc"));
+    generated.filter_map(|path| path.rsplit('/').next()).any(|it| words(it).starts_with(&name))
 }

@@ -186,3 +186,21 @@ fn damaged_cpp_causes_no_panic() {
         cases.iter().for_each(|case| drop(judge(&context, &case.module)));
     }
 }
+
+#[test]
+fn the_example_project_is_read_with_its_static_directive() {
+    let folder = opbook_testkit::repository().join("examples/poly");
+    let settings = Settings {
+        inputs: Inputs::Definitions(vec![folder.join("include")]),
+        include_dirs: vec![folder.join("include")],
+        cpp: Some(vec![folder.join("lib")]),
+        ..Engine::settings(&[])
+    };
+    let context = opbook_dialects::context(&Arc::new(Project::open(settings).unwrap()));
+    for (power, verdict) in [("x ** 3", "ok"), ("x", "ok"), ("x * 3", "no"), ("y", "no")] {
+        let text = format!(
+            "func.func @f(%c: i32) {{ %p = poly.term %c * {power} : !poly.poly<8> return }}"
+        );
+        assert_eq!(judge(&context, &text).0, verdict, "{power}");
+    }
+}

@@ -24,9 +24,8 @@ fn only_the_documentation_goes_to_opbook() {
         return;
     };
     let sandbox = Sandbox::new();
-    for (folder, extension) in
-        [("cmake", "cmake"), ("examples/poly", "txt"), ("examples/poly", "td")]
-    {
+    let example = ["txt", "td", "cpp"].map(|extension| ("examples/poly", extension));
+    for (folder, extension) in [("cmake", "cmake")].into_iter().chain(example) {
         for file in opbook_testkit::files(&repository().join(folder), extension) {
             let name = file.strip_prefix(repository()).unwrap().display();
             sandbox.write(&format!("project/{name}"), fs::read(&file).unwrap());

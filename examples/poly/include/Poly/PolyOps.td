@@ -20,6 +20,29 @@ def Poly_ZeroOp : Poly_Op<"zero"> {
   let assemblyFormat = "attr-dict `:` qualified(type($result))";
 }
 
+def Poly_TermOp : Poly_Op<"term"> {
+  let summary = "Makes a polynomial of one term";
+  let description = [{
+    Makes `coefficient` times $x$ to the power of `degree`. A degree of 1 may be left out.
+
+    ```mlir
+    %cubic = poly.term %c * x ** 3 : !poly.poly<8>
+    %linear = poly.term %c * x : !poly.poly<8>
+    ```
+
+    The variable is always called `x`:
+
+    ```mlir invalid
+    %cubic = poly.term %c * y ** 3 : !poly.poly<8>
+    ```
+  }];
+  let arguments = (ins I32:$coefficient, I64Attr:$degree);
+  let results = (outs Poly_PolynomialType:$result);
+  let assemblyFormat = [{
+    $coefficient `*` custom<Power>($degree) attr-dict `:` qualified(type($result))
+  }];
+}
+
 def Poly_FromTensorOp : Poly_Op<"from_tensor"> {
   let summary = "Makes a polynomial from its coefficients";
   let description = [{
