@@ -141,11 +141,7 @@ impl Server<'_> {
     fn notice(&mut self, method: &str, params: Value) -> Option<()> {
         let client = self.client.as_ref()?;
         match method {
-            notification::Initialized::METHOD => {
-                if client.workspace.as_ref()?.did_change_watched_files?.dynamic_registration? {
-                    watch_files();
-                }
-            }
+            notification::Initialized::METHOD if can_watch_files(client) => watch_files(),
             notification::DidOpenTextDocument::METHOD => {
                 self.workspace.open(serde_json::from_value(params).ok()?);
             }
@@ -199,6 +195,11 @@ fn introduction() -> InitializeResult {
         capabilities,
         server_info: Some(ServerInfo { name: "opbook".into(), version }),
     }
+}
+
+fn can_watch_files(client: &ClientCapabilities) -> bool {
+    let watching = client.workspace.as_ref().and_then(|it| it.did_change_watched_files);
+    watching.is_some_and(|it| it.dynamic_registration == Some(true))
 }
 
 fn watch_files() {
