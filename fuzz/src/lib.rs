@@ -17,7 +17,7 @@ pub use self::farm::{description, format, predicate};
 pub use self::loom::cpp;
 
 static BUNDLED: LazyLock<Context> =
-    LazyLock::new(|| opbook_dialects::context(&open(Inputs::Definitions(Vec::new()))));
+    LazyLock::new(|| opbook_context::context(&open(Inputs::Definitions(Vec::new()))));
 
 /// Evaluates a file that can include nothing.
 pub fn tablegen(text: &str) {

@@ -32,7 +32,7 @@ impl Sources for Files {
 pub fn cpp(source: &str) {
     let read = |path: &Path| Some(if path == "Loom.h" { HEADER } else { source }.to_owned());
     let index = Index::new(&["Loom.h".into(), "Loom.cpp".into()], &read);
-    let context = opbook_dialects::context(&PROJECT).with_interpreter(Program::new(Files(index)));
+    let context = opbook_context::context(&PROJECT).with_interpreter(Program::new(Files(index)));
     let options = ParseOptions { free_values: true, allow_unregistered: false };
     for case in CASES.lines().filter_map(|line| line.strip_prefix("ok ")) {
         if let Ok(module) = opbook_ir::parse(&context, case, options) {

@@ -34,7 +34,6 @@ mod ml_program;
 mod omp;
 mod pdl;
 mod poison;
-mod project;
 mod scalar;
 mod scf;
 mod shape;
@@ -47,7 +46,6 @@ mod tosa;
 mod transform;
 mod vector;
 
-pub use project::{context, context_preferring};
 pub use tosa::signed_reader;
 
 /// The parsers, printers, verifiers and passes of every dialect, for an [`opbook_ir::Context`].
@@ -105,7 +103,7 @@ const DIALECTS: &[fn(&mut Registry)] = &[
 const RECENT: &[u32] = &[19, 22];
 
 /// The releases up to LLVM's main branch. What is the same there as in 22 is taken to be so between.
-const LATER: &[u32] = &[23, 24];
+pub const LATER_RELEASES: &[u32] = &[23, 24];
 
 /// The dialects whose ops and types the tests compare with a tool of the main branch.
 const COMPARED_WITH_MAIN: [&str; 10] = [
@@ -170,9 +168,9 @@ fn registry() -> &'static Registry {
             registry.natives.open_dialect(dialect);
         }
         for dialect in COMPARED_WITH_MAIN {
-            registry.natives.carry_forward(dialect, LATER);
+            registry.natives.carry_forward(dialect, LATER_RELEASES);
         }
-        registry.natives.carry_directives_forward(&CHANGING_DIRECTIVES, LATER);
+        registry.natives.carry_directives_forward(&CHANGING_DIRECTIVES, LATER_RELEASES);
         registry
     });
     &REGISTRY

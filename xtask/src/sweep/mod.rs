@@ -59,7 +59,7 @@ pub(crate) fn run(words: &[String]) -> Result<()> {
         tests: args.tests.clone(),
         ..Settings::default()
     })?);
-    let context = opbook_dialects::context(&project);
+    let context = opbook_context::context(&project);
     let start = |program: &PathBuf| Tool::start(program, Duration::from_secs(60));
     let tool = args.opt.as_ref().map(start).transpose().map_err(Error::msg)?;
     let parts = parts(&project, &args)?;

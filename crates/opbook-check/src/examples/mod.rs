@@ -52,7 +52,7 @@ pub(crate) fn check(
     cx: &Context<'_>,
     found: &mut Vec<Diagnostic>,
 ) -> Vec<Example> {
-    let context = opbook_dialects::context(project);
+    let context = opbook_context::context(project);
     let blocks: Vec<_> = cx.subjects.par_iter().flat_map_iter(blocks).collect();
     let namesakes = namesakes(project);
     let context_of = |block: &Block| {
@@ -118,7 +118,7 @@ fn namesakes(project: &Arc<Project>) -> FxHashMap<&Origin, opbook_ir::Context> {
     let dialects = &project.load().all.dialects;
     let is_shared = |name: &str| dialects.iter().filter(|it| it.name == name).count() > 1;
     let shared = dialects.iter().filter(|it| is_shared(&it.name));
-    shared.map(|it| (&it.origin, opbook_dialects::context_preferring(project, it))).collect()
+    shared.map(|it| (&it.origin, opbook_context::context_preferring(project, it))).collect()
 }
 
 fn blocks<'b>(subject: &'b Subject<'b>) -> Vec<Block<'b>> {

@@ -89,7 +89,7 @@ pub fn example_kinds(
     report: &Report,
 ) -> BTreeMap<String, ExampleKind> {
     let (authored, rest): (Vec<_>, Vec<_>) = report.coverage.iter().partition(|op| op.has_example);
-    let context = opbook_dialects::context(project);
+    let context = opbook_context::context(project);
     let ops: Vec<&Op> = rest.iter().filter_map(|op| context.definition(&op.name)).collect();
     let files = TestFiles::read(project);
     let supplier = Supplier::new(&context, &files, tool);

@@ -97,7 +97,7 @@ fn parse_elementwise(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let start = p.range().start;
     let release = p.context().dialect("linalg").and_then(|found| found.release);
     // LLVM's main branch writes `<add>`. Within 23 and 24, either spelling may be the right one.
-    let is_later = release.is_none_or(|release| release >= crate::LATER[0]);
+    let is_later = release.is_none_or(|release| release >= crate::LATER_RELEASES[0]);
     let kind = if p.at("<") && is_later {
         p.enclosed("<", ">", |p| p.enum_keyword("kind"))?
     } else {
@@ -111,7 +111,7 @@ fn parse_elementwise(p: &mut Parser<'_>, state: &mut OpState) -> Result<()> {
     let named = Named::elementwise(function)
         .ok_or_else(|| p.unreadable(format!("C++ builds the region for `{function}`")))?;
     state.attributes.set("kind", kind);
-    if release.is_some_and(|release| release >= crate::LATER[0]) {
+    if release.is_some_and(|release| release >= crate::LATER_RELEASES[0]) {
         p.unchecked(p.since(start), "LLVM's main branch has changed how the kind is written");
     }
     let mut maps = None;

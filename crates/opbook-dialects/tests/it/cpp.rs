@@ -60,7 +60,7 @@ fn context(project: &Arc<Project>, source: &str) -> Context {
     }
     let read = |path: &Path| Some(if path == "Loom.h" { HEADER } else { source }.to_owned());
     let index = Index::new(&["Loom.h".into(), "Loom.cpp".into()], &read);
-    opbook_dialects::context(project).with_interpreter(Program::new(Files(index)))
+    opbook_context::context(project).with_interpreter(Program::new(Files(index)))
 }
 
 /// The verdict, as `cases.txt` spells it, and the error or doubt behind it.
@@ -196,7 +196,7 @@ fn the_example_project_is_read_with_its_static_directive() {
         cpp: Some(vec![folder.join("lib")]),
         ..Engine::settings(&[])
     };
-    let context = opbook_dialects::context(&Arc::new(Project::open(settings).unwrap()));
+    let context = opbook_context::context(&Arc::new(Project::open(settings).unwrap()));
     for (power, verdict) in [("x ** 3", "ok"), ("x", "ok"), ("x * 3", "no"), ("y", "no")] {
         let text = format!(
             "func.func @f(%c: i32) {{ %p = poly.term %c * {power} : !poly.poly<8> return }}"

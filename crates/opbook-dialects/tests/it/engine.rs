@@ -16,7 +16,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(settings: Settings) -> Engine {
-        Engine { context: opbook_dialects::context(&Arc::new(Project::open(settings).unwrap())) }
+        Engine { context: opbook_context::context(&Arc::new(Project::open(settings).unwrap())) }
     }
 
     /// Knows the bundled dialects, even on a machine that has an LLVM.

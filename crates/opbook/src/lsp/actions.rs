@@ -98,7 +98,7 @@ fn add_example(analysis: &Analysis, statement: &Statement) -> Option<CodeAction>
     if description.fences().iter().any(Fence::looks_like_mlir) {
         return None;
     }
-    let context = opbook_dialects::context(&analysis.project);
+    let context = opbook_context::context(&analysis.project);
     let known = context.definition(&op.name).filter(|known| known.origin == op.origin);
     let files = TestFiles::read(&analysis.project);
     let supplier = Supplier::new(&context, &files, None);

@@ -25,7 +25,7 @@ fn context(files: &[&str]) -> Context {
     let Ok(project) = Project::open(Settings { inputs, ..Settings::default() }) else {
         panic!("cannot open {files:?}")
     };
-    opbook_dialects::context(&Arc::new(project))
+    opbook_context::context(&Arc::new(project))
 }
 
 fn verified(context: &Context, text: &str) -> Result<Module, Error> {

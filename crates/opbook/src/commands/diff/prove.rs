@@ -36,7 +36,7 @@ pub(super) fn prove(changes: &mut [Change], old: &Side, new: &Side) {
     attempt(changes, documented(changes, old), old, project);
 
     let Some(before) = &old.project else { return };
-    let context = opbook_dialects::context(before);
+    let context = opbook_context::context(before);
     let is_open = |it: &Change| {
         it.kind == DefinitionKind::Op
             && it.change != ChangeKind::Removed

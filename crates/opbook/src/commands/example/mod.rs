@@ -46,7 +46,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let project = &*Box::leak(Box::new(Arc::new(shared.open_definitions(&args.definitions)?)));
     // Only the first call in a process has a say.
     let _ = rayon::ThreadPoolBuilder::new().num_threads(project.threads()).build_global();
-    let context = &*Box::leak(Box::new(opbook_dialects::context(project)));
+    let context = &*Box::leak(Box::new(opbook_context::context(project)));
     let mut ops = Vec::new();
     for name in &args.names {
         let found = find(project, context, name)?;

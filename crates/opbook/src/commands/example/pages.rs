@@ -55,7 +55,7 @@ pub(crate) fn supply(
     request: &Request,
     evidence: &mut Evidence,
 ) {
-    let context = opbook_dialects::context(project);
+    let context = opbook_context::context(project);
     let files = TestFiles::read(project);
     let supplier = Supplier::new(&context, &files, tool);
     let mut gatherer = Gatherer { project, supplier: &supplier, evidence };

@@ -65,7 +65,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let project = Arc::new(shared.open_definitions(&args.definitions)?);
     let sources = project.sources();
-    let context = opbook_dialects::context(&project);
+    let context = opbook_context::context(&project);
     let pipeline = match (&args.pass_pipeline, args.passes.pipeline()) {
         (Some(_), Some(_)) => {
             return Err(Failure::Usage("give either --pass-pipeline or single passes".into()));

@@ -83,7 +83,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     }
     let pool = opbook_kernels::thread_pool(threads, program::is_large(&args.file))
         .map_err(|error| Failure::Input(format!("cannot start {threads} threads: {error}")))?;
-    let context = opbook_dialects::context(&project)
+    let context = opbook_context::context(&project)
         .with_setting("tosa-level", &args.tosa_level)
         .with_setting("tosa-version", &args.tosa_version);
     let outcome = pool.install(|| {

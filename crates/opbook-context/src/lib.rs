@@ -1,4 +1,6 @@
 //! Joins a project's definitions with the native code, and with its own C++.
+//!
+//! The crate is internal to opbook, and changes freely.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -30,7 +32,8 @@ impl ProjectDialects {
         let limits = self.project.sources().limits().clone();
         let project = self.project.clone();
         let cpp = Program::new(ProjectCpp { project: project.clone(), index: OnceLock::new() });
-        let context = Context::new(Arc::new(self), crate::natives(), limits).with_interpreter(cpp);
+        let context =
+            Context::new(Arc::new(self), opbook_dialects::natives(), limits).with_interpreter(cpp);
         match project.openmp_version() {
             Some(version) => context.with_setting("openmp-version", version),
             None => context,
@@ -70,7 +73,9 @@ impl Dialects for ProjectDialects {
 fn release(provenance: Provenance) -> Option<u32> {
     match provenance {
         Provenance::Release(major) => Some(major),
-        Provenance::Development(major) if major >= crate::LATER[0] => Some(major),
+        Provenance::Development(major) if major >= opbook_dialects::LATER_RELEASES[0] => {
+            Some(major)
+        }
         _ => None,
     }
 }
