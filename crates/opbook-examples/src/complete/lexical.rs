@@ -5,7 +5,7 @@
 
 use opbook_ir::ErrorKind;
 use opbook_judge::{Fault, FaultKind};
-use opbook_syntax::{Kind, StatementId, TokenId};
+use opbook_syntax::{Form, Kind, StatementId, TokenId};
 
 use super::blame::is_disclaimed;
 use super::{Completion, Fragment, PlacedFault};
@@ -25,12 +25,15 @@ impl Completion<'_> {
         let is_plain_op = |&id: &StatementId| {
             let is_reported =
                 |it: &PlacedFault| outline.owners[outline.token_at(it.range.start)] == id;
-            fragment.definition(id).is_some()
+            (fragment.definition(id).is_some() || fragment.form(id) == Form::Literal)
                 && !fragment.has(id, Kind::Ellipsis)
                 && !findings.errors.iter().any(is_reported)
         };
         let faults = outline.statements.ids().filter(is_plain_op).filter_map(|id| {
-            let fault = stray_character(fragment, id).or_else(|| unknown_name(fragment, id));
+            let fault = fragment
+                .definition(id)
+                .and_then(|_| stray_character(fragment, id))
+                .or_else(|| unknown_name(fragment, id));
             let is_excused = || self.reading.expected.is_none() && is_disclaimed(outline, id);
             if fault.is_some() && is_excused() { None } else { fault }
         });

@@ -1,5 +1,7 @@
 //! `after=`: the block must be what a pipeline makes of the example before it.
 
+#![allow(clippy::result_large_err, reason = "an early outcome is returned once for an example")]
+
 use opbook_judge::{Judge, JudgeId, Refusal};
 use opbook_source::Verdict;
 use opbook_syntax::{FenceMode, Form};

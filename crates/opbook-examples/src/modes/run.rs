@@ -1,5 +1,7 @@
 //! `run`: the example must execute, and give what its `==` comments say.
 
+#![allow(clippy::result_large_err, reason = "an early outcome is returned once for an example")]
+
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 

@@ -209,7 +209,7 @@ fn region_brace(outline: &Outline, steps: &mut Vec<Step>) {
         let later = &starts[position + 1..];
         let last = later.first().map_or(outline.tokens.end(), |&next| next) - 1;
         let opens_region = outline.is(last, '{');
-        if !opens_region && !later.first().is_some_and(|&next| indent(next) > indent(start)) {
+        if !opens_region && later.first().is_none_or(|&next| indent(next) <= indent(start)) {
             continue;
         }
         // A line that continues a statement is indented deeper than the region's own brace.

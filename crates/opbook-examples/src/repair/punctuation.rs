@@ -58,7 +58,7 @@ fn missing(site: &Site, steps: &mut Vec<Step>) {
             }
             None if opens_list || site.is_at_end() => {}
             None => {
-                steps.push(site.add(if calls_for_more { Cost::Likely } else { Cost::Slip }, mark))
+                steps.push(site.add(if calls_for_more { Cost::Guess } else { Cost::Slip }, mark))
             }
         }
     }

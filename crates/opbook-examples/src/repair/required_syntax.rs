@@ -29,9 +29,7 @@ fn missing(site: &Site, steps: &mut Vec<Step>) {
             steps.push(site.add(Cost::Form, token))
         }
         Some(token) if is_keyword(token) => steps.push(site.add(Cost::Guess, token)),
-        Some("[") if let Some(slot) = next_operand(site) => {
-            steps.push(Step::insert(Cost::Guess, site.read_end(), format!("[%{slot}]")))
-        }
+        Some("[") => steps.push(Step::insert(Cost::Guess, site.read_end(), "[%c0]")),
         Some(token) if site.is_at_end() && is_only && !"([<".contains(token) => {
             steps.push(site.add(Cost::Likely, token))
         }
@@ -47,15 +45,11 @@ fn missing(site: &Site, steps: &mut Vec<Step>) {
     if site.expects(Expected::Keyword) && site.found() == Some(Kind::Value) {
         let name = &site.word()[1..];
         let prefix = if is_keyword(name) { "" } else { "value" };
-        steps.push(Step::insert(Cost::Likely, site.at, format!("{prefix}{name}: ")));
+        let earlier = site.statement().head.to(site.token);
+        let repeats = earlier.filter(|&it| site.outline.word(it) == site.word()).count();
+        let suffix = if repeats == 0 { String::new() } else { format!("_{}", repeats + 1) };
+        steps.push(Step::insert(Cost::Likely, site.at, format!("{prefix}{name}{suffix}: ")));
     }
-}
-
-/// The name of the operand after those that the statement has had so far.
-fn next_operand<'s>(site: &Site<'s>) -> Option<&'s str> {
-    let before = site.statement().head.to(site.token);
-    let count = before.filter(|&it| site.outline.kind(it) == Some(Kind::Value)).count();
-    Some(site.op()?.operands.get(count).map_or("index", |slot| &slot.name))
 }
 
 /// `(i, j) -> (j, i)`, which reads as a function type without its `affine_map<…>`.

@@ -186,6 +186,17 @@ fn around_colon(site: &Site, steps: &mut Vec<Step>) {
     if site.found().is_none() {
         return;
     }
+    // As in `lower_bound(%c1)`.
+    if site.expected_tokens().eq([":"])
+        && site.previous() == Some(Kind::Value)
+        && outline.is(site.token, ')')
+    {
+        let before =
+            statement.head.to(site.token).filter(|&it| outline.kind(it) == Some(Kind::Value));
+        let slot = site.op().and_then(|op| op.operands.get(before.count().checked_sub(1)?));
+        let fitting = slot.and_then(|slot| candidates(site, Some(slot)).into_iter().next());
+        steps.extend(fitting.map(|ty| site.add(Cost::Likely, &format!(": {ty}"))));
+    }
     let rest = site.token.to(statement.tokens.end);
     let is_only_types = || {
         let types = types_in(site, rest.clone());
@@ -313,10 +324,14 @@ fn reorder(site: &Site, steps: &mut Vec<Step>) {
         let Some(from) = list.iter().position(|ty| is_spelling_of(text(site, ty), &wrong)) else {
             continue;
         };
-        for to in (0..list.len()).filter(|&to| to != from) {
+        let moved = |to: usize| {
             let mut order: Vec<_> = list.iter().collect();
-            let moved = order.remove(from);
-            order.insert(to, moved);
+            let ty = order.remove(from);
+            order.insert(to, ty);
+            order
+        };
+        let reversed = list.iter().rev().collect();
+        for order in (0..list.len()).filter(|&to| to != from).map(moved).chain([reversed]) {
             let edits = list
                 .iter()
                 .zip(order)
