@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to opbook, and changes freely.
 
+mod aspect;
 mod embedded;
 mod function;
 mod judge;
@@ -12,4 +13,5 @@ mod tool;
 pub use embedded::{Embedded, fault};
 pub use function::FunctionOp;
 pub use judge::{Answer, Concern, Fault, FaultKind, Judge, JudgeId, Refusal};
-pub use tool::Tool;
+pub use aspect::Aspect;
+pub use tool::{Sentence, Tool};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use opbook_judge::{Judge, Tool};
+use opbook_judge::Tool;
 use opbook_syntax::lit::Step;
 use opbook_syntax::{Form, Kind, StatementId, Tokens, without_module};
 use rayon::prelude::*;
@@ -148,13 +148,13 @@ impl<'t> Suite<'t> {
             let (earlier, own) = steps.split_at(steps.len() - 1);
             let group: Vec<&Input> = inputs.iter().filter(|it| it.steps == steps).collect();
             let texts: Vec<&str> = group.iter().map(|it| &*it.text).collect();
-            let printed = transform_each(tool, &texts, &Step::pipeline(earlier));
+            let printed = tool.transform_each(&texts, &Step::pipeline(earlier));
             let befores: Vec<(&Input, String)> =
                 group.into_iter().zip(printed).filter_map(|(it, text)| Some((it, text?))).collect();
             let texts: Vec<&str> = befores.iter().map(|(_, text)| &**text).collect();
             let pipeline = Step::pipeline(own);
             for ((input, before), after) in
-                befores.iter().zip(transform_each(tool, &texts, &pipeline))
+                befores.iter().zip(tool.transform_each(&texts, &pipeline))
             {
                 let Some(after) = after else { continue };
                 has_run = true;
@@ -230,10 +230,6 @@ impl Input<'_, '_> {
     fn place(&self) -> Place {
         self.file.place(self.module, self.tokens().start)
     }
-}
-
-fn transform_each(tool: &Tool, modules: &[&str], pipeline: &str) -> Vec<Option<String>> {
-    modules.iter().take(5).map(|module| tool.transform(module, pipeline).ok()).collect()
 }
 
 fn unrun(inputs: &[Input]) -> PassFindings {

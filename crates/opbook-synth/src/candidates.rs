@@ -153,6 +153,15 @@ impl<'c> Candidates<'c> {
             .iter_mut()
             .filter(|it| it.doubt == 0 && is_unranked(&it.item))
             .for_each(|it| it.doubt = 1);
+        if let Some(builder) = constraint.builder.as_ref().filter(|_| constraint.is("DialectType")) {
+            // Custom syntax leaves out a type that C++ builds, so with any other it does not parse.
+            let class = words(builder);
+            let is_built = |ty: &Type| {
+                let mnemonic = ty.as_dialect().and_then(|it| it.name().split_once('.'));
+                mnemonic.is_some_and(|(_, it)| words(it).iter().all(|word| class.contains(word)))
+            };
+            found.retain(|it| it.doubt == 0 || is_built(&it.item));
+        }
         found.sort_by_key(|it| it.doubt);
         let mut seen = rustc_hash::FxHashSet::default();
         found.retain(|it| seen.insert(it.item.clone()));

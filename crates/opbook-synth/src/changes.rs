@@ -1,12 +1,11 @@
-//! Reads a verifier's complaint for what to change next.
+//! Ranks the changes of an instance by how likely each is to meet a complaint.
 
-use opbook_ods::Op;
+use opbook_ir::SlotKind;
 
-use super::candidates::Candidates;
 use super::choices::{Aspect, Decision, OpenDecision, Part, Pick};
-use super::documented::spans;
+use super::complaint::Complaint;
 use super::related_ops::FUNCTION;
-use super::words::{distinct, mentions, words};
+use super::words::{mentions, words};
 
 /// A change of one decision. The less it costs, the likelier it is to help.
 pub(crate) struct Change {
@@ -15,40 +14,15 @@ pub(crate) struct Change {
     pub pick: Pick,
 }
 
-struct Complaint<'c> {
-    /// The op that it is about, if it says.
-    op: Option<String>,
-    words: Vec<String>,
-    types: Vec<String>,
-    ops: Vec<&'c Op>,
-}
-
 /// The changes that `decisions` allow, the cheapest first.
-pub(crate) fn changes<'c>(
-    candidates: &Candidates<'c>,
-    subject: &'c Op,
-    decisions: &[OpenDecision<'c>],
-    message: &str,
-) -> Vec<Change> {
-    let (op, text) = split(message);
-    let quoted =
-        text.split(['\'', '`']).skip(1).step_by(2).filter(|it| candidates.parse_type(it).is_some());
-    let types =
-        distinct(spans(text).into_iter().map(|span| &text[span]).chain(quoted).map(str::to_owned));
-    let complaint = Complaint {
-        op: op.map(str::to_owned),
-        words: words(text),
-        types,
-        ops: candidates.named_in(subject, text),
-    };
+pub(crate) fn changes(decisions: &[OpenDecision], complaint: &Complaint) -> Vec<Change> {
     let mut changes = Vec::new();
     // The function around an example only passes values through.
     for open in decisions.iter().filter(|it| it.op.name != FUNCTION || it.decision.is_of_subject())
     {
         let (decision, base) = (open.decision, complaint.cost(open));
-        let (_, step, _) = costs_and_words(decision.aspect);
         for (nth, label) in open.options.iter().enumerate() {
-            let cost = base + step * (nth.max(1) as i32 - 1).min(6) + nth as i32 / 8
+            let cost = base + (nth.max(1) as i32 - 1).min(6) + nth as i32 / 8
                 - complaint.support(decision.aspect, label);
             changes.push(Change { cost, decision, pick: Pick::Nth(nth) });
         }
@@ -75,75 +49,17 @@ pub(crate) fn changes<'c>(
     changes
 }
 
-/// What is left of a message when the types and numbers of one instance are taken out.
-pub(crate) fn identity(message: &str) -> String {
-    let (op, text) = split(message);
-    let mut identity = op.unwrap_or_default().to_owned();
-    let is_detail = |(at, piece): &(usize, &str)| {
-        at % 2 == 1
-            && piece.contains(|c: char| c.is_ascii_digit() || "<!".contains(c) || *piece == "index")
-    };
-    let mut is_position = false;
-    for c in text
-        .split(['\'', '`'])
-        .enumerate()
-        .filter(|it| !is_detail(it))
-        .flat_map(|(_, piece)| piece.chars())
-    {
-        is_position = c == '#' || is_position && c.is_ascii_digit();
-        identity.extend((is_position || c.is_ascii_alphabetic()).then_some(c));
-    }
-    identity
-}
-
-/// The op that a message starts with, and the rest.
-pub(crate) fn split(message: &str) -> (Option<&str>, &str) {
-    let named = message.strip_prefix('\'').and_then(|rest| rest.split_once("' op "));
-    named.map_or((None, message), |(op, text)| (Some(op), text))
-}
-
-/// What a first change costs, what each further option adds, and the words that call for it.
-fn costs_and_words(aspect: Aspect) -> (i32, i32, &'static str) {
+/// What the first change of an aspect costs. The lower, the more often it mends a fault.
+fn usual_cost(aspect: Aspect) -> i32 {
+    use Aspect::*;
     match aspect {
-        Aspect::Count => (
-            9,
-            1,
-            "number count many least one two empty operands results indices missing present \
-             without specified required provided size values arguments",
-        ),
-        Aspect::Container => (11, 1, "tensor vector memref scalar pointer shaped buffer"),
-        Aspect::Element => (
-            9,
-            1,
-            "element elemental type types bit bits width bitwidth wider shorter integer \
-             float cast",
-        ),
-        Aspect::Rank => {
-            (10, 1, "rank ranks dimension dimensions dims dimensional 1d 2d 3d d shape")
-        }
-        Aspect::Size => {
-            (11, 1, "size sizes shape length elements dimension dim dynamic multiple divisible")
-        }
-        Aspect::MemorySpace => (18, 1, "space shared workgroup global lds"),
-        Aspect::Type => (11, 1, "type types must invalid"),
-        Aspect::DocumentedType => (10, 1, "type types inferred shape expected"),
-        Aspect::Source => {
-            (14, 1, "constant defined defining produced definition from compile created")
-        }
-        Aspect::Attribute => (10, 1, "attribute attr attributes value modifier specified set"),
-        Aspect::Declaration => {
-            (11, 1, "symbol reference references refer find function global undefined declaration")
-        }
-        Aspect::Body => (11, 1, "region empty body regions block"),
-        Aspect::BlockArguments => (10, 1, "argument arguments args arg induction region block"),
-        Aspect::Terminator => (12, 1, "terminator terminate terminated end yield"),
-        Aspect::Yield => (11, 1, "yield yielded yields return returned returns terminator"),
-        Aspect::Child => (14, 1, "contain nested wrapper body empty operations ops least"),
-        Aspect::Parent => {
-            (12, 1, "parent inside within nested enclosing appear ancestor scope child level")
-        }
-        Aspect::Place => (11, 1, "region parent terminator"),
-        Aspect::Syntax => (40, 0, ""),
+        Count | Element => 9,
+        Rank | DocumentedType | Attribute | BlockArguments => 10,
+        Container | Size | Type | Declaration | Body | Yield | Place => 11,
+        Terminator | Parent => 12,
+        Source | Child => 14,
+        MemorySpace => 18,
+        Syntax => 40,
     }
 }
 
@@ -152,10 +68,24 @@ impl Complaint<'_> {
         self.words.iter().any(|it| it == word)
     }
 
+    /// Whether it names the slot of `part`, in an op that has so many `attributes`.
+    fn is_at(&self, part: Part, attributes: usize) -> bool {
+        let slot = match part {
+            Part::Whole => return false,
+            Part::Operand(index, _) => SlotKind::Operand.at(index),
+            Part::Result(index, _) => SlotKind::Result.at(index),
+            Part::Attribute(index) if index < attributes => SlotKind::Attribute.at(index),
+            Part::Attribute(index) => SlotKind::Property.at(index - attributes),
+            Part::Region(index) => SlotKind::Region.at(index),
+            Part::Successor(index) => SlotKind::Successor.at(index),
+        };
+        self.slot == Some(slot)
+    }
+
     fn cost(&self, open: &OpenDecision<'_>) -> i32 {
         let (Decision { part, aspect, .. }, op) = (open.decision, open.op);
-        let (mut cost, _, calls) = costs_and_words(aspect);
-        cost -= match calls.split(' ').filter(|word| self.has(word)).count() {
+        let mut cost = usual_cost(aspect);
+        cost -= match self.aspects.iter().filter(|&&it| it == aspect).count() {
             0 => 0,
             1 => 4,
             _ => 5,
@@ -183,7 +113,7 @@ impl Complaint<'_> {
                 })
             };
             cost -= match () {
-                () if is_numbered || mentions(&self.words, &slot.name) => 4,
+                () if self.is_at(part, op.attributes.len()) || is_numbered || mentions(&self.words, &slot.name) => 4,
                 () if is_hinted() => 2,
                 () if self.has(noun) => 1,
                 () => -1,

@@ -7,40 +7,12 @@ use std::fmt::Display;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+pub(crate) use opbook_judge::Aspect;
 use opbook_ods::Op;
 use rustc_hash::FxBuildHasher;
 
 /// Options beyond these are never tried.
 const MOST_OPTIONS: usize = 32;
-
-/// What a decision is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Aspect {
-    Count,
-    Container,
-    Element,
-    Rank,
-    Size,
-    MemorySpace,
-    Type,
-    /// A type that the documentation or a message shows.
-    DocumentedType,
-    /// What defines an operand.
-    Source,
-    Attribute,
-    /// The op that defines a symbol.
-    Declaration,
-    Body,
-    BlockArguments,
-    Terminator,
-    Yield,
-    /// An op within a region.
-    Child,
-    Parent,
-    /// Which of the parent's regions holds the op.
-    Place,
-    Syntax,
-}
 
 /// A part of an op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,9 +1,9 @@
 //! Finds the cases of an enum attribute that an op's verifier never takes.
 
-use opbook_judge::{Answer, Embedded, FaultKind, Judge};
+use opbook_ir::SlotKind;
+use opbook_judge::{Fault, Sentence, Answer, Embedded, FaultKind, Judge};
 use opbook_ods::{Op, TraitKind};
 
-use super::changes::split;
 use super::choices::{Aspect, Choices, Decision, OpSite, Part, Pick};
 use super::search::Search;
 use super::words::{mentions, words};
@@ -14,10 +14,6 @@ const BUDGET: usize = 80;
 
 /// How many cases beyond the claimed ones are tried, to show that the instance can pass at all.
 const CONTROLS: usize = 4;
-
-/// Words by which a complaint says that something else about the op is to blame too.
-const CONDITIONS: &str = "if when unless with without together combination combined both requires \
-    require required needs match type types operand operands result element inside within target";
 
 /// That an enum attribute of an op can have certain cases.
 #[derive(Clone, Debug)]
@@ -80,7 +76,11 @@ impl<'c> Synthesizer<'c> {
                 judged().filter(|(it, answer)| it.claim == probe.claim && answer.is_accepted());
             let accepted: Vec<usize> = passing.map(|(it, _)| it.case).collect();
             let is_verdict = matches!(fault.kind, FaultKind::Verifier | FaultKind::Constraint);
-            if is_verdict && !accepted.is_empty() && is_outright(claim, &fault.message) {
+            let is_outright = match self.tool_for(claim.op) {
+                Some(_) => blames_attribute_alone(claim, fault),
+                None => fault.details.slot == Some(SlotKind::Attribute.at(claim.attribute)),
+            };
+            if is_verdict && !accepted.is_empty() && is_outright {
                 let judge = self.tool_for(claim.op).map_or(Embedded::NAME, Judge::name).to_owned();
                 suspects.push(RefusedCase {
                     claim: probe.claim,
@@ -165,16 +165,17 @@ impl Claim<'_> {
     }
 }
 
-/// Whether a complaint blames the attribute alone.
-fn is_outright(claim: &Claim<'_>, message: &str) -> bool {
+/// Whether a tool's fault blames the attribute, and nothing else about the op.
+fn blames_attribute_alone(claim: &Claim<'_>, fault: &Fault) -> bool {
+    let sentence = Sentence::of(fault);
     let slot = &claim.op.attributes[claim.attribute];
     let enumeration = slot.constraint.enumeration.iter();
     let mut own = words(&format!("{} {}", slot.name, claim.op.name));
     own.extend(enumeration.flat_map(|it| &it.cases).flat_map(|case| words(&case.keyword)));
-    let mut said = words(split(message).1);
+    let mut said = words(sentence.text());
     said.retain(|word| !own.contains(word));
     let names_other =
         claim.op.slots().any(|other| other.name.len() > 1 && mentions(&said, &other.name));
-    message.contains(&format!("attribute '{}' failed to satisfy", slot.name))
-        || !names_other && !said.iter().any(|word| CONDITIONS.split(' ').any(|it| it == word))
+    sentence.is_constraint_of(&slot.name)
+        || !names_other && !said.iter().any(|word| Sentence::is_condition(word))
 }

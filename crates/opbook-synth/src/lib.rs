@@ -10,6 +10,7 @@ mod build;
 mod candidates;
 mod changes;
 mod choices;
+mod complaint;
 mod documented;
 mod enum_cases;
 mod guess;
@@ -294,13 +295,6 @@ impl<'c> Synthesizer<'c> {
         if let Some(unknown) = report.unknowns.iter().filter(|_| !has_tool).find(is_made_up) {
             return Err(fault(unknown.clone(), false).into());
         }
-        // Custom syntax may leave out a type that C++ builds, where ours is only a guess at it.
-        let is_built_by_cpp = |slot: &opbook_ods::Slot| {
-            let types = &self.candidates.types(op, &slot.constraint).admitted;
-            slot.constraint.builder.is_some() && types.first().is_some_and(|it| it.doubt > 20)
-        };
-        let stays_generic =
-            stays_generic || op.operands.iter().chain(&op.results).any(is_built_by_cpp);
         let guess = report.unknowns.into_iter().next().map(|it| it.message);
         if stays_generic || is_doubted {
             return finish(generic, guess);

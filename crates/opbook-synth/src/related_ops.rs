@@ -7,6 +7,7 @@ use super::candidates::Candidates;
 use super::words::{has_stem, mentions, words};
 
 pub(crate) const FUNCTION: &str = "func.func";
+pub(crate) const CALL: &str = "func.call";
 
 pub(crate) fn is_terminator(op: &Op) -> bool {
     op.has_trait("IsTerminator")

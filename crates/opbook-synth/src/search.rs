@@ -10,7 +10,8 @@ use opbook_judge::{Fault, FaultKind};
 use opbook_ods::Op;
 use rustc_hash::FxHashSet;
 
-use super::changes::{changes, identity, split};
+use super::changes::changes;
+use super::complaint::{Complaint, identity};
 use super::choices::{Aspect, Choices, Decision, OpSite, Part, Pick};
 use super::{Instance, Synthesizer};
 
@@ -29,7 +30,7 @@ pub(crate) struct Search<'c> {
     steps: Vec<Option<Step>>,
     queued: FxHashSet<Choices>,
     built: FxHashSet<String>,
-    complaints: Vec<Complaint>,
+    complaints: Vec<Tally>,
     /// How many changes made no new instance.
     repeats: usize,
     crashes: usize,
@@ -37,9 +38,9 @@ pub(crate) struct Search<'c> {
 }
 
 /// Messages that differ only in their types and numbers, and how often one of them came.
-struct Complaint {
+struct Tally {
     identity: String,
-    first: String,
+    first: Fault,
     count: usize,
     is_by_tool: bool,
 }
@@ -47,7 +48,7 @@ struct Complaint {
 enum Step {
     Try(Attempt),
     /// Queue the changes of an instance that drew this complaint.
-    Vary(Attempt, String),
+    Vary { attempt: Attempt, fault: Box<Fault>, is_by_tool: bool },
 }
 
 /// An instance to try, and how the search came to it.
@@ -95,7 +96,13 @@ impl<'c> Search<'c> {
         while self.tries < budget && self.repeats < budget && self.crashes < MOST_CRASHES {
             let Reverse((cost, index)) = self.queue.pop()?;
             match self.steps[index].take()? {
-                Step::Vary(attempt, message) => self.vary(synthesizer, cost, &attempt, &message),
+                Step::Vary { attempt, fault, is_by_tool } => {
+                    let complaint = match is_by_tool {
+                        true => Complaint::of_tool(&synthesizer.candidates, self.op, &fault),
+                        false => Complaint::of_embedded(&synthesizer.candidates, &fault),
+                    };
+                    self.vary(synthesizer, cost, &attempt, &complaint);
+                }
                 Step::Try(attempt) => {
                     let (text, _) = synthesizer.build(self.op, &attempt.choices, false);
                     let is_generic = attempt.choices.get(self.syntax()).is_some();
@@ -107,7 +114,7 @@ impl<'c> Search<'c> {
                     match synthesizer.verify_and_print(self.op, text, is_generic) {
                         Ok(instance) => return Some((attempt, instance)),
                         Err(fault) => {
-                            self.note(attempt, &fault.message, false);
+                            self.note(attempt, &fault, false);
                             // The likeliest types cannot be written. Others would be wild guesses.
                             if fault.kind == FaultKind::Unreadable && self.tries == 1 {
                                 self.queue.clear();
@@ -127,41 +134,42 @@ impl<'c> Search<'c> {
         if is_misread && attempt.choices.get(self.syntax()).is_none() {
             // Custom syntax cannot always say what was built.
             let choices = attempt.choices.with(self.syntax(), Pick::Nth(1));
-            let is_new = self.complaints.iter().all(|it| it.identity != identity(&fault.message));
+            let is_new = self.complaints.iter().all(|it| it.identity != identity(fault));
             self.push(
                 attempt.costs.0 + if is_new { 4 } else { 14 },
                 Step::Try(Attempt { choices, ..attempt.clone() }),
             );
         }
         attempt.was_judged = true;
-        self.note(attempt, &fault.message, true);
+        self.note(attempt, fault, true);
     }
 
     /// The most frequent complaint. The tool's come before the embedded verifier's, and those about
     /// the op itself before those about a parent or another helper op.
     pub(crate) fn obstacle(&self) -> Option<&str> {
-        let is_own = |it: &Complaint| split(&it.first).0.is_none_or(|op| op == self.op.name);
+        let is_own = |it: &Tally| it.first.details.op.as_ref().is_none_or(|op| *op == self.op.name);
         let worst =
             self.complaints.iter().rev().max_by_key(|it| (it.is_by_tool, is_own(it), it.count));
-        worst.map(|it| it.first.as_str())
+        worst.map(|it| it.first.message.as_str())
     }
 
     fn syntax(&self) -> Decision {
         OpSite::subject(self.op).decision(Part::Whole, Aspect::Syntax)
     }
 
-    fn note(&mut self, attempt: Attempt, message: &str, is_by_tool: bool) {
-        let (identity, (base, change)) = (identity(message), attempt.costs);
+    fn note(&mut self, attempt: Attempt, fault: &Fault, is_by_tool: bool) {
+        let identity = identity(fault);
+        let (base, change) = attempt.costs;
         let known = self.complaints.iter_mut().find(|it| it.identity == identity);
         let cost = match known {
-            Some(Complaint { first, count, .. }) => {
+            Some(Tally { first, count, .. }) => {
                 *count += 1;
-                base + change + if first == message { 6 } else { 4 }
+                base + change + if first.message == fault.message { 6 } else { 4 }
             }
             None => {
-                self.complaints.push(Complaint {
+                self.complaints.push(Tally {
                     identity,
-                    first: message.to_owned(),
+                    first: fault.clone(),
                     count: 1,
                     is_by_tool,
                 });
@@ -169,12 +177,12 @@ impl<'c> Search<'c> {
                 if is_setback { base + change + 2 } else { base + change / 2 - 3 }
             }
         };
-        self.push(cost, Step::Vary(attempt, message.to_owned()));
+        self.push(cost, Step::Vary { attempt, fault: fault.clone().into(), is_by_tool });
     }
 
-    fn vary(&mut self, synthesizer: &Synthesizer<'c>, base: i32, from: &Attempt, message: &str) {
+    fn vary(&mut self, synthesizer: &Synthesizer<'c>, base: i32, from: &Attempt, complaint: &Complaint) {
         let (_, decisions) = synthesizer.build(self.op, &from.choices, true);
-        let mut all = changes(&synthesizer.candidates, self.op, &decisions, message);
+        let mut all = changes(&decisions, complaint);
         all.retain(|it| {
             !self.fixed.contains(&it.decision)
                 && *from.choices.get(it.decision).unwrap_or(&Pick::Nth(0)) != it.pick

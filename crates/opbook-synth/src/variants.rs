@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::choices::{Aspect, Choices, Decision, OpSite, Part, Pick};
 use super::preference::with_shape;
-use super::related_ops::{FUNCTION, is_function, is_terminator};
+use super::related_ops::{CALL, FUNCTION, is_function, is_terminator};
 use super::search::Search;
 use super::typing::Typing;
 use super::words::{has_stem, words};
@@ -263,12 +263,14 @@ fn with_working_body(subject: &Subject) -> Vec<Variant> {
         return Vec::new();
     }
     let call =
-        |region| (holder.decision(Part::Region(region), Aspect::Child), "func.call".to_owned());
+        |region| (holder.decision(Part::Region(region), Aspect::Child), CALL.to_owned());
     let calls: Variant = (0..op.regions.len()).map(call).collect();
     let may_yield = matches!(&op.results[..], [only] if only.arity == Arity::Variadic);
-    let one_result = (holder.decision(Part::Result(0, 0), Aspect::Count), "1".to_owned());
-    let yielding = may_yield.then(|| [calls.clone(), vec![one_result]].concat());
-    yielding.into_iter().chain([calls]).collect()
+    let result = |aspect, text: &str| (holder.decision(Part::Result(0, 0), aspect), text.to_owned());
+    let yielding = |ty| [calls.clone(), vec![result(Aspect::Count, "1"), result(Aspect::DocumentedType, ty)]].concat();
+    let mut variants = if may_yield { ["f32", "tensor<4xf32>"].map(yielding).into() } else { Vec::new() };
+    variants.push(calls);
+    variants
 }
 
 /// `4x8` for `4x4`, so that a reader can tell the dimensions apart.

@@ -89,7 +89,11 @@ fn verify_order(op: OpRef<'_>) -> Result<()> {
         _ => return Ok(()),
     };
     let error = op.error(format_args!("memory-order must not be {forbidden} for atomic {access}s"));
-    let error = error.with_help(format!("OpenMP {version} allows {allowed}"));
+    let mut error = error.with_help(format!("OpenMP {version} allows {allowed}"));
+    let attributes = op.definition().map_or(&[][..], |it| &it.attributes);
+    if let Some(index) = attributes.iter().position(|it| it.name.starts_with("memory_order")) {
+        error = error.in_slot(opbook_ir::SlotKind::Attribute.at(index));
+    }
     Err(match Order::of(op) == Order::AcqRel || access == "update" {
         true => error.with_note("OpenMP 5.1 allows this order; `--openmp-version 5.1` selects it"),
         false => error,

@@ -2,6 +2,7 @@
 //!
 //! A verifier written in C++ gives nothing but a sentence, so its words have to tell what it is about.
 
+use crate::Aspect;
 use crate::judge::{Answer, Concern, Fault, FaultKind, names_in};
 
 /// The phrases, divided by `|`, that show a sentence to be about each thing.
@@ -40,6 +41,72 @@ const OF_PLACE: &str = "parent|nested|inside|within|enclos|appear|outside|top-le
 
 /// A sentence about an op's place also names what should be there.
 const OF_CONTAINERS: &str = " op |operation|region|block|func|module|parent|loop|kernel|body|level";
+
+/// The words, in lower case, by which a sentence calls for a change in each aspect.
+const WORDS_OF_ASPECTS: [(Aspect, &str); 18] = [
+    (Aspect::Count, "number count many least one two empty operands results indices missing present \
+             without specified required provided size values arguments"),
+    (Aspect::Container, "tensor vector memref scalar pointer shaped buffer"),
+    (Aspect::Element, "element elemental type types bit bits width bitwidth wider shorter integer \
+             float cast"),
+    (Aspect::Rank, "rank ranks dimension dimensions dims dimensional 1d 2d 3d d shape"),
+    (Aspect::Size, "size sizes shape length elements dimension dim dynamic multiple divisible"),
+    (Aspect::MemorySpace, "space shared workgroup global lds"),
+    (Aspect::Type, "type types must invalid"),
+    (Aspect::DocumentedType, "type types inferred shape expected"),
+    (Aspect::Source, "constant defined defining produced definition from compile created"),
+    (Aspect::Attribute, "attribute attr attributes value modifier specified set"),
+    (Aspect::Declaration, "symbol reference references refer find function global undefined declaration"),
+    (Aspect::Body, "region empty body regions block"),
+    (Aspect::BlockArguments, "argument arguments args arg induction region block"),
+    (Aspect::Terminator, "terminator terminate terminated end yield"),
+    (Aspect::Yield, "yield yielded yields return returned returns terminator"),
+    (Aspect::Child, "contain nested wrapper body empty operations ops least"),
+    (Aspect::Parent, "parent inside within nested enclosing appear ancestor scope child level"),
+    (Aspect::Place, "region parent terminator"),
+];
+
+/// Words by which a sentence says that more than one thing about the op is to blame.
+const CONDITIONS: &str = "if when unless with without together combination combined both requires \
+    require required needs match type types operand operands result element inside within target";
+
+/// A tool's sentence about a fault, without the op's name before it.
+#[derive(Clone, Copy)]
+pub struct Sentence<'f>(&'f str);
+
+impl<'f> Sentence<'f> {
+    /// `fault` must be a tool's.
+    pub fn of(fault: &'f Fault) -> Self {
+        Sentence(split_op(&fault.message).1)
+    }
+
+    pub fn text(self) -> &'f str {
+        self.0
+    }
+
+    /// What stands in quotes, such as types.
+    pub fn quoted(self) -> impl Iterator<Item = &'f str> {
+        self.0.split(['\'', '`']).skip(1).step_by(2)
+    }
+
+    /// Whether it says that the attribute `name` fails its constraint in ODS.
+    pub fn is_constraint_of(self, name: &str) -> bool {
+        self.0.contains(&format!("attribute '{name}' failed to satisfy"))
+    }
+
+    /// Whether `word`, in lower case, makes a sentence depend on a condition.
+    pub fn is_condition(word: &str) -> bool {
+        CONDITIONS.split(' ').any(|it| it == word)
+    }
+}
+
+impl Aspect {
+    /// The aspects that `word`, in lower case in a tool's sentence, calls for changing.
+    pub fn named_by(word: &str) -> impl Iterator<Item = Aspect> {
+        let has_word = move |(_, words): &(Aspect, &str)| words.split(' ').any(|it| it == word);
+        WORDS_OF_ASPECTS.into_iter().filter(has_word).map(|(aspect, _)| aspect)
+    }
+}
 
 /// What a tool holds against a pipeline.
 pub(super) enum Complaint {

@@ -18,6 +18,7 @@ use rustc_hash::FxHashSet;
 use crate::FunctionOp;
 use crate::judge::{Answer, Fault, FaultKind, Judge, Refusal};
 use messages::Message;
+pub use messages::Sentence;
 use process::Ending;
 
 const FLAGS: [&str; 2] = ["--allow-unregistered-dialect", "--mlir-disable-threading"];

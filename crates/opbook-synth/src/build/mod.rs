@@ -10,7 +10,7 @@ use opbook_ods::{Arity, Op, Slot};
 use super::attributes::{OpTypes, constant};
 use super::candidates::Candidates;
 use super::choices::{Aspect, Chooser, OpSite, Part};
-use super::related_ops::{is_function, is_symbol};
+use super::related_ops::{FUNCTION, is_function, is_symbol};
 use super::typing::{RequiredTypes, Typing};
 
 /// How far helpers may need helpers of their own, and how many parents an op may have.
@@ -344,6 +344,14 @@ impl<'a, 'c> Builder<'a, 'c> {
         let chosen = self.choose_op(site, (part, Aspect::Declaration), options);
         let Some(op) = chosen.filter(|it| is_symbol(it) || is_function(it)) else { return };
         self.names.push(symbol.clone());
+        if op.name == FUNCTION && site.op.has_trait("CallOpInterface") {
+            let _ = writeln!(
+                piece.declarations,
+                "{FUNCTION:?}() ({{\n}}) {{sym_name = {name:?}, function_type = {signature}, \
+                 sym_visibility = \"private\"}} : () -> ()"
+            );
+            return;
+        }
         let mut made = self.op(
             site.helper(part, op),
             Surroundings { symbol: Some((&symbol, signature)), ..Surroundings::default() },

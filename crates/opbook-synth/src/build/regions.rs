@@ -6,7 +6,7 @@ use opbook_ods::Op;
 use super::{Builder, DEEPEST, OpsText, Surroundings, Value};
 use crate::candidates::SCALARS;
 use crate::choices::{Aspect, OpSite, Part};
-use crate::related_ops::{is_function, is_terminator};
+use crate::related_ops::{CALL, is_function, is_terminator};
 use crate::typing::{RequiredTypes, Typing};
 use crate::words::distinct;
 
@@ -95,10 +95,12 @@ impl<'c> Builder<'_, 'c> {
             (None, inner)
         };
         for (site, within) in child.into_iter().chain(inner) {
-            let mut piece = self.op(
-                site,
-                Surroundings { within, available: &arguments, ..Surroundings::default() },
-            );
+            // A call stands for the region's work, from its arguments to the op's results.
+            let required = match site.op.name == CALL && inner.is_none_or(|(it, _)| it.op.name != CALL) {
+                true => RequiredTypes { operands: Some(&types), results: Some(&results) },
+                false => RequiredTypes::default(),
+            };
+            let mut piece = self.op(site, Surroundings { required, within, available: &arguments, symbol: None });
             text += &body.absorb(&mut piece);
             made = piece.results;
         }
