@@ -10,8 +10,8 @@ mod judge;
 mod pipeline;
 mod tool;
 
+pub use aspect::Aspect;
 pub use embedded::{Embedded, fault};
 pub use function::FunctionOp;
 pub use judge::{Answer, Concern, Fault, FaultKind, Judge, JudgeId, Refusal};
-pub use aspect::Aspect;
 pub use tool::{Sentence, Tool};

@@ -153,7 +153,8 @@ impl<'c> Candidates<'c> {
             .iter_mut()
             .filter(|it| it.doubt == 0 && is_unranked(&it.item))
             .for_each(|it| it.doubt = 1);
-        if let Some(builder) = constraint.builder.as_ref().filter(|_| constraint.is("DialectType")) {
+        if let Some(builder) = constraint.builder.as_ref().filter(|_| constraint.is("DialectType"))
+        {
             // Custom syntax leaves out a type that C++ builds, so with any other it does not parse.
             let class = words(builder);
             let is_built = |ty: &Type| {

@@ -113,7 +113,12 @@ impl Complaint<'_> {
                 })
             };
             cost -= match () {
-                () if self.is_at(part, op.attributes.len()) || is_numbered || mentions(&self.words, &slot.name) => 4,
+                () if self.is_at(part, op.attributes.len())
+                    || is_numbered
+                    || mentions(&self.words, &slot.name) =>
+                {
+                    4
+                }
                 () if is_hinted() => 2,
                 () if self.has(noun) => 1,
                 () => -1,

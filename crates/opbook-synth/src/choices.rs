@@ -139,6 +139,11 @@ impl<'a, 'c> Chooser<'a, 'c> {
         self.choose(site, about, options, label).flatten()
     }
 
+    /// Whether the search has departed from the first option here.
+    pub(crate) fn has_pick(&self, site: OpSite<'c>, (part, aspect): (Part, Aspect)) -> bool {
+        self.choices.get(site.decision(part, aspect)).is_some()
+    }
+
     /// The text that was put in place of the options, if any.
     pub(crate) fn text(&self, site: OpSite<'c>, (part, aspect): (Part, Aspect)) -> Option<&'a str> {
         match self.choices.get(site.decision(part, aspect))? {

@@ -44,22 +44,23 @@ impl<'c> Complaint<'c> {
     pub(crate) fn of_embedded(candidates: &Candidates<'c>, fault: &Fault) -> Self {
         use Aspect::*;
         let details = &fault.details;
-        let aspects: &[Aspect] = match (&fault.kind, details.topic, details.slot.map(|it| it.kind)) {
+        let aspects: &[Aspect] = match (&fault.kind, details.topic, details.slot.map(|it| it.kind))
+        {
             (FaultKind::Parent, ..) | (_, Some(Topic::Parent), _) => &[Parent, Place],
             (FaultKind::Terminator, ..) => &[Terminator, Body],
             (FaultKind::UndefinedSymbol, ..) => &[Declaration],
             (_, Some(Topic::Region), _) | (.., Some(SlotKind::Region)) => {
                 &[BlockArguments, Yield, Body]
             }
-            (_, Some(Topic::Attribute), _) | (.., Some(SlotKind::Attribute | SlotKind::Property)) => {
-                &[Attribute]
-            }
+            (_, Some(Topic::Attribute), _)
+            | (.., Some(SlotKind::Attribute | SlotKind::Property)) => &[Attribute],
             (_, Some(Topic::Type), _) | (.., Some(SlotKind::Operand | SlotKind::Result)) => {
                 &[Type, Element, Rank, Size]
             }
             _ => &[],
         };
-        let wanted = details.wanted_ops.iter().filter_map(|name| candidates.context.definition(name));
+        let wanted =
+            details.wanted_ops.iter().filter_map(|name| candidates.context.definition(name));
         Complaint {
             op: details.op.clone(),
             slot: details.slot,

@@ -1,7 +1,7 @@
 //! Finds the cases of an enum attribute that an op's verifier never takes.
 
 use opbook_ir::SlotKind;
-use opbook_judge::{Fault, Sentence, Answer, Embedded, FaultKind, Judge};
+use opbook_judge::{Answer, Embedded, Fault, FaultKind, Judge, Sentence};
 use opbook_ods::{Op, TraitKind};
 
 use super::choices::{Aspect, Choices, Decision, OpSite, Part, Pick};

@@ -36,7 +36,7 @@ use self::search::{Attempt, Search};
 pub use self::type_rows::{
     Column, Row, RowVerdict, TableVerdicts, TypeTable, Validation, combinations,
 };
-use opbook_judge::{Embedded, Fault, Judge, fault};
+use opbook_judge::{Embedded, Fault, FaultKind, Judge, fault};
 
 /// The most instances of one op that the embedded verifier is shown when it is the only judge.
 const EMBEDDED_BUDGET: usize = 48;
@@ -294,6 +294,15 @@ impl<'c> Synthesizer<'c> {
         };
         if let Some(unknown) = report.unknowns.iter().filter(|_| !has_tool).find(is_made_up) {
             return Err(fault(unknown.clone(), false).into());
+        }
+        let has_no_type = |slot: &&opbook_ods::Slot| {
+            slot.arity.is_single()
+                && slot.constraint.is("DialectType")
+                && self.candidates.types(op, &slot.constraint).admitted.is_empty()
+        };
+        if !has_tool && let Some(slot) = op.operands.iter().chain(&op.results).find(has_no_type) {
+            let message = format!("only C++ knows how the type of `{}` is written", slot.name);
+            return Err(Fault::new(FaultKind::Unreadable, None, message).into());
         }
         let guess = report.unknowns.into_iter().next().map(|it| it.message);
         if stays_generic || is_doubted {

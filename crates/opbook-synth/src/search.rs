@@ -11,8 +11,8 @@ use opbook_ods::Op;
 use rustc_hash::FxHashSet;
 
 use super::changes::changes;
-use super::complaint::{Complaint, identity};
 use super::choices::{Aspect, Choices, Decision, OpSite, Part, Pick};
+use super::complaint::{Complaint, identity};
 use super::{Instance, Synthesizer};
 
 /// How many changes of one refused instance are queued.
@@ -48,7 +48,11 @@ struct Tally {
 enum Step {
     Try(Attempt),
     /// Queue the changes of an instance that drew this complaint.
-    Vary { attempt: Attempt, fault: Box<Fault>, is_by_tool: bool },
+    Vary {
+        attempt: Attempt,
+        fault: Box<Fault>,
+        is_by_tool: bool,
+    },
 }
 
 /// An instance to try, and how the search came to it.
@@ -180,7 +184,13 @@ impl<'c> Search<'c> {
         self.push(cost, Step::Vary { attempt, fault: fault.clone().into(), is_by_tool });
     }
 
-    fn vary(&mut self, synthesizer: &Synthesizer<'c>, base: i32, from: &Attempt, complaint: &Complaint) {
+    fn vary(
+        &mut self,
+        synthesizer: &Synthesizer<'c>,
+        base: i32,
+        from: &Attempt,
+        complaint: &Complaint,
+    ) {
         let (_, decisions) = synthesizer.build(self.op, &from.choices, true);
         let mut all = changes(&decisions, complaint);
         all.retain(|it| {

@@ -320,6 +320,21 @@ impl<'c> Builder<'_, 'c> {
             });
         let chosen = self.chooser.choose(site, (part, Aspect::Type), options, Type::to_string);
 
+        // Operands of a type that only C++ checks follow the op's own description, in its order.
+        let in_order = |ty: &Type| {
+            let name = ty.as_dialect().filter(|_| !is_sure(ty))?.name();
+            let is_alike = |it: &Type| it.as_dialect().is_some_and(|it| it.name() == name);
+            let text = op.description.as_str();
+            let own =
+                candidates.documented(op).types_in(candidates.context, candidates.model(op), text);
+            own.into_iter().filter(is_alike).nth(earlier.iter().filter(|it| is_alike(it)).count())
+        };
+        let is_first_option = !self.chooser.has_pick(site, (part, Aspect::Type));
+        let chosen = match chosen.as_ref().filter(|_| is_first_option).and_then(in_order) {
+            Some(shown) if admits(&shown) => Some(shown),
+            _ => chosen,
+        };
+
         let documented = || {
             let shown = candidates.documented(op);
             let own =

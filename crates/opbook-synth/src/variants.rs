@@ -29,8 +29,8 @@ const IMPROVEMENTS: [fn(&Subject) -> Vec<Variant>; 5] =
     [in_its_parent, with_effect, with_two_values, with_working_body, with_distinct_sizes];
 
 /// The words in an op's name that [`with_effect`] has variants for.
-const TRANSFORMING: [&str; 8] =
-    ["broadcast", "cast", "collapse", "conv", "pool", "reduce", "reshape", "transpose"];
+const TRANSFORMING: [&str; 9] =
+    ["argmax", "broadcast", "cast", "collapse", "conv", "pool", "reduce", "reshape", "transpose"];
 
 /// An op in the instance to improve.
 struct Subject<'s, 'c> {
@@ -168,6 +168,10 @@ fn with_effect(subject: &Subject) -> Vec<Variant> {
         && input.shape().is_some_and(|it| it.len() > 3)
     {
         with_window(subject, input)
+    } else if subject.is_called(&["argmax"]) {
+        let positions = with_shape(&output.with_element(Type::int(32)), vec![8]);
+        let types = with_shape(input, vec![4, 8]).zip(positions);
+        vec![types.map(|(input, output)| vec![subject.operand(0, &input), subject.result(&output)])]
     } else if input != output {
         Vec::new()
     } else if subject.is_called(&["transpose"]) {
@@ -262,13 +266,17 @@ fn with_working_body(subject: &Subject) -> Vec<Variant> {
     if op.regions.is_empty() || !holds_statements || subject.synthesizer.function(op).is_none() {
         return Vec::new();
     }
-    let call =
-        |region| (holder.decision(Part::Region(region), Aspect::Child), CALL.to_owned());
+    let call = |region| (holder.decision(Part::Region(region), Aspect::Child), CALL.to_owned());
     let calls: Variant = (0..op.regions.len()).map(call).collect();
     let may_yield = matches!(&op.results[..], [only] if only.arity == Arity::Variadic);
-    let result = |aspect, text: &str| (holder.decision(Part::Result(0, 0), aspect), text.to_owned());
-    let yielding = |ty| [calls.clone(), vec![result(Aspect::Count, "1"), result(Aspect::DocumentedType, ty)]].concat();
-    let mut variants = if may_yield { ["f32", "tensor<4xf32>"].map(yielding).into() } else { Vec::new() };
+    let result =
+        |aspect, text: &str| (holder.decision(Part::Result(0, 0), aspect), text.to_owned());
+    let yielding = |ty| {
+        [calls.clone(), vec![result(Aspect::Count, "1"), result(Aspect::DocumentedType, ty)]]
+            .concat()
+    };
+    let mut variants =
+        if may_yield { ["f32", "tensor<4xf32>"].map(yielding).into() } else { Vec::new() };
     variants.push(calls);
     variants
 }

@@ -44,11 +44,17 @@ const OF_CONTAINERS: &str = " op |operation|region|block|func|module|parent|loop
 
 /// The words, in lower case, by which a sentence calls for a change in each aspect.
 const WORDS_OF_ASPECTS: [(Aspect, &str); 18] = [
-    (Aspect::Count, "number count many least one two empty operands results indices missing present \
-             without specified required provided size values arguments"),
+    (
+        Aspect::Count,
+        "number count many least one two empty operands results indices missing present \
+             without specified required provided size values arguments",
+    ),
     (Aspect::Container, "tensor vector memref scalar pointer shaped buffer"),
-    (Aspect::Element, "element elemental type types bit bits width bitwidth wider shorter integer \
-             float cast"),
+    (
+        Aspect::Element,
+        "element elemental type types bit bits width bitwidth wider shorter integer \
+             float cast",
+    ),
     (Aspect::Rank, "rank ranks dimension dimensions dims dimensional 1d 2d 3d d shape"),
     (Aspect::Size, "size sizes shape length elements dimension dim dynamic multiple divisible"),
     (Aspect::MemorySpace, "space shared workgroup global lds"),
@@ -56,7 +62,10 @@ const WORDS_OF_ASPECTS: [(Aspect, &str); 18] = [
     (Aspect::DocumentedType, "type types inferred shape expected"),
     (Aspect::Source, "constant defined defining produced definition from compile created"),
     (Aspect::Attribute, "attribute attr attributes value modifier specified set"),
-    (Aspect::Declaration, "symbol reference references refer find function global undefined declaration"),
+    (
+        Aspect::Declaration,
+        "symbol reference references refer find function global undefined declaration",
+    ),
     (Aspect::Body, "region empty body regions block"),
     (Aspect::BlockArguments, "argument arguments args arg induction region block"),
     (Aspect::Terminator, "terminator terminate terminated end yield"),

@@ -96,11 +96,13 @@ impl<'c> Builder<'_, 'c> {
         };
         for (site, within) in child.into_iter().chain(inner) {
             // A call stands for the region's work, from its arguments to the op's results.
-            let required = match site.op.name == CALL && inner.is_none_or(|(it, _)| it.op.name != CALL) {
-                true => RequiredTypes { operands: Some(&types), results: Some(&results) },
-                false => RequiredTypes::default(),
-            };
-            let mut piece = self.op(site, Surroundings { required, within, available: &arguments, symbol: None });
+            let required =
+                match site.op.name == CALL && inner.is_none_or(|(it, _)| it.op.name != CALL) {
+                    true => RequiredTypes { operands: Some(&types), results: Some(&results) },
+                    false => RequiredTypes::default(),
+                };
+            let mut piece = self
+                .op(site, Surroundings { required, within, available: &arguments, symbol: None });
             text += &body.absorb(&mut piece);
             made = piece.results;
         }
