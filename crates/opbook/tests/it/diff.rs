@@ -239,6 +239,10 @@ fn a_break_is_proved_by_an_old_example_and_fails_the_run_only_on_request() {
     assert_eq!(sow["proof"]["example"].as_str().unwrap().trim(), "farm.sow %seed in %rows");
     assert!(sow["proof"]["error"].as_str().unwrap().contains("over"), "{sow}");
 
+    assert_eq!(sow["proof"]["repair"], "farm.sow %seed over %rows\n");
+    let renamed = between(SOW, &SOW.replace("\"sow\"", "\"plant\""));
+    assert_eq!(renamed[0]["proof"]["repair"], "farm.plant %seed in %rows\n");
+
     // The generated example is checked here by the two definitions themselves.
     assert_eq!(reap["proof"]["generated"], true);
     sandbox.write("proof.mlir", reap["proof"]["example"].as_str().unwrap());

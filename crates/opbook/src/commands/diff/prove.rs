@@ -35,7 +35,18 @@ pub(super) fn prove(changes: &mut [Change], old: &Side, new: &Side) {
     let Some(project) = &new.project else { return };
     attempt(changes, documented(changes, old), old, project);
 
-    let Some(before) = &old.project else { return };
+    if let Some(before) = &old.project {
+        prove_by_generating(changes, before, old, project);
+    }
+    repair_by_renaming(changes, project);
+}
+
+fn prove_by_generating(
+    changes: &mut [Change],
+    before: &Arc<Project>,
+    old: &Side,
+    project: &Arc<Project>,
+) {
     let context = opbook_context::context(before);
     let is_open = |it: &Change| {
         it.kind == DefinitionKind::Op
@@ -56,6 +67,25 @@ pub(super) fn prove(changes: &mut [Change], old: &Side, new: &Side) {
     });
     let candidates = candidates.collect();
     attempt(changes, candidates, old, project);
+}
+
+/// Offers the example of a renamed definition under the new name, if it is then accepted.
+fn repair_by_renaming(changes: &mut [Change], new: &Arc<Project>) {
+    let mut renamed: Vec<(&mut Proof, String)> = Vec::new();
+    for Change { item, was, proof, .. } in changes {
+        if let (Some(was), Some(proof)) = (was, proof.as_mut().filter(|it| it.repair.is_none())) {
+            let mut text = proof.example.clone();
+            for at in Vec::from_iter(occurrences(&proof.example, was)).into_iter().rev() {
+                text.replace_range(at..at + was.len(), item);
+            }
+            renamed.push((proof, text));
+        }
+    }
+    let judged = judge_snippets(new, renamed.iter().map(|(_, text)| text.as_str()));
+    for ((proof, text), judged) in renamed.into_iter().zip(judged) {
+        proof.repair =
+            if let Verdict::Ok { .. } = judged.verdict { Some(text) } else { judged.repair };
+    }
 }
 
 /// The examples of each changed definition. For a type, an attribute or an enum's case, also those
@@ -184,12 +214,16 @@ fn op_name(line: &str) -> Option<&str> {
     (name.starts_with(char::is_alphabetic) && name.contains('.')).then_some(name)
 }
 
-/// Whether `name` stands in `text` as a whole.
 fn mentions(text: &str, name: &str) -> bool {
-    let is_whole = |(at, _): (usize, &str)| {
+    occurrences(text, name).next().is_some()
+}
+
+/// The offsets at which `name` stands in `text` as a whole.
+fn occurrences(text: &str, name: &str) -> impl Iterator<Item = usize> {
+    let is_whole = move |&at: &usize| {
         !text[..at].ends_with(is_in_name) && !text[at + name.len()..].starts_with(is_in_name)
     };
-    text.match_indices(name).any(is_whole)
+    text.match_indices(name).map(|(at, _)| at).filter(is_whole)
 }
 
 fn is_in_name(c: char) -> bool {
