@@ -97,7 +97,9 @@ fn builtin_word(site: &Site, steps: &mut Vec<Step>) {
             let is_other_kind = word.len() == name.len()
                 && word.get(1..) == name.get(1..)
                 && word.starts_with(['f', 'i']);
-            if !is_other_kind {
+            // `t1` and `T2` stand for any type.
+            let is_placeholder = word.len() == 2 && word.starts_with(['t', 'T']);
+            if !is_other_kind && !is_placeholder {
                 steps.push(Step::replace(cost, site.range(), name));
             }
         }

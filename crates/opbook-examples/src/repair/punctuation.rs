@@ -52,8 +52,10 @@ fn missing(site: &Site, steps: &mut Vec<Step>) {
             Some(&(open, close)) => {
                 let (own, other) =
                     if mark.starts_with(open) { (open, close) } else { (close, open) };
-                if count(own) < count(other) || mark == "{" {
+                if count(own) < count(other) {
                     steps.push(site.add(Cost::Slip, mark));
+                } else if mark == "{" && site.is_at_end() {
+                    steps.push(site.add(Cost::Guess, "{}"));
                 }
             }
             None if opens_list || site.is_at_end() => {}
