@@ -1,5 +1,6 @@
 //! The files that go with a project's definitions: its C++ and its lit tests.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -15,6 +16,8 @@ pub(crate) struct Companions {
     /// `None` if the user has not said.
     given: Option<Vec<PathBuf>>,
     files: Arc<OnceLock<Vec<PathBuf>>>,
+    /// What a crate further up has made of the files.
+    derived: Arc<OnceLock<Box<dyn Any + Send + Sync>>>,
 }
 
 impl Companions {
@@ -24,7 +27,7 @@ impl Companions {
             let named = paths.iter().filter(|path| !path.as_os_str().is_empty());
             named.map(|path| locate(path, sources)).collect()
         };
-        Ok(Companions { given: given.map(existing).transpose()?, files: Arc::default() })
+        Ok(Companions { given: given.map(existing).transpose()?, files: Arc::default(), derived: Arc::default() })
     }
 }
 
@@ -34,6 +37,16 @@ impl Project {
         let is_cpp =
             |path: &Path| has_extension(path, &["cpp", "cc", "cxx", "h", "hh", "hpp", "hxx"]);
         self.cpp.files.get_or_init(|| self.list_companions(&self.cpp, "C++", is_cpp))
+    }
+
+    /// What `make` returns at the first call. It is kept as long as the list of C++ files is, so
+    /// an edit to a `.td` file does not read them again.
+    ///
+    /// # Panics
+    /// If an earlier call made another type.
+    pub fn derived_from_cpp<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> &T {
+        let derived = self.cpp.derived.get_or_init(|| Box::new(make()));
+        derived.downcast_ref().expect("one type is derived from the C++")
     }
 
     /// The project's `.mlir` files, sorted. The first call lists the folders.
