@@ -3,7 +3,7 @@
 //! The crate is internal to opbook, and changes freely.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use opbook_cpp::{Index, Program};
 use opbook_ir::{Context, Dialects, FoundDialect};
@@ -31,7 +31,7 @@ impl ProjectDialects {
     fn context(self) -> Context {
         let limits = self.project.sources().limits().clone();
         let project = self.project.clone();
-        let cpp = Program::new(ProjectCpp { project: project.clone(), index: OnceLock::new() });
+        let cpp = Program::new(ProjectCpp { project: project.clone() });
         let context =
             Context::new(Arc::new(self), opbook_dialects::natives(), limits).with_interpreter(cpp);
         match project.openmp_version() {
@@ -82,13 +82,12 @@ fn release(provenance: Provenance) -> Option<u32> {
 
 struct ProjectCpp {
     project: Arc<Project>,
-    index: OnceLock<Index>,
 }
 
 impl opbook_cpp::Sources for ProjectCpp {
     fn index(&self) -> &Index {
         let files = self.project.file_system();
-        self.index.get_or_init(|| {
+        self.project.derived_from_cpp(|| {
             Index::new(self.project.cpp_files(), &|path| files.read_text(path).ok())
         })
     }

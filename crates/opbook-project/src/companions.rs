@@ -27,7 +27,11 @@ impl Companions {
             let named = paths.iter().filter(|path| !path.as_os_str().is_empty());
             named.map(|path| locate(path, sources)).collect()
         };
-        Ok(Companions { given: given.map(existing).transpose()?, files: Arc::default(), derived: Arc::default() })
+        Ok(Companions {
+            given: given.map(existing).transpose()?,
+            files: Arc::default(),
+            derived: Arc::default(),
+        })
     }
 }
 

@@ -28,13 +28,31 @@ pub(crate) struct Fragment<'e> {
     pub conventions: Conventions,
 }
 
+/// Splits `text` into statements. A name without its dialect can start one if it is an op of a
+/// dialect that is implied at the top, or inside one of the text's own ops.
+fn outline<'e>(text: &'e str, context: &Context, dialect: Option<&str>) -> Outline<'e> {
+    let split = |implied: &[Option<&str>]| {
+        Outline::new(text, &|name| match name.contains('.') {
+            true => find_op(context, name).is_some(),
+            false => implied.iter().any(|&it| unprefixed(context, name, [it]).is_some()),
+        })
+    };
+    let mut implied = vec![Some("builtin"), FUNCTIONS, dialect];
+    let at_the_top = implied.len();
+    let first = split(&implied);
+    let names = first.statements.ids().filter_map(|id| first.op_name(id));
+    for inner in names.filter(|name| name.contains('.')).map(|name| context.default_dialect(name)) {
+        if inner.is_some() && !implied.contains(&inner) {
+            implied.push(inner);
+        }
+    }
+    if implied.len() == at_the_top { first } else { split(&implied) }
+}
+
 impl<'e> Fragment<'e> {
     pub(crate) fn new(text: &'e str, context: &'e Context, dialect: Option<&'e str>) -> Self {
         let conventions = context.natives().conventions;
-        let outline = Outline::new(text, &|name| match name.contains('.') {
-            true => find_op(context, name).is_some(),
-            false => unprefixed(context, name, [Some("builtin"), FUNCTIONS, dialect]).is_some(),
-        });
+        let outline = outline(text, context, dialect);
         let (definitions, aliases) = Default::default();
         let mut fragment =
             Fragment { outline, context, dialect, definitions, aliases, conventions };

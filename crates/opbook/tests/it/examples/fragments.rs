@@ -1,6 +1,6 @@
 //! Plain examples: what is completed, what is blamed, and where.
 
-use super::{Report, borrowed, mlir_opt, text};
+use super::{Report, borrowed, mlir_opt, page, text};
 use crate::check::farm;
 use crate::sandbox::Sandbox;
 
@@ -222,4 +222,32 @@ fn an_example_past_a_limit_is_refused_with_the_remedy() {
         Report::of_page(&[&deep, &format!("\n#a0 = 1{}", doubling.collect::<String>())], &[]);
     assert_eq!((report.rules(), report.verdicts()), (vec!["limit"; 2], vec!["unchecked"; 2]));
     assert!(report.errors().all(|error| text(&error["help"]).contains("OPBOOK_LIMITS")));
+}
+
+#[test]
+fn a_bare_name_on_a_page_means_what_the_op_around_it_says() {
+    let definitions = r#"
+        include "mlir/IR/OpBase.td"
+        include "mlir/IR/OpAsmInterface.td"
+        def Farm : Dialect { let name = "farm"; }
+        class Holder<string name> : Op<Farm, name, [OpAsmOpInterface]> {
+          let regions = (region AnyRegion:$body);
+          let assemblyFormat = "$body attr-dict";
+          let extraClassDeclaration = [{
+            static ::llvm::StringRef getDefaultDialect() { return "farm"; }
+          }];
+        }
+        def Plan : Holder<"plan">;
+        def Field : Holder<"field">;
+        def Call : Op<Farm, "call"> {
+          let arguments = (ins FlatSymbolRefAttr:$vet);
+          let results = (outs AnyType:$bill);
+          let assemblyFormat = "$vet attr-dict `:` functional-type(operands, results)";
+        }
+        def Rest : Op<Farm, "rest", [Terminator]> { let assemblyFormat = "attr-dict"; }
+    "#;
+    let example = "\nfarm.plan {\nfield {\n%0 = call @vet : () -> i32\nrest\n}\nrest\n}";
+    let sandbox = Sandbox::new();
+    sandbox.write("Farm.td", definitions).write("page.md", page(&[example]));
+    assert_eq!(Report::of(&sandbox, &["Farm.td", "page.md"]).verdicts(), ["complete"]);
 }
