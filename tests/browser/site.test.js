@@ -12,7 +12,7 @@ const opbook = process.env.OPBOOK ?? assert.fail("OPBOOK is not set");
 const farm = readFileSync("farm.td", "utf8");
 writeFileSync(join(folder, "farm.td"), farm);
 execFileSync(opbook, ["doc", "farm.td", "-o", "sub/path"], { cwd: folder, stdio: "pipe" });
-execFileSync(opbook, ["doc", "-o", "bundled"], { cwd: folder, stdio: "pipe" });
+execFileSync(opbook, ["doc", "--bundled", "-o", "bundled"], { cwd: folder, stdio: "pipe" });
 
 const HOME = "sub/path/index.html";
 const SOW = "sub/path/farm/op.sow.html";

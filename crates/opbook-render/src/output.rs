@@ -129,11 +129,15 @@ fn write(folder: &Path, files: &[File]) -> io::Result<Vec<PathBuf>> {
             Ok(old) if old == file.bytes => Ok(Step::Same),
             Ok(old) if old.is_empty() => Ok(Step::Write),
             Ok(old) => match author(&file.path, &old) {
-                Author::Opbook | Author::Tblgen => Ok(Step::Write),
+                Author::Opbook => Ok(Step::Write),
                 _ if file.is_optional => Ok(Step::Yield),
                 Author::OpbookThenPerson => refuse(
                     "it was changed after it was generated; move the change to the file that it \
                      came from, and delete it",
+                ),
+                Author::Tblgen => refuse(
+                    "mlir-tblgen wrote it, and a person may have changed it since; delete it, or \
+                     choose another folder",
                 ),
                 Author::Person => {
                     refuse("it was not generated; move it away, or choose another folder")
