@@ -185,11 +185,13 @@ impl<'s> Supplier<'s> {
             let pipeline = pass.as_deref().map(|pass| included.pipeline(pass));
             let run = |(tool, pipeline): (&Tool, &String)| {
                 let output = tool.transform(&included.code, pipeline).ok()?;
-                let has_module = included.code.lines().any(|line| line.starts_with("module"));
-                Some(without_module(&output).filter(|_| !has_module).unwrap_or(output))
+                // Printed alike, the two differ only by what the pipeline did.
+                let input = tool.transform(&included.code, "").ok()?;
+                Some(without_module(&input).zip(without_module(&output)).unwrap_or((input, output)))
             };
-            let output = self.tool.zip(pipeline.as_ref()).and_then(run);
-            let input = Supplied::new(included.code.clone(), judged, Some(included.place.clone()));
+            let (code, output) = self.tool.zip(pipeline.as_ref()).and_then(run).unzip();
+            let code = code.unwrap_or_else(|| included.code.clone());
+            let input = Supplied::new(code, judged, Some(included.place.clone()));
             Supplied { pipeline, output, ..input }
         };
         named.par_iter().zip(verdicts).map(supplied).collect()
