@@ -18,6 +18,8 @@ pub struct DialectValue {
     /// Whether `params` are all there and tell it from others, while its text may vary.
     pub(crate) by_params: bool,
     pub(crate) spelling: Spelling,
+    /// While parsing, the builtin type that C++ made of this text, as of `!d.int<8>` an `i8`.
+    pub(crate) builtin: Option<Type>,
 }
 
 /// How a [`DialectValue`] can be written.
@@ -65,6 +67,7 @@ impl DialectValue {
             opaque: false,
             by_params: false,
             spelling: Spelling::Own,
+            builtin: None,
         }
     }
 

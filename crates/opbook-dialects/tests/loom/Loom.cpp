@@ -150,6 +150,8 @@ Type BoltType::parse(AsmParser &parser) {
   if (parser.parseLess() || parser.parseDimensionList(shape, /*allowDynamic=*/false) ||
       parser.parseType(element) || parser.parseGreater())
     return {};
+  if (shape.empty())
+    return element;
   int64_t length = 1;
   for (size_t i = 0, e = shape.size(); i != e; ++i)
     length *= shape[i];

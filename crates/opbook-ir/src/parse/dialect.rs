@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
         if self.token.kind == Kind::Bang {
             return self.ty();
         }
-        Ok(TypeKind::Dialect(self.stripped_by_name(name, true)?).into())
+        Ok(type_of(self.stripped_by_name(name, true)?))
     }
 
     /// The attribute `dialect.name`, written in full or as just what follows its mnemonic.
@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
     /// What follows `!` in a type of that dialect, where the prefix is left out: `ptr<1>`.
     pub fn type_of_dialect(&mut self, dialect: &str) -> Result<Type> {
         let name = format!("{dialect}.{}", self.keyword()?);
-        Ok(TypeKind::Dialect(self.stripped_by_name(&name, true)?).into())
+        Ok(type_of(self.stripped_by_name(&name, true)?))
     }
 
     /// What the `parse` of a definition that has a mnemonic reads, given the type `ty`.
@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
         let wanted = Wanted { name, is_type: definition.is_type, ty, is_direct: true };
         let value = self.nested(|parser| parser.stripped(wanted))?;
         Ok(match definition.is_type {
-            true => Param::Type(TypeKind::Dialect(value).into()),
+            true => Param::Type(type_of(value)),
             false => Param::Attr(self.attribute_of(value, ty.cloned())),
         })
     }
@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
     pub(super) fn dialect_type(&mut self) -> Result<Type> {
         Ok(match self.aliased()? {
             Some(alias) => alias.as_type().cloned().unwrap_or_else(Type::unknown),
-            None => TypeKind::Dialect(self.nested(Self::qualified_type)?).into(),
+            None => type_of(self.nested(Self::qualified_type)?),
         })
     }
 
@@ -435,8 +435,13 @@ fn interpreted(param: &Param, name: &str) -> DialectValue {
     value.cloned().unwrap_or_else(|| {
         let mut value = DialectValue::new(name, "");
         value.opaque = true;
+        value.builtin = param.as_type().filter(|ty| !ty.is_unknown()).cloned();
         value
     })
+}
+
+fn type_of(mut value: DialectValue) -> Type {
+    value.builtin.take().unwrap_or_else(|| TypeKind::Dialect(value).into())
 }
 
 fn sigiled(name: &str, is_type: bool) -> String {
