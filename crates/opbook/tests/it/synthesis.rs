@@ -363,6 +363,7 @@ fn a_generated_example_is_no_no_op() {
     let [include, _] = paths(&llvm);
     let shown = [
         ("tosa.conv2d", "-> tensor<1x6x6x4xf32>"),
+        ("tosa.rescale", "rounding_mode"),
         ("tosa.concat", "(tensor<4xf32>, tensor<4xf32>) -> tensor<8xf32>"),
         ("tosa.transpose", "(tensor<4x8xf32>) -> tensor<8x4xf32>"),
         ("tensor.cast", "to tensor<?xf32>"),

@@ -1,7 +1,7 @@
 //! `tosa.rescale` and `tosa.apply_scale`, in both forms.
 
 use opbook_exec::{self as exec, Element, Fault, Frame, Tensor, Value, element_of, scalar_width};
-use opbook_ir::{Attribute, OpRef, Result, Type};
+use opbook_ir::{Attribute, OpRef, Result, SlotKind, Type};
 use opbook_kernels::rescale::{Rescale, Rounding, Side, scale};
 
 use crate::tosa::node::{Node, Shape, Stage, Verified};
@@ -104,15 +104,18 @@ const SIDES: [&str; 2] = ["input", "output"];
 fn rules(n: &Node<'_>) -> Result<Shape> {
     let settings = Settings::of(n);
     for (side, (name, ty)) in SIDES.iter().zip(&settings.types).enumerate() {
+        let slot = [SlotKind::Operand, SlotKind::Result][side].at(0);
         n.check(
             ty.as_integer().is_some(),
             format_args!("needs integers for `{name}`, but has {ty}"),
-        )?;
+        )
+        .map_err(|error| error.in_slot(slot))?;
         let own = n.element(3 + side);
         n.check(
             own.as_integer().is_some() && own.bit_width() == ty.bit_width(),
             format_args!("needs {ty} for `{name}_zp`, but has {own}"),
-        )?;
+        )
+        .map_err(|error| error.in_slot(SlotKind::Operand.at(3 + side)))?;
     }
     let (scale32, multiplier) = (n.flag("scale32"), n.element(1));
     let width = if scale32 { 32 } else { 16 };
@@ -121,7 +124,14 @@ fn rules(n: &Node<'_>) -> Result<Shape> {
         format_args!(
             "needs i{width} multipliers since `scale32` is {scale32}, but has {multiplier}"
         ),
-    )?;
+    )
+    .map_err(|error| {
+        let attributes = n.op.definition().map_or(&[][..], |it| &it.attributes);
+        match attributes.iter().position(|it| it.name == "scale32") {
+            Some(index) => error.in_slot(SlotKind::Attribute.at(index)),
+            None => error,
+        }
+    })?;
     shared_rules(n, &settings, [n.extents::<1>(1)?[0], n.extents::<1>(2)?[0]])
 }
 
@@ -167,7 +177,7 @@ fn shared_rules(n: &Node<'_>, settings: &Settings, counts: [Option<i64>; 2]) -> 
         }
         _ => Some(Some(1)),
     };
-    for (count, name) in counts.into_iter().zip(["multiplier", "shift"]) {
+    for (count, (operand, name)) in counts.into_iter().zip([(1, "multiplier"), (2, "shift")]) {
         let Some(channels) = channels else { break };
         // LLVM 22 wants `?` entries for `?` channels.
         let is_open = channels.is_none() && n.stage != Stage::Verify;
@@ -177,7 +187,11 @@ fn shared_rules(n: &Node<'_>, settings: &Settings, counts: [Option<i64>; 2]) -> 
         n.check(
             fits,
             format_args!("has {count} for the length of `{name}`, but needs {channels}, {reason}"),
-        )?;
+        )
+        .map_err(|error| match settings.is_legacy {
+            true => error,
+            false => error.in_slot(SlotKind::Operand.at(operand)),
+        })?;
     }
 
     let (scale32, [from, to]) = (n.flag("scale32"), settings.unsigned);
