@@ -41,6 +41,7 @@ impl FaultSite<'_> {
             FaultKind::Unreadable | FaultKind::Failure => {
                 Some(Reason::without_judgement(self.fault))
             }
+            _ if let Some(reason) = self.name_of_unknown_dialect(id) => Some(reason),
             _ if self.fault.kind.follows_parsing() => match self.excuse_verification(id) {
                 Some(reason) => return Blame::Unverified(reason),
                 None => self.ambiguous_alias(id),
@@ -48,6 +49,18 @@ impl FaultSite<'_> {
             _ => self.excuse_syntax(id),
         };
         excuse.map_or(Blame::Example, Blame::Unread)
+    }
+
+    /// A name without its dialect, taken out of an op that has no definition here. The judge has read
+    /// `return` as `func.return`, where that op may imply another dialect.
+    fn name_of_unknown_dialect(&self, id: StatementId) -> Option<Reason> {
+        let (fragment, outline) = (self.fragment, &self.fragment.outline);
+        let statement = &outline.statements[id];
+        let name = outline.op_name(id)?;
+        let is_bare = !name.contains('.') && outline.kind(statement.head) != Some(Kind::String);
+        let is_taken_out = self.part.statements.binary_search(&id).is_ok();
+        let is_in_unknown_op = fragment.definition(statement.parent?).is_none();
+        (is_bare && is_taken_out && is_in_unknown_op).then(|| Reason::UnprefixedOp(name.into()))
     }
 
     /// Whether the place that the fault speaks of lies beyond what the example shows.

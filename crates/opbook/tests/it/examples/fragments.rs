@@ -251,3 +251,12 @@ fn a_bare_name_on_a_page_means_what_the_op_around_it_says() {
     sandbox.write("Farm.td", definitions).write("page.md", page(&[example]));
     assert_eq!(Report::of(&sandbox, &["Farm.td", "page.md"]).verdicts(), ["complete"]);
 }
+
+#[test]
+fn a_bare_name_in_an_unknown_op_is_not_held_to_funcs_syntax() {
+    let fences = [
+        "\nkiln.entry @fire(%a: i32) {\n  return %a : brick<4>\n}",
+        "\nfunc.func @fire(%a: i32) {\n  return %a : brick<4>\n}",
+    ];
+    assert_eq!(Report::of_page(&fences, &[]).verdicts(), ["unchecked", "broken"]);
+}
