@@ -12,8 +12,8 @@ use crate::sandbox::Sandbox;
 /// The embedded engine must find `found` percent of what the tool rejects, confirm `confirmed`
 /// percent of what it accepts, and never contradict it. The figures are those of
 /// `docs/accuracy.md`, less two points.
-fn agrees_with(release: u32, found: usize, confirmed: usize) {
-    let Some(llvm) = opbook_testkit::llvm(release) else { return };
+fn agrees_with(release: u32, found: usize, confirmed: usize) -> Option<Report> {
+    let llvm = opbook_testkit::llvm(release)?;
     let (include, tool) =
         (llvm.include().display().to_string(), llvm.wrapper("mlir-opt").display().to_string());
     let args = [&format!("{include}/mlir"), "-I", &include, "--opt", &tool];
@@ -34,16 +34,24 @@ fn agrees_with(release: u32, found: usize, confirmed: usize) {
         let agreed = among.iter().filter(|(our, _)| text(&our["verdict"]) == verdict).count();
         assert!(agreed * 100 >= among.len() * least, "{verdict}: {agreed} of {}", among.len());
     }
+    Some(ours)
 }
 
 #[test]
 fn llvm_22() {
-    agrees_with(22, 90, 94);
+    let Some(report) = agrees_with(22, 91, 96) else { return };
+    let broken = report.verdicts().iter().filter(|&&verdict| verdict == "broken").count();
+    // Only the first error of an example has its repair.
+    let repairs = report.errors().filter(|it| it["rule"] == "broken-example");
+    let safeties: Vec<_> = repairs.filter_map(|it| it["fix"]["safety"].as_str()).collect();
+    let safe = safeties.iter().filter(|&&safety| safety == "safe").count();
+    assert!(safe * 100 >= broken * 33, "{safe} safe repairs for {broken}");
+    assert!(safeties.len() * 100 >= broken * 59, "{} repairs for {broken}", safeties.len());
 }
 
 #[test]
 fn llvm_19() {
-    agrees_with(19, 80, 91);
+    agrees_with(19, 80, 92);
 }
 
 /// Without `--opt`, `opbook example` must give this share of LLVM 22's ops an example that the tool
