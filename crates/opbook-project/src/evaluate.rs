@@ -2,7 +2,7 @@
 
 use opbook_ods::Model;
 use opbook_source::{Diagnostic, FileId};
-use opbook_tablegen::{Conditional, Frontend, Options};
+use opbook_tablegen::{Conditional, Frontend, Options, Records, Session};
 
 use crate::{Llvm, Project, Provenance, Root, parallel};
 
@@ -38,27 +38,45 @@ impl Evaluated {
 impl Project {
     /// Reads each of `roots` by itself, in parallel.
     pub(crate) fn evaluate(&self, roots: &[FileId]) -> Vec<Evaluated> {
-        let evaluate = |frontend: &mut Frontend<'_>, &file: &FileId| loop {
-            let records = frontend.load(file, &self.options(file));
-            let missing =
-                records.diagnostics().iter().find(|it| is_missing(it)).and_then(|it| it.span);
-            if missing.is_some_and(|name| self.infer_include_dir(file, name)) {
-                continue;
-            }
-            let (model, faults) = self.reader.read(&records);
+        self.read_records(roots, |file, records| {
+            let (model, faults) = self.reader.read(records);
             let mut diagnostics: Vec<_> =
                 records.diagnostics().iter().cloned().chain(faults).collect();
             self.explain_missing_includes(file, &mut diagnostics);
             let includes = records.includes().iter().map(|it| (it.file, it.span)).collect();
             let root = Root { file, includes, provenance: self.provenance(file) };
-            break Evaluated {
-                root,
-                model,
-                conditionals: records.conditionals().to_vec(),
-                diagnostics,
-            };
+            Evaluated { root, model, conditionals: records.conditionals().to_vec(), diagnostics }
+        })
+    }
+
+    /// What `read` makes of the records of each of `roots`, in order.
+    pub(crate) fn read_records<R: Send>(
+        &self,
+        roots: &[FileId],
+        read: impl Fn(FileId, &Records<'_>) -> R + Sync,
+    ) -> Vec<R> {
+        let one = |session: &mut Session<'_, '_>, file: FileId| loop {
+            let records = session.load(file, &self.options(file));
+            let missing =
+                records.diagnostics().iter().find(|it| is_missing(it)).and_then(|it| it.span);
+            if !missing.is_some_and(|name| self.infer_include_dir(file, name)) {
+                break read(file, &records);
+            }
         };
-        parallel::map(roots, self.threads(), || Frontend::new(&self.sources), evaluate)
+        if roots.is_empty() {
+            return Vec::new();
+        }
+        parallel::share_out(roots, self.threads(), |queue| {
+            let mut frontend = Frontend::new(&self.sources);
+            loop {
+                let mut session = frontend.session();
+                while !session.is_full() {
+                    if !queue.serve(|&file| one(&mut session, file)) {
+                        return;
+                    }
+                }
+            }
+        })
     }
 
     /// What a TableGen front end needs to read `root` as this project does.

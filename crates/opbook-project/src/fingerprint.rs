@@ -3,10 +3,10 @@
 use std::hash::{Hash, Hasher};
 
 use opbook_source::{FileId, Span};
-use opbook_tablegen::{Frontend, Value};
+use opbook_tablegen::{Records, Value};
 use rustc_hash::FxHasher;
 
-use crate::{Project, Root, parallel};
+use crate::{Project, Root};
 
 /// The fields that are not documentation, of all the records under the roots that reach some files.
 #[derive(Clone, Debug, Default)]
@@ -36,9 +36,9 @@ impl Project {
         let reaches = |root: &&Root| root.files().any(|file| files.contains(&file));
         let roots: Vec<FileId> =
             self.load().roots.iter().filter(reaches).map(|it| it.file).collect();
-        let read = |frontend: &mut Frontend<'_>, &root: &FileId| {
+        let read = |_, records: &Records<'_>| {
             let (mut spans, mut hasher) = (Vec::new(), FxHasher::default());
-            for record in frontend.load(root, &self.options(root)).all() {
+            for record in records.all() {
                 record.name().hash(&mut hasher);
                 let fields =
                     record.fields().filter(|(name, _)| !opbook_ods::is_documentation(name));
@@ -48,9 +48,7 @@ impl Project {
             (spans, hasher.finish())
         };
         let mut fingerprint = NonDocFingerprint::default();
-        for (spans, digest) in
-            parallel::map(&roots, self.threads(), || Frontend::new(&self.sources), read)
-        {
+        for (spans, digest) in self.read_records(&roots, read) {
             fingerprint.spans.extend(spans);
             fingerprint.digest = fingerprint.digest.wrapping_add(digest);
         }

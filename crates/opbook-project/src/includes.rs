@@ -137,7 +137,7 @@ impl Project {
         let here = (!self.skips_working_dir(root)).then(|| PathBuf::from(name));
         let folders = self.usual_include_dirs(root);
         let mut candidates = here.into_iter().chain(folders.iter().map(|it| it.join(name)));
-        let found = candidates.find_map(|path| self.sources.load(&path).ok());
+        let found = candidates.find_map(|path| self.sources.find(&path).ok()?);
         found.or_else(|| self.sources.load(&join(&self.plain_include_dir(root, name)?, name)).ok())
     }
 

@@ -6,22 +6,43 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// `work` applied to every item, in order. Each thread has one `state`.
-pub(crate) fn map<T: Sync, S, R: Send>(
+/// One thread's access to the items that all threads share out.
+pub(crate) struct Queue<'q, T, R> {
+    items: &'q [T],
+    next: &'q AtomicUsize,
+    done: Vec<(usize, R)>,
+}
+
+impl<T, R> Queue<'_, T, R> {
+    /// Applies `work` to the next item. False if there is none.
+    pub(crate) fn serve(&mut self, work: impl FnOnce(&T) -> R) -> bool {
+        let index = self.next.fetch_add(1, Ordering::Relaxed);
+        let Some(item) = self.items.get(index) else { return false };
+        self.done.push((index, work(item)));
+        true
+    }
+}
+
+/// `work` applied to every item, in order.
+pub(crate) fn map<T: Sync, R: Send>(
     items: &[T],
     threads: usize,
-    state: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, &T) -> R + Sync,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    share_out(items, threads, |queue| while queue.serve(&work) {})
+}
+
+/// The results for all items, in order. Each thread calls `drain` once, to empty the queue.
+pub(crate) fn share_out<T: Sync, R: Send>(
+    items: &[T],
+    threads: usize,
+    drain: impl Fn(&mut Queue<'_, T, R>) + Sync,
 ) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let worker = || {
-        let mut state = state();
-        let mut done = Vec::new();
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = items.get(index) else { return done };
-            done.push((index, work(&mut state, item)));
-        }
+        let mut queue = Queue { items, next: &next, done: Vec::new() };
+        drain(&mut queue);
+        queue.done
     };
     let mut done = thread::scope(|scope| {
         // Where the system refuses more threads, those that exist do the work.

@@ -60,7 +60,7 @@ impl Project {
         if files.len() == 1 {
             return files.to_vec();
         }
-        let direct = parallel::map(files, self.threads(), || (), |(), &it| self.includes_of(it));
+        let direct = parallel::map(files, self.threads(), |&it| self.includes_of(it));
         let mut included = FxHashSet::default();
         self.mark_included(
             direct.iter().flat_map(|it| it.iter().copied()).collect(),

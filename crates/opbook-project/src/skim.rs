@@ -48,7 +48,7 @@ impl Project {
     /// Those of `paths` that can be read.
     pub(crate) fn skim(&self, paths: &[PathBuf]) -> Vec<Skimmed> {
         const FILES_WORTH_A_THREAD: usize = 64;
-        let skim = |(): &mut (), path: &PathBuf| {
+        let skim = |path: &PathBuf| {
             let declarations = match self.sources.loaded(path) {
                 Some(file) => self.declarations(file),
                 // Dropping each text costs far fewer page faults than keeping them all.
@@ -57,7 +57,7 @@ impl Project {
             Some(Skimmed { path: path.as_path().into(), declarations })
         };
         let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
-        parallel::map(paths, threads, || (), skim).into_iter().flatten().collect()
+        parallel::map(paths, threads, skim).into_iter().flatten().collect()
     }
 
     pub(crate) fn load_skimmed(&self, skimmed: &Skimmed) -> Option<FileId> {

@@ -1,10 +1,11 @@
 //! The files of one run.
 
-use std::io;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::encoding::Encoding;
 use crate::{Disk, FileId, FileSystem, Limit, Limits, SourceFile, Span};
@@ -23,7 +24,9 @@ pub struct Sources {
 #[derive(Clone, Default)]
 struct Index {
     /// By every spelling that was asked for.
-    by_path: FxHashMap<PathBuf, FileId>,
+    by_path: FxHashMap<OsString, FileId>,
+    /// Where [`Sources::find`] has found no file.
+    absent: FxHashSet<OsString>,
     /// The lengths of all texts. A file that is alone with its length stands here, and the others
     /// in `by_real_path`.
     by_length: FxHashMap<usize, Option<FileId>>,
@@ -64,7 +67,7 @@ impl Sources {
     ) -> io::Result<Sources> {
         let old = self.file(changed);
         let (text, encoding) = self.decode(file_system.read(old.path(), self.max_size() + 1)?)?;
-        let mut index = self.index().clone();
+        let mut index = Index { absent: FxHashSet::default(), ..self.index().clone() };
         if index.by_length.get(&old.text().len()) == Some(&Some(changed)) {
             index.by_length.remove(&old.text().len());
         }
@@ -94,7 +97,7 @@ impl Sources {
 
     /// The file that has been loaded under this very spelling, if one has.
     pub fn loaded(&self, path: &Path) -> Option<FileId> {
-        self.index().by_path.get(path).copied()
+        self.index().by_path.get(path.as_os_str()).copied()
     }
 
     /// Reads a file. All spellings of one file, through links too, give the same id.
@@ -111,8 +114,24 @@ impl Sources {
             index.note(id, self.file(id).text().len(), real);
             id
         });
-        index.by_path.insert(path.to_owned(), id);
+        index.by_path.insert(path.into(), id);
         Ok(id)
+    }
+
+    /// As [`Sources::load`], for one of the places that a search tries. If there is no file, it is
+    /// not looked for again.
+    pub fn find(&self, path: &Path) -> io::Result<Option<FileId>> {
+        use ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        if self.index().absent.contains(path.as_os_str()) {
+            return Ok(None);
+        }
+        match self.load(path) {
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => {
+                self.index().absent.insert(path.into());
+                Ok(None)
+            }
+            loaded => loaded.map(Some),
+        }
     }
 
     /// The real path of `path`, if a known file has `length` too, and so may be the same file.

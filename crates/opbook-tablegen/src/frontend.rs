@@ -6,17 +6,27 @@ use bumpalo::Bump;
 use opbook_source::{FileId, Sources};
 
 use crate::Records;
-use crate::lex::TokenCache;
+use crate::lex::Lexer;
+use crate::parse::{self, Shared};
 
 /// Holds a usual dialect, and with the arena's own bookkeeping fills one huge page.
 const FIRST_CHUNK: usize = (2 << 20) - 4096;
+/// Past this many bytes, new memory costs a session more than starting again does.
+const FULL: usize = 12 << 20;
 
-/// Reads root files. Keep one for each thread: from its second root on it lexes a file once, however
-/// many roots include it, and it reuses its memory.
+/// Reads root files. Keep one for each thread: it reuses its memory.
 pub struct Frontend<'s> {
     sources: &'s Sources,
-    tokens: TokenCache<'s>,
+    lexer: Lexer<'s>,
     arena: Bump,
+}
+
+/// Reads several roots, and evaluates what they include in common only once.
+pub struct Session<'a, 's> {
+    sources: &'s Sources,
+    lexer: &'a mut Lexer<'s>,
+    arena: &'a Bump,
+    shared: Shared<'a>,
 }
 
 /// What `-I` and `-D` say.
@@ -31,14 +41,39 @@ pub struct Options {
 
 impl<'s> Frontend<'s> {
     pub fn new(sources: &'s Sources) -> Frontend<'s> {
-        Frontend { sources, tokens: TokenCache::new(), arena: Bump::with_capacity(FIRST_CHUNK) }
+        Frontend { sources, lexer: Lexer::new(), arena: Bump::with_capacity(FIRST_CHUNK) }
     }
 
-    /// Evaluates `root`. It never fails: look at [`Records::diagnostics`].
+    /// Evaluates `root` by itself. It never fails: look at [`Records::diagnostics`].
     pub fn load<'a>(&'a mut self, root: FileId, options: &Options) -> Records<'a> {
         self.arena.reset();
-        let records = crate::parse::run(self.sources, &mut self.tokens, &self.arena, root, options);
-        self.tokens.keep = true;
+        parse::run(self.sources, &mut self.lexer, &self.arena, None, root, options)
+    }
+
+    /// Frees all that has been loaded.
+    pub fn session(&mut self) -> Session<'_, 's> {
+        self.arena.reset();
+        let Frontend { sources, lexer, arena } = self;
+        Session { sources, lexer, arena, shared: Shared::default() }
+    }
+}
+
+impl<'a, 's> Session<'a, 's> {
+    /// Gives just what [`Frontend::load`] does. The records of an earlier root may get new ids, and
+    /// the anonymous ones new names.
+    pub fn load(&mut self, root: FileId, options: &Options) -> Records<'a> {
+        self.shared.begin_root();
+        let shared = Some(&mut self.shared);
+        let records = parse::run(self.sources, self.lexer, self.arena, shared, root, options);
+        if records.has_errors() && self.shared.is_used {
+            // What follows a stretch can change how it is read, but only in a root with errors.
+            return parse::run(self.sources, self.lexer, self.arena, None, root, options);
+        }
         records
+    }
+
+    /// Whether it is time for a new session.
+    pub fn is_full(&self) -> bool {
+        self.arena.allocated_bytes() - self.arena.chunk_capacity() > FULL
     }
 }

@@ -15,7 +15,7 @@ const BLOCK: usize = 64 << 10;
 
 pub(crate) fn write(records: &Records<'_>, out: &mut dyn io::Write) -> io::Result<()> {
     let mut sorted = records.all.clone();
-    sorted.sort_by_key(|record| record.name);
+    sorted.sort_by_key(|record| record.name());
     let mut json = Json {
         sources: records.sources,
         text: String::with_capacity(2 * BLOCK),
@@ -27,7 +27,7 @@ pub(crate) fn write(records: &Records<'_>, out: &mut dyn io::Write) -> io::Resul
     json.instances(records, &sorted);
     json.text.push_str(",\"!tablegen_json_version\":1");
     for record in sorted {
-        json.key(record.name);
+        json.key(record.name());
         json.record(record);
         if json.status.is_err() {
             break;
@@ -59,7 +59,7 @@ impl<'a> Json<'a, '_> {
         let mut members: FxHashMap<*const u8, Vec<&str>> = FxHashMap::default();
         for record in sorted {
             for class in record.classes() {
-                members.entry(class.as_ptr()).or_default().push(record.name);
+                members.entry(class.as_ptr()).or_default().push(record.name());
             }
         }
         let classes: BTreeMap<_, _> =
@@ -92,7 +92,7 @@ impl<'a> Json<'a, '_> {
             json.string(&format!("{}:{}", name.display(), file.line(span.start)));
         });
         self.key("!name");
-        self.string(record.name);
+        self.string(record.name());
         self.key("!superclasses");
         self.array(record.classes(), Json::string);
         let order =
@@ -128,9 +128,9 @@ impl<'a> Json<'a, '_> {
             }
             Value::Record(record) => {
                 self.text.push_str("{\"def\":");
-                self.string(record.name);
+                self.string(record.name());
                 self.text.push_str(",\"kind\":\"def\",\"printable\":");
-                self.string(record.name);
+                self.string(record.name());
                 self.text.push('}');
             }
             Value::Dag(dag) => descend(dag.extent, || {

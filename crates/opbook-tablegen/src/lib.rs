@@ -32,10 +32,11 @@ mod records;
 mod report;
 mod shape;
 mod string;
+mod trail;
 mod types;
 mod value;
 
-pub use frontend::{Frontend, Options};
+pub use frontend::{Frontend, Options, Session};
 pub use lex::{Lexeme, Lexemes};
 pub use record::Record;
 pub use records::{Conditional, Include, Records, compare_names};

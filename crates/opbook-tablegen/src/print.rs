@@ -27,7 +27,7 @@ impl Display for Value<'_> {
                 }
                 f.write_str(")")
             }
-            Value::Record(record) => f.write_str(record.name),
+            Value::Record(record) => f.write_str(record.name()),
             Value::Unresolved(unresolved) => f.write_str(unresolved.printed),
         })
     }
@@ -42,7 +42,7 @@ impl Debug for Value<'_> {
 /// The whole definition, as `!repr` gives it.
 impl Display for Record<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {{", self.name)?;
+        write!(f, "{} {{", self.name())?;
         for (index, class) in self.classes().enumerate() {
             write!(f, "{} {class}", if index == 0 { "\t//" } else { "" })?;
         }

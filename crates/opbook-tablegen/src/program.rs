@@ -6,6 +6,7 @@ use opbook_source::Span;
 use crate::bang::Bang;
 use crate::lex::Sym;
 use crate::shape::{Class, Parameter, Shape};
+use crate::trail::StretchId;
 use crate::types::Type;
 use crate::{Str, Value};
 
@@ -42,6 +43,8 @@ pub(crate) enum Op<'a> {
     Bang(Bang),
     /// An operator with a type in angle brackets.
     Typed(Bang, &'a Type<'a>),
+    /// A `!foldl` whose body only appends to the total, and so needs one concatenation in all.
+    Gather,
     List,
     /// From the most significant bit.
     Bits,
@@ -198,6 +201,7 @@ pub(crate) struct Parent<'a> {
 pub(crate) struct Multiclass<'a> {
     pub(crate) name: &'a str,
     pub(crate) span: Span,
+    pub(crate) stretch: StretchId,
     pub(crate) parameters: &'a [Parameter<'a>],
     pub(crate) variables: u32,
     pub(crate) body: &'a [Statement<'a>],

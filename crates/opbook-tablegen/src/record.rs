@@ -5,16 +5,22 @@ use std::cell::Cell;
 use opbook_source::{Span, Text};
 
 use crate::shape::Layout;
+use crate::trail::StretchId;
 use crate::{Dag, Value};
+
+/// What the names of anonymous records begin with.
+pub(crate) const ANONYMOUS: &str = "anonymous_";
 
 /// A `def`, or an anonymous instance of a class.
 ///
 /// The typed readers give `None` for a field that is missing, unset or of another type. Each
 /// scans the field names.
 pub struct Record<'a> {
-    pub(crate) id: u32,
+    /// This and an anonymous record's name are set anew in each root that shares it.
+    pub(crate) id: Cell<u32>,
+    pub(crate) name: Cell<&'a str>,
     pub(crate) anonymous: bool,
-    pub(crate) name: &'a str,
+    pub(crate) stretch: StretchId,
     pub(crate) span: Span,
     /// The `defm`s that made it, from the innermost.
     pub(crate) made_by: &'a [Span],
@@ -41,13 +47,18 @@ impl<'a> Record<'a> {
     /// Distinct, and nearly dense, within one root; grows in order of creation.
     #[inline]
     pub fn id(&self) -> u32 {
-        self.id
+        self.id.get()
     }
 
     /// `anonymous_N` for an anonymous record.
     #[inline]
     pub fn name(&self) -> &'a str {
-        self.name
+        self.name.get()
+    }
+
+    /// The `N` of an anonymous record.
+    pub(crate) fn number(&self) -> u32 {
+        self.name()[ANONYMOUS.len()..].parse().expect("the record is anonymous")
     }
 
     pub fn is_anonymous(&self) -> bool {

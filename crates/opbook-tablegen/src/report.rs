@@ -70,6 +70,19 @@ impl Report {
         self.halted.get()
     }
 
+    pub(crate) fn has_errors(&self) -> bool {
+        self.errors.get() > 0
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.diagnostics.borrow().len()
+    }
+
+    /// All but the first `count`.
+    pub(crate) fn since(&self, count: usize) -> Vec<Diagnostic> {
+        self.diagnostics.borrow()[count..].to_vec()
+    }
+
     pub(crate) fn take(&self) -> Vec<Diagnostic> {
         self.diagnostics.take()
     }

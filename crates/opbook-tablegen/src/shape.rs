@@ -13,12 +13,14 @@ use crate::eval::Heap;
 use crate::lex::Sym;
 use crate::program::{Check, End, Expr, Let, Node, Op, Parent};
 use crate::report::{Outcome, error, suggesting};
+use crate::trail::StretchId;
 use crate::types::{Ancestry, Type};
 
 /// A class is made when its name is first seen, and filled in as its definition is read.
 pub(crate) struct Class<'a> {
     pub(crate) name: &'a str,
     pub(crate) span: Cell<Span>,
+    pub(crate) stretch: StretchId,
     pub(crate) parameters: Cell<&'a [Parameter<'a>]>,
     /// The classes of an instance, this one included.
     pub(crate) ancestry: Cell<&'a Ancestry<'a>>,

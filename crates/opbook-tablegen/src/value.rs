@@ -166,7 +166,7 @@ impl PartialEq for Value<'_> {
             (Value::Bit(a), Value::Bit(b)) => a == b,
             (Value::Int(a), Value::Int(b)) => a == b,
             (Value::Str(a), Value::Str(b)) => a == b,
-            (Value::Record(a), Value::Record(b)) => a.id() == b.id(),
+            (Value::Record(a), Value::Record(b)) => std::ptr::eq(a, b),
             (Value::Bits(a), Value::Bits(b)) | (Value::List(a), Value::List(b)) => {
                 std::ptr::eq(a, b) || descend(a.extent, || a.items == b.items)
             }
@@ -188,7 +188,7 @@ impl Hash for Value<'_> {
             Value::Bit(bit) => bit.hash(state),
             Value::Int(value) => value.hash(state),
             Value::Str(string) => string.hash(state),
-            Value::Record(record) => record.id().hash(state),
+            Value::Record(record) => std::ptr::hash(record, state),
             Value::Bits(list) | Value::List(list) => {
                 descend(list.extent, || list.items.hash(state))
             }

@@ -7,7 +7,6 @@ use crate::bang::Bang;
 use crate::print::Commas;
 use crate::program::{Arguments, End, Expr, Node, Op};
 use crate::report::Outcome;
-use crate::string::Origin;
 use crate::{DagArg, Value};
 
 impl<'a> Evaluator<'a> {
@@ -21,11 +20,7 @@ impl<'a> Evaluator<'a> {
             Expr::Outer(index) => self.outer_variable((env.scope + index) as usize, env),
             Expr::Bound(index) => Ok(self.bound[self.bound.len() - 1 - index as usize]),
             Expr::This => Ok(Value::Record(env.instance().record)),
-            Expr::ThisName => Ok(Value::Str(self.heap.string(
-                env.instance().record.name,
-                Origin::Computed,
-                false,
-            ))),
+            Expr::ThisName => Ok(self.heap.name_of(env.instance().record)),
         }
     }
 
@@ -56,6 +51,7 @@ impl<'a> Evaluator<'a> {
             Op::Bang(bang @ (Bang::Foreach | Bang::Filter | Bang::Foldl)) => {
                 return self.iterate(bang, node, env);
             }
+            Op::Gather => return self.gather(node, first, env),
             Op::Bang(Bang::Sort) => return self.sort(&args[0], &args[1], span, env),
             Op::Bang(bang @ (Bang::And | Bang::Or)) => {
                 let decisive = if bang == Bang::And { 0 } else { -1 };
@@ -186,6 +182,32 @@ impl<'a> Evaluator<'a> {
             }
         }
         total.map_or_else(|| self.heap.list(&self.operands[first..], span), Ok)
+    }
+
+    /// `!foldl(start, list, total, x, total # ...)`, without making each total on the way.
+    fn gather(&mut self, node: &Node<'a>, first: usize, env: Env<'a, '_>) -> Outcome<Value<'a>> {
+        let Node { args: [start, sequence, Expr::Node(body)], span, .. } = *node else {
+            unreachable!("the parser has looked at the body");
+        };
+        let (start, sequence) = (self.eval(start, env)?, self.eval(sequence, env)?);
+        let items = sequence.as_list().unwrap_or_default();
+        self.heap.spend(items.len(), span)?;
+        self.operands.push(start);
+        for &item in items {
+            for part in &body.args[1..] {
+                let part = self.with_bound(&[Value::Unset, item], part, env)?;
+                self.operands.push(part);
+            }
+        }
+        let is_whole = |part: &Value<'_>| matches!(part, Value::Str(_) | Value::List(_));
+        if !items.is_empty() && self.operands[first..].iter().all(is_whole) {
+            return self.operator(body.op, first, body.span, env);
+        }
+        if items.is_empty() && sequence.as_list().is_some() {
+            return Ok(start);
+        }
+        // Something is unset, and the steps show in what is left unresolved.
+        self.iterate(Bang::Foldl, node, env)
     }
 
     /// Elements with equal keys keep their order.

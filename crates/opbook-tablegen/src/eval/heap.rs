@@ -7,11 +7,13 @@ use bumpalo::Bump;
 use opbook_source::{Limit, Limits, Span};
 
 use crate::program::{Expr, Node, Op};
+use crate::record::ANONYMOUS;
 use crate::report::{Outcome, Report, Stop};
 use crate::string::Origin;
+use crate::trail::Trail;
 use crate::types::Type;
 use crate::value::{Extent, UnresolvedKind, descend};
-use crate::{Dag, DagArg, List, Str, Unresolved, Value};
+use crate::{Dag, DagArg, List, Record, Str, Unresolved, Value};
 
 /// A step is about as much memory as one value takes, so the steps bound memory as well as time.
 const BYTES_PER_STEP: usize = 16;
@@ -19,8 +21,9 @@ const BYTES_PER_STEP: usize = 16;
 pub(crate) struct Heap<'a> {
     pub(crate) arena: &'a Bump,
     pub(crate) report: Rc<Report>,
-    limits: &'a Limits,
-    steps_left: u64,
+    pub(crate) trail: Trail<'a>,
+    pub(crate) limits: &'a Limits,
+    pub(crate) steps_left: u64,
     scratch: String,
 }
 
@@ -29,6 +32,7 @@ impl<'a> Heap<'a> {
         Heap {
             arena,
             report,
+            trail: Trail::default(),
             limits,
             steps_left: limits.get(Limit::EvaluationSteps),
             scratch: String::new(),
@@ -67,6 +71,14 @@ impl<'a> Heap<'a> {
         self.arena.alloc(Str { text, origin, code })
     }
 
+    /// The name of `record`, as a value.
+    pub(super) fn name_of(&mut self, record: &Record<'a>) -> Value<'a> {
+        if record.anonymous {
+            self.trail.give_up();
+        }
+        Value::Str(self.string(record.name(), Origin::Computed, false))
+    }
+
     /// A string that stands in no file.
     pub(crate) fn computed(&mut self, text: impl Display, span: Span) -> Outcome<&'a Str<'a>> {
         let text = self.print(text, span)?;
@@ -81,6 +93,9 @@ impl<'a> Heap<'a> {
             return Err(self.exceeded(Limit::StringSize, span));
         }
         self.spend_bytes(self.scratch.len(), span)?;
+        if self.trail.is_wanted && self.scratch.contains(ANONYMOUS) {
+            self.trail.give_up();
+        }
         Ok(self.arena.alloc_str(&self.scratch))
     }
 

@@ -10,9 +10,10 @@ use super::{Env, Evaluator};
 use crate::lex::Sym;
 use crate::print::Commas;
 use crate::program::{Arguments, Check, Expr};
-use crate::record::Slot;
+use crate::record::{ANONYMOUS, Slot};
 use crate::report::{Outcome, Stop};
 use crate::shape::{Class, Shape};
+use crate::trail::Definition;
 use crate::value::{Extent, UnresolvedKind};
 use crate::{Record, Value};
 
@@ -29,7 +30,8 @@ pub(super) struct Instance<'a, 'e> {
 }
 
 /// An anonymous record, with the class and the arguments that give it.
-pub(super) struct Instantiation<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Instantiation<'a> {
     hash: u64,
     key: &'a Key<'a>,
 }
@@ -39,6 +41,19 @@ struct Key<'a> {
     values: &'a [Value<'a>],
     named: &'a [u32],
     record: &'a Record<'a>,
+}
+
+impl<'a> Instantiation<'a> {
+    pub(crate) fn record(self) -> &'a Record<'a> {
+        self.key.record
+    }
+
+    fn is_of(self, hash: u64, class: &Class<'a>, values: &[Value<'a>], named: &[u32]) -> bool {
+        self.hash == hash
+            && std::ptr::eq(self.key.class, class)
+            && self.key.values == values
+            && self.key.named.iter().eq(named)
+    }
 }
 
 impl<'a, 'e> Env<'a, 'e> {
@@ -62,16 +77,19 @@ impl<'a, 'e> Instance<'a, 'e> {
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn anonymous_name(&mut self) -> &'a str {
-        const PREFIX: &str = "anonymous_";
-        let number = self.next_anonymous;
         self.next_anonymous += 1;
+        self.name_for(self.next_anonymous - 1)
+    }
+
+    /// The name of the anonymous record with that number.
+    pub(crate) fn name_for(&self, number: u32) -> &'a str {
         // By hand, because `format!` would cost as much as a small record does.
         let digits = number.checked_ilog10().unwrap_or(0) + 1;
         let mut name = bumpalo::collections::String::with_capacity_in(
-            PREFIX.len() + digits as usize,
+            ANONYMOUS.len() + digits as usize,
             self.heap.arena,
         );
-        name.push_str(PREFIX);
+        name.push_str(ANONYMOUS);
         for place in (0..digits).rev() {
             name.push(char::from(b'0' + (number / 10_u32.pow(place) % 10) as u8));
         }
@@ -101,9 +119,10 @@ impl<'a> Evaluator<'a> {
                 },
             ));
         Ok(Record {
-            id: self.next_id - 1,
+            id: Cell::new(self.next_id - 1),
+            name: Cell::new(name),
             anonymous: true,
-            name,
+            stretch: self.heap.trail.stretch,
             span,
             made_by: &[],
             unlisted: 0,
@@ -150,14 +169,10 @@ impl<'a> Evaluator<'a> {
             values.iter().filter_map(|value| value.as_str()).map(|string| string.text.len()).sum();
         self.heap.spend(extent.size as usize + text / 64, span)?;
         let hash = FxBuildHasher.hash_one((std::ptr::from_ref(class), values));
-        let same = |Instantiation { hash: own, key }: &Instantiation<'a>| {
-            *own == hash
-                && std::ptr::eq(key.class, class)
-                && key.values == values
-                && key.named.iter().eq(arguments.named)
-        };
+        let same = |known: &Instantiation<'a>| known.is_of(hash, class, values, arguments.named);
         if let Some(known) = self.instantiations.find(hash, same) {
-            return Ok(Value::Record(known.key.record));
+            self.heap.trail.uses(known.record().stretch);
+            return Ok(Value::Record(known.record()));
         }
         let Some(&shape) = class.shape.get() else {
             return Err(self.fail(
@@ -178,9 +193,20 @@ impl<'a> Evaluator<'a> {
             self.complete(&Instance { record, shape, base, scope: 0, outer: env.instance, depth });
         // A failed record is kept too, so that asking again does not repeat its errors.
         let key = self.heap.arena.alloc(Key { class, values, named: arguments.named, record });
-        self.instantiations.insert_unique(hash, Instantiation { hash, key }, |known| known.hash);
-        self.all.push(record);
+        self.add_instance(Instantiation { hash, key });
         outcome.map(|()| Value::Record(record))
+    }
+
+    pub(crate) fn add_instance(&mut self, instance: Instantiation<'a>) {
+        self.instantiations.insert_unique(instance.hash, instance, |known| known.hash);
+        self.all.push(instance.record());
+        self.heap.trail.defines(Definition::Instance(instance));
+    }
+
+    /// Whether there is a record of the same class with the same arguments.
+    pub(crate) fn has_instance(&self, Instantiation { hash, key }: Instantiation<'a>) -> bool {
+        let same = |known: &Instantiation<'a>| known.is_of(hash, key.class, key.values, key.named);
+        self.instantiations.find(hash, same).is_some()
     }
 
     #[inline]
@@ -232,7 +258,7 @@ impl<'a> Evaluator<'a> {
             return Err(self.fail(
                 span,
                 env,
-                format!("`{}` does not have this field", record.name),
+                format!("`{}` does not have this field", record.name()),
             ));
         };
         if let Slot::Done(value) = record.slots[slot].get() {

@@ -8,8 +8,8 @@ use super::strings::string;
 use super::{Env, Evaluator};
 use crate::bang::Bang;
 use crate::program::Op;
+use crate::record::ANONYMOUS;
 use crate::report::Outcome;
-use crate::string::Origin;
 use crate::types::Type;
 use crate::{Record, Value, compare_names};
 
@@ -68,9 +68,7 @@ impl<'a> Evaluator<'a> {
     ) -> Applied<'a> {
         match (value, ty) {
             (Value::Str(_) | Value::Unset, Type::String) => Ok(value),
-            (Value::Record(record), Type::String) => {
-                Ok(Value::Str(self.heap.string(record.name, Origin::Computed, false)))
-            }
+            (Value::Record(record), Type::String) => Ok(self.heap.name_of(record)),
             (_, Type::String) => Ok(Value::Str(self.heap.computed(int(value)?, span)?)),
             (Value::Str(name), Type::Class(_)) => match self.find(name.text, env)? {
                 Some(record) if has_type(Value::Record(record), ty) => Ok(Value::Record(record)),
@@ -91,13 +89,18 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The record of that name, which may be one that is being made.
-    fn find(&mut self, name: &str, env: Env<'a, '_>) -> Result<Option<&'a Record<'a>>, Refusal> {
+    fn find(&mut self, name: &'a str, env: Env<'a, '_>) -> Result<Option<&'a Record<'a>>, Refusal> {
         let unlisted = || {
-            let anonymous = if name.starts_with("anonymous_") { &self.all[..] } else { &[] };
+            let anonymous = if name.starts_with(ANONYMOUS) { &self.all[..] } else { &[] };
             let being_made = env.instances().map(|instance| instance.record);
-            being_made.chain(anonymous.iter().rev().copied()).find(|record| record.name == name)
+            being_made.chain(anonymous.iter().rev().copied()).find(|record| record.name() == name)
         };
         let found = self.by_name.get(name).copied().or_else(unlisted);
+        match found {
+            _ if name.starts_with(ANONYMOUS) => self.heap.trail.give_up(),
+            Some(record) => self.heap.trail.uses(record.stretch),
+            None => self.heap.trail.misses(name),
+        }
         self.wait_if(found.is_none(), env)?;
         Ok(found)
     }
@@ -111,16 +114,17 @@ impl<'a> Evaluator<'a> {
     ) -> Applied<'a> {
         self.wait_if(self.folding.is_some_and(|folding| folding.in_record), env)?;
         self.heap.spend(self.all.len(), span)?;
+        self.heap.trail.give_up();
         let mut records: Vec<_> = self
             .all
             .iter()
             .copied()
             .filter(|&record| has_type(Value::Record(record), ty))
             .collect();
-        records.sort_by(|a, b| compare_names(a.name, b.name));
+        records.sort_by(|a, b| compare_names(a.name(), b.name()));
         let mut found = Vec::new();
         for record in records {
-            let name = Value::Str(self.heap.string(record.name, Origin::Computed, false));
+            let name = self.heap.name_of(record);
             if pattern.map_or(Ok(Value::Bit(true)), |pattern| self.matches(name, pattern, span))?
                 == Value::Bit(true)
             {

@@ -19,7 +19,8 @@ use opbook_source::{Limits, Span};
 use rustc_hash::FxHashMap;
 
 pub(crate) use heap::Heap;
-use instance::{Instance, Instantiation};
+use instance::Instance;
+pub(crate) use instance::Instantiation;
 use statement::{Call, Variable};
 
 use crate::program::Node;
@@ -36,8 +37,8 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) by_name: FxHashMap<&'a str, &'a Record<'a>>,
     /// Equal instantiations share a record.
     instantiations: HashTable<Instantiation<'a>>,
-    next_id: u32,
-    next_anonymous: u32,
+    pub(crate) next_id: u32,
+    pub(crate) next_anonymous: u32,
     /// The template arguments and `defvar`s of the records being made.
     variables: Vec<Slot<'a>>,
     /// The variables of the statements being run.
@@ -125,8 +126,11 @@ impl<'a> Evaluator<'a> {
     fn fail(&self, span: Span, env: Env<'a, '_>, message: impl Into<String>) -> Stop {
         let mut diagnostic = crate::report::error(span, message);
         if let Some(Instance { record, .. }) = env.instances().last() {
-            let what =
-                if record.anonymous { "this record".into() } else { format!("`{}`", record.name) };
+            let what = if record.anonymous {
+                "this record".into()
+            } else {
+                format!("`{}`", record.name())
+            };
             diagnostic = diagnostic.with_related(record.span, format!("while making {what}"));
         }
         if let Some(call) = self.calls.first() {

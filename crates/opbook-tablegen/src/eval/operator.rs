@@ -157,7 +157,7 @@ fn arithmetic<'a>(bang: Bang, operands: &[Value<'a>]) -> Applied<'a> {
 fn compare<'a>(bang: Bang, left: Value<'a>, right: Value<'a>) -> Applied<'a> {
     let order = match (left, right) {
         (Value::Str(left), Value::Str(right)) => left.text.cmp(right.text),
-        (Value::Record(left), Value::Record(right)) => left.id.cmp(&right.id),
+        (Value::Record(left), Value::Record(right)) => left.id().cmp(&right.id()),
         _ => int(left)?.cmp(&int(right)?),
     };
     Ok(Value::Bit(match bang {

@@ -7,6 +7,7 @@ use super::{Env, Evaluator};
 use crate::program::{Arguments, Def, Defm, Expr, Head, Let, Node, Op, Parent, Statement, Typed};
 use crate::report::{Outcome, Stop, error};
 use crate::shape::{Builder, Shape};
+use crate::trail::Definition;
 use crate::value::UnresolvedKind;
 use crate::{Record, Value};
 
@@ -189,6 +190,9 @@ impl<'a> Evaluator<'a> {
 
     fn define(&mut self, head: Head<'a>, shape: Shape<'a, '_>, scope: u32) -> Outcome {
         let name = self.record_name(head, scope)?;
+        if head.anonymous {
+            self.heap.trail.give_up();
+        }
         let (mut made_by, mut unlisted) = (Vec::new(), 0_u16);
         for (depth, call) in self.calls.iter().enumerate().filter(|(_, call)| call.defm.written) {
             made_by.insert(0, call.defm.head.span);
@@ -205,10 +209,15 @@ impl<'a> Evaluator<'a> {
         });
         let outcome =
             self.complete(&Instance { record, shape, base, scope, outer: None, depth: 0 });
+        self.add_def(record);
+        outcome.and_then(|()| self.require_resolved(record))
+    }
+
+    pub(crate) fn add_def(&mut self, record: &'a Record<'a>) {
         self.all.push(record);
         self.defs.push(record);
-        self.by_name.insert(name, record);
-        outcome.and_then(|()| self.require_resolved(record))
+        self.by_name.insert(record.name(), record);
+        self.heap.trail.defines(Definition::Def(record));
     }
 
     fn record_name(&mut self, head: Head<'a>, scope: u32) -> Outcome<&'a str> {
@@ -247,7 +256,8 @@ impl<'a> Evaluator<'a> {
                 let printed = &printed[..printed.floor_char_boundary(200)];
                 let message = format!(
                     "the field `{}` of `{}` cannot be computed: it is `{printed}`",
-                    field.name, record.name
+                    field.name,
+                    record.name()
                 );
                 let stuck = error(record.field_span(field.name), message);
                 let cause =

@@ -40,7 +40,7 @@ impl<'a> Heap<'a> {
                 Bang::Subst,
                 &[Value::Record(target), replacement @ Value::Record(_), Value::Record(value)],
             ) => {
-                return Ok(if target.id == value.id { replacement } else { operands[2] });
+                return Ok(if std::ptr::eq(target, value) { replacement } else { operands[2] });
             }
             (Bang::Subst, &[Value::Str(target), Value::Str(replacement), Value::Str(value)]) => {
                 self.substitute(target.text, replacement, value, span)?

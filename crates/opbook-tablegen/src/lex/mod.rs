@@ -1,12 +1,12 @@
-//! Text to tokens: the scanner, the cache that spares it, and the preprocessor.
+//! Text to tokens: the scanner and the preprocessor.
 
-mod cache;
 mod lexemes;
+mod lexer;
 mod scanner;
 mod stream;
 mod token;
 
-pub(crate) use cache::TokenCache;
 pub use lexemes::{Lexeme, Lexemes};
+pub(crate) use lexer::Lexer;
 pub(crate) use stream::Stream;
 pub(crate) use token::{Kind, Sym};

@@ -38,15 +38,14 @@ const IS_WORD: [bool; 256] = {
 
 impl<'s, N: Names<'s>> Scanner<'s, N> {
     /// Appends a run of tokens. It ends with a directive, an `include` and its name, the end of the
-    /// file, or, to keep it short, a `Pause` after a `;`.
-    pub(super) fn scan_run(&mut self, tokens: &mut Vec<Token>) {
-        let long_enough = tokens.len() + 500;
+    /// file, or, to keep it short, a `Pause` after a `;` that follows `least` tokens.
+    pub(super) fn scan_run(&mut self, tokens: &mut Vec<Token>, least: usize) {
         loop {
             let token = self.token();
             tokens.push(token);
             match token.kind {
                 Kind::Include => return tokens.push(self.token()),
-                Kind::Semicolon if tokens.len() > long_enough => {
+                Kind::Semicolon if tokens.len() > least => {
                     return tokens.push(Token { kind: Kind::Pause, ..token });
                 }
                 kind if kind > Kind::Include => return,

@@ -1,25 +1,31 @@
 //! The preprocessor: one stream of tokens across includes and conditionals.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use opbook_source::{Diagnostic, FileId, Limit, SourceFile, Sources, Span};
 use rustc_hash::FxHashMap;
 
-use super::TokenCache;
+use super::Lexer;
 use super::token::{Flaw, Kind, Sym, Token};
 use crate::bang::Bang;
 use crate::report::{Outcome, Report, error};
 use crate::{Conditional, Include, Options};
 
+/// How many tokens are scanned ahead, at least, once a stretch is being read.
+const RUN: usize = 500;
+
 pub(crate) struct Stream<'p, 's> {
     sources: &'s Sources,
-    cache: &'p mut TokenCache<'s>,
+    lexer: &'p mut Lexer<'s>,
     options: &'p Options,
     report: Rc<Report>,
     token: Token,
+    /// The index of the next token.
+    next: usize,
     previous: Span,
+    /// Unless it is set, this gets the last token before the next directive, include or file's end.
+    pub(crate) before_directive: Option<Span>,
     current: Open<'s>,
     /// The files that are waiting for an include to end, with its place.
     outer: Vec<(Open<'s>, Span)>,
@@ -33,8 +39,6 @@ pub(crate) struct Stream<'p, 's> {
 /// A file that is being read.
 struct Open<'s> {
     file: &'s SourceFile,
-    /// The index of its next token.
-    next: usize,
     /// The `#ifdef`, `#ifndef` or `#else` of each region that we are in.
     regions: Vec<Token>,
     /// How many macros there were when it was opened.
@@ -44,7 +48,7 @@ struct Open<'s> {
 impl<'p, 's: 'p> Stream<'p, 's> {
     pub(crate) fn new(
         sources: &'s Sources,
-        cache: &'p mut TokenCache<'s>,
+        lexer: &'p mut Lexer<'s>,
         options: &'p Options,
         report: Rc<Report>,
         root: FileId,
@@ -52,15 +56,17 @@ impl<'p, 's: 'p> Stream<'p, 's> {
         let file = sources.file(root);
         let macros: FxHashMap<_, _> =
             options.defines.iter().map(|name| (name.as_str(), None)).collect();
-        let current =
-            Open { file, next: cache.run(file, 0), regions: Vec::new(), macros: macros.len() };
+        lexer.run(file, 0, 0);
+        let current = Open { file, regions: Vec::new(), macros: macros.len() };
         let mut stream = Stream {
             sources,
-            cache,
+            lexer,
             options,
             report,
             token: Token { kind: Kind::End, data: 0, start: 0, end: 0 },
+            next: 0,
             previous: Span::new(root, 0..0),
+            before_directive: None,
             current,
             outer: Vec::new(),
             macros,
@@ -80,7 +86,7 @@ impl<'p, 's: 'p> Stream<'p, 's> {
     /// The kind of the token after this one, if no directive stands between them.
     #[inline]
     pub(crate) fn next_kind(&self) -> Kind {
-        self.cache.tokens[self.current.next].kind
+        self.lexer.tokens[self.next].kind
     }
 
     #[inline]
@@ -106,7 +112,7 @@ impl<'p, 's: 'p> Stream<'p, 's> {
 
     #[inline]
     pub(crate) fn name(&self, sym: Sym) -> &'s str {
-        self.cache.names.name(sym)
+        self.lexer.names.name(sym)
     }
 
     pub(crate) fn bang(&self) -> Bang {
@@ -129,23 +135,41 @@ impl<'p, 's: 'p> Stream<'p, 's> {
     #[inline]
     pub(crate) fn advance(&mut self) {
         self.previous = self.span();
-        self.token = self.cache.tokens[self.current.next];
+        self.token = self.lexer.tokens[self.next];
         if self.token.kind < Kind::Pause {
-            self.current.next += 1;
+            self.next += 1;
         } else {
             self.preprocess();
         }
     }
 
+    pub(crate) fn is_in_include(&self) -> bool {
+        !self.outer.is_empty()
+    }
+
+    /// Goes on at an offset of the current file, with no directive before it.
+    pub(crate) fn skip_to(&mut self, offset: u32) {
+        self.scan_from(offset, 0);
+        self.advance();
+    }
+
+    fn scan_from(&mut self, offset: u32, least: usize) {
+        self.lexer.run(self.current.file, offset, least);
+        self.next = 0;
+    }
+
     /// Obeys directives until an ordinary token, or the very end, is current.
     fn preprocess(&mut self) {
         loop {
-            let token = self.cache.tokens[self.current.next];
+            let token = self.lexer.tokens[self.next];
             self.token = token;
+            if token.kind > Kind::Pause {
+                self.before_directive.get_or_insert(self.previous);
+            }
             let outcome = match token.kind {
                 Kind::Include => self.include(token),
                 Kind::Pause => {
-                    self.resume_after(token);
+                    self.scan_from(token.end, RUN);
                     Ok(())
                 }
                 Kind::Define => {
@@ -168,22 +192,21 @@ impl<'p, 's: 'p> Stream<'p, 's> {
                     (Some(&opening), _) => self.unclosed(opening),
                     (None, Some((outer, name))) => {
                         let after_quote = name.end + 1;
-                        self.current =
-                            Open { next: self.cache.run(outer.file, after_quote), ..outer };
+                        self.current = outer;
+                        self.scan_from(after_quote, 0);
                         Ok(())
                     }
                     (None, None) => return,
                 },
                 _ => {
-                    self.current.next += 1;
+                    self.next += 1;
                     return;
                 }
             };
             if outcome.is_err() {
                 self.outer.clear();
                 self.current.regions.clear();
-                self.current.next =
-                    self.cache.run(self.current.file, self.current.file.text().len() as u32);
+                self.scan_from(self.current.file.text().len() as u32, 0);
             }
         }
     }
@@ -194,7 +217,7 @@ impl<'p, 's: 'p> Stream<'p, 's> {
             self.resume_after(opening);
             return Ok(());
         }
-        match self.cache.region_end(self.current.file, opening.end) {
+        match self.lexer.region_end(self.current.file, opening.end) {
             Token { kind: Kind::End, .. } => self.unclosed(opening),
             end => {
                 let is_whole = opening.kind != Kind::Otherwise && end.kind == Kind::Endif;
@@ -215,7 +238,7 @@ impl<'p, 's: 'p> Stream<'p, 's> {
             );
             return Err(self.report.halt(error(span, message)));
         };
-        self.cache.note_region_end(span.file, opening.end, end);
+        self.lexer.note_region_end(span.file, opening.end, end);
         match (opening.kind, end.kind) {
             (Kind::Otherwise, Kind::Otherwise) => {
                 let second = error(span, "a conditional has only one `#else`");
@@ -238,12 +261,13 @@ impl<'p, 's: 'p> Stream<'p, 's> {
         )))
     }
 
+    /// Scans as little as it can, since what follows may be skipped.
     fn resume_after(&mut self, directive: Token) {
-        self.current.next = self.cache.run(self.current.file, directive.end);
+        self.scan_from(directive.end, 0);
     }
 
     fn include(&mut self, keyword: Token) -> Outcome {
-        let name = self.cache.tokens[self.current.next + 1];
+        let name = self.lexer.tokens[self.next + 1];
         if name.kind != Kind::String {
             return Err(self.report.halt(error(
                 self.span_of(keyword),
@@ -259,13 +283,9 @@ impl<'p, 's: 'p> Stream<'p, 's> {
                 .report
                 .halt(self.sources.limits().exceeded(Limit::IncludeDepth, span)));
         }
-        let inner = Open {
-            file,
-            next: self.cache.run(file, 0),
-            regions: Vec::new(),
-            macros: self.macros.len(),
-        };
+        let inner = Open { file, regions: Vec::new(), macros: self.macros.len() };
         self.outer.push((std::mem::replace(&mut self.current, inner), span));
+        self.scan_from(0, 0);
         Ok(())
     }
 
@@ -280,17 +300,13 @@ impl<'p, 's: 'p> Stream<'p, 's> {
             working_dir.into_iter().chain(self.options.include_dirs.iter().map(PathBuf::as_path))
         };
         for path in folders().map(|folder| folder.join(&unescaped)) {
-            match self.sources.load(&path) {
-                Ok(file) => {
+            match self.sources.find(&path) {
+                Ok(Some(file)) => {
                     self.found.insert(name, file);
                     self.includes.push(Include { span, path, file });
                     return Ok(file);
                 }
-                Err(cause)
-                    if matches!(
-                        cause.kind(),
-                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
-                    ) => {}
+                Ok(None) => {}
                 Err(cause) => {
                     return Err(self
                         .report

@@ -5,6 +5,7 @@ mod operator;
 mod record;
 mod recovery;
 mod scope;
+mod sharing;
 mod statement;
 mod suffix;
 mod template;
@@ -17,25 +18,28 @@ use opbook_source::{FileId, Limit, Sources, Span, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::Evaluator;
-use crate::lex::{Kind, Stream, Sym, TokenCache};
+use crate::lex::{Kind, Lexer, Stream, Sym};
 use crate::program::{Expr, Let, Multiclass, Statement, Typed};
 use crate::report::{Outcome, Report, Stop};
 use crate::shape::{Builder, Class};
+use crate::trail::StretchId;
 use crate::types::Type;
 use crate::{Options, Records};
 use record::OpenRecord;
 use scope::Local;
+pub(crate) use sharing::Shared;
 
 pub(crate) fn run<'a, 's: 'a>(
     sources: &'s Sources,
-    tokens: &mut TokenCache<'s>,
+    lexer: &mut Lexer<'s>,
     arena: &'a Bump,
+    shared: Option<&mut Shared<'a>>,
     root: FileId,
     options: &Options,
 ) -> Records<'a> {
     let report = Rc::new(Report::default());
     let mut parser = Parser {
-        stream: Stream::new(sources, tokens, options, Rc::clone(&report), root),
+        stream: Stream::new(sources, lexer, options, Rc::clone(&report), root),
         eval: Evaluator::new(arena, sources.limits(), Rc::clone(&report)),
         arena,
         report,
@@ -58,10 +62,9 @@ pub(crate) fn run<'a, 's: 'a>(
         operands: Vec::new(),
         nesting: 0,
         open_braces: 0,
+        has_changed_older_class: false,
     };
-    while parser.stream.kind() != Kind::End && !parser.report.halted() {
-        parser.statement_or_skip();
-    }
+    parser.stretches(shared);
     Records {
         sources,
         all: parser.eval.all,
@@ -81,9 +84,9 @@ struct Parser<'a, 'p, 's> {
     report: Rc<Report>,
     classes: FxHashMap<Sym, &'a Class<'a>>,
     multiclasses: FxHashMap<Sym, &'a Multiclass<'a>>,
-    aliases: FxHashMap<Sym, Type<'a>>,
+    aliases: FxHashMap<Sym, (Type<'a>, StretchId)>,
     /// Top-level `defvar`s and `defset`s.
-    globals: FxHashMap<Sym, Typed<'a>>,
+    globals: FxHashMap<Sym, (&'a Typed<'a>, StretchId)>,
     /// Names whose definition had an error. Their uses fail without another message.
     failed: FxHashSet<Sym>,
     declared: Vec<&'a Class<'a>>,
@@ -109,6 +112,8 @@ struct Parser<'a, 'p, 's> {
     nesting: u32,
     /// The braces that the value at hand has opened, which recovery has to see closed.
     open_braces: u32,
+    /// Whether a class has been defined that an earlier stretch declared.
+    has_changed_older_class: bool,
 }
 
 /// An identifier.

@@ -7,7 +7,7 @@ use super::value::Mode;
 use crate::Value;
 use crate::bang::Bang;
 use crate::lex::Kind;
-use crate::program::{Expr, Needs, Op, Typed};
+use crate::program::{Expr, Needs, Node, Op, Typed};
 use crate::report::Outcome;
 use crate::types::{Ancestry, Type};
 
@@ -331,7 +331,8 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         variables.push((item, sequence.ty.element().unwrap_or(Type::Any)));
 
         let level = self.bound;
-        let mut body = self.scoped(|this| {
+        let (mut body, uses_of_total) = self.scoped(|this| {
+            let total = this.locals.len();
             for &(name, ty) in &variables {
                 let needs = Needs { bound: this.bound, ..Needs::NOTHING };
                 this.push_local(
@@ -340,7 +341,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
                 );
                 this.bound = this.bound.saturating_add(1);
             }
-            this.value()
+            this.value().map(|body| (body, this.locals[total].uses))
         })?;
         self.bound = level;
         self.expect(Kind::RParen, "`)`")?;
@@ -359,6 +360,14 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
             }
             _ => self.unify(variables[0].1, &body)?,
         };
-        self.finish(Op::Bang(bang), operands, ty, self.since(start))
+        let op = match body.expr {
+            Expr::Node(Node {
+                op: Op::Bang(Bang::StrConcat | Bang::ListConcat),
+                args: [Expr::Bound(1), ..],
+                ..
+            }) if bang == Bang::Foldl && uses_of_total == 1 => Op::Gather,
+            _ => Op::Bang(bang),
+        };
+        self.finish(op, operands, ty, self.since(start))
     }
 }

@@ -14,6 +14,7 @@ use crate::program::{Def, End, Expr, Head, Let, Needs, Op, Statement, Typed};
 use crate::report::{Outcome, error};
 use crate::shape::{Class, Field};
 use crate::string::Origin;
+use crate::trail::Definition;
 use crate::types::{Ancestry, Type};
 
 /// The class or `def` that is being read.
@@ -61,6 +62,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
             if !empty || class.ancestry.get().all.len() > 1 {
                 return Err(self.already_defined(name, class.span.get()));
             }
+            self.has_changed_older_class |= class.stretch != self.eval.heap.trail.stretch;
             class.span.set(name.span);
             class.shape.set(None);
             return Ok(class);
@@ -73,15 +75,21 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         let class = &*self.arena.alloc(Class {
             name: name.text,
             span: Cell::new(name.span),
+            stretch: self.eval.heap.trail.stretch,
             parameters: Cell::new(&[]),
             ancestry: Cell::new(&Ancestry { direct: &[], all: &[] }),
             shape: Cell::new(None),
         });
         let itself = &*self.arena.alloc([class]);
         class.ancestry.set(self.arena.alloc(Ancestry { direct: itself, all: itself }));
-        self.classes.insert(name.sym, class);
-        self.declared.push(class);
+        self.add_class(name.sym, class);
         Ok(class)
+    }
+
+    pub(super) fn add_class(&mut self, sym: Sym, class: &'a Class<'a>) {
+        self.classes.insert(sym, class);
+        self.declared.push(class);
+        self.eval.heap.trail.defines(Definition::Class(sym, class));
     }
 
     pub(super) fn def_statement(&mut self) -> Outcome {
@@ -109,6 +117,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
     pub(super) fn head(&mut self, is_defm: bool) -> Outcome<Head<'a>> {
         let anonymous = matches!(self.stream.kind(), Kind::Colon | Kind::Semicolon | Kind::LBrace);
         let mut name = if anonymous {
+            self.eval.heap.trail.give_up();
             let name = self.eval.anonymous_name();
             Typed::constant(
                 Value::Str(self.eval.heap.string(name, Origin::Computed, false)),

@@ -8,13 +8,14 @@ use crate::lex::{Kind, Sym};
 use crate::program::{Expr, Needs, Node, Op, Typed};
 use crate::report::{Outcome, Stop, error, suggesting};
 use crate::shape::Class;
+use crate::trail::Definition;
 use crate::types::Type;
 
 pub(super) struct Local<'a> {
     sym: Sym,
     /// For a bang operator's variable, `Expr::Bound` holds its level.
     value: Typed<'a>,
-    used: bool,
+    pub(super) uses: u32,
     /// Where a field of the same name was first read in its stead.
     hidden_at: Option<opbook_source::Span>,
 }
@@ -35,7 +36,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         self.locals.push(Local {
             sym: name.sym,
             value: Typed { span: name.span, ..value },
-            used: false,
+            uses: 0,
             hidden_at: None,
         });
     }
@@ -53,7 +54,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
                 .map(|local| local.value.span),
             None => {
                 let record = self.eval.by_name.get(name.text).map(|record| record.span);
-                record.or(self.globals.get(&name.sym).map(|global| global.span))
+                record.or(self.globals.get(&name.sym).map(|(global, _)| global.span))
             }
         };
         if let Some(earlier) = earlier {
@@ -61,7 +62,13 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         }
         match self.scope_start {
             Some(_) => self.push_local(name, value),
-            None => drop(self.globals.insert(name.sym, Typed { span: name.span, ..value })),
+            None => {
+                let value = &*self.arena.alloc(Typed { span: name.span, ..value });
+                let trail = &mut self.eval.heap.trail;
+                trail.misses(name.text);
+                trail.defines(Definition::Global(name.sym, value));
+                self.globals.insert(name.sym, (value, trail.stretch));
+            }
         }
         Ok(())
     }
@@ -91,7 +98,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
             return Some(Typed { expr, ty, span: name.span, needs: Needs::CONTEXT });
         }
         let local = &mut self.locals[found?];
-        local.used = true;
+        local.uses = local.uses.saturating_add(1);
         let mut value = Typed { span: name.span, ..local.value };
         if let Expr::Bound(level) = &mut value.expr {
             *level = u32::from(self.bound) - 1 - *level;
@@ -103,9 +110,12 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
     #[inline]
     pub(super) fn global(&mut self, name: Name<'a>) -> Outcome<Typed<'a>> {
         if let Some(&record) = self.eval.by_name.get(name.text) {
+            self.eval.heap.trail.uses(record.stretch);
             return Ok(Typed::constant(Value::Record(record), name.span));
         }
-        if let Some(global) = self.globals.get(&name.sym) {
+        self.eval.heap.trail.misses(name.text);
+        if let Some(&(global, stretch)) = self.globals.get(&name.sym) {
+            self.eval.heap.trail.uses(stretch);
             return Ok(Typed { span: name.span, ..*global });
         }
         if self.record.as_ref().is_some_and(|record| record.name == Some(name.text)) {
@@ -130,9 +140,12 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
     }
 
     #[inline]
-    pub(super) fn class(&self, name: Name<'a>) -> Outcome<&'a Class<'a>> {
-        let known = self.declared.iter().map(|class| class.name);
-        self.classes.get(&name.sym).copied().ok_or_else(|| self.unknown("class", name, known))
+    pub(super) fn class(&mut self, name: Name<'a>) -> Outcome<&'a Class<'a>> {
+        let Some(&class) = self.classes.get(&name.sym) else {
+            return Err(self.unknown("class", name, self.declared.iter().map(|class| class.name)));
+        };
+        self.eval.heap.trail.uses(class.stretch);
+        Ok(class)
     }
 
     #[cold]
@@ -154,7 +167,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
 
     /// Warns of each argument of the class at hand that a field hid wherever it was meant.
     pub(super) fn warn_of_hidden_arguments(&self, first: usize) {
-        for local in self.locals[first..].iter().filter(|local| !local.used) {
+        for local in self.locals[first..].iter().filter(|local| local.uses == 0) {
             if let Some(span) = local.hidden_at {
                 let name = self.stream.name(local.sym);
                 let message = format!(
@@ -172,10 +185,11 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         let kind = self.stream.kind();
         if kind == Kind::Ident {
             let name = self.name("a type")?;
-            return self
-                .aliases
-                .get(&name.sym)
-                .map_or_else(|| self.class(name).map(Type::Class), |&alias| Ok(alias));
+            let Some(&(alias, stretch)) = self.aliases.get(&name.sym) else {
+                return self.class(name).map(Type::Class);
+            };
+            self.eval.heap.trail.uses(stretch);
+            return Ok(alias);
         }
         let simple = match kind {
             Kind::Bit => Some(Type::Bit),

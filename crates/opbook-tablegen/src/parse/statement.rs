@@ -2,9 +2,10 @@
 
 use super::{Name, Parser};
 use crate::Value;
-use crate::lex::Kind;
+use crate::lex::{Kind, Sym};
 use crate::program::{Check, Defm, Expr, Head, Multiclass, Needs, Statement, Typed};
 use crate::report::{Outcome, error};
+use crate::trail::Definition;
 use crate::types::Type;
 
 impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
@@ -181,7 +182,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
             if Type::Record(record.layout.ancestry).fits(element) {
                 members.push(Value::Record(record));
             } else {
-                let misfit = error(record.span, format!("`{}` is no `{element}`", record.name));
+                let misfit = error(record.span, format!("`{}` is no `{element}`", record.name()));
                 self.report.add(misfit.with_related(name.span, "so it cannot be in this `defset`"));
             }
         }
@@ -207,7 +208,8 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
                 .report
                 .error(self.stream.previous(), "a `deftype` cannot name a class"));
         }
-        self.aliases.insert(name.sym, ty);
+        self.aliases.insert(name.sym, (ty, self.eval.heap.trail.stretch));
+        self.eval.heap.trail.defines(Definition::Alias(name.sym, ty));
         self.end_statement();
         Ok(())
     }
@@ -251,13 +253,19 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         let multiclass = Multiclass {
             name: name.text,
             span: name.span,
+            stretch: self.eval.heap.trail.stretch,
             parameters,
             variables: self.variables,
             body,
         };
-        self.multiclasses.insert(name.sym, self.arena.alloc(multiclass));
-        self.declared_multiclasses.push((name.text, name.span));
+        self.add_multiclass(name.sym, self.arena.alloc(multiclass));
         Ok(())
+    }
+
+    pub(super) fn add_multiclass(&mut self, sym: Sym, multiclass: &'a Multiclass<'a>) {
+        self.multiclasses.insert(sym, multiclass);
+        self.declared_multiclasses.push((multiclass.name, multiclass.span));
+        self.eval.heap.trail.defines(Definition::Multiclass(sym, multiclass));
     }
 
     fn defm_statement(&mut self) -> Outcome {
@@ -284,6 +292,11 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
                     .multiclasses
                     .get(&name.sym)
                     .ok_or_else(|| self.unknown("multiclass", name, known))?;
+                self.eval.heap.trail.uses(multiclass.stretch);
+                if !multiclasses.is_empty() {
+                    // In another root, a class may have this name.
+                    self.eval.heap.trail.give_up();
+                }
                 multiclasses.push((
                     multiclass,
                     self.arguments(name, multiclass.parameters)?.0,
