@@ -50,20 +50,26 @@ pub(crate) fn check_with(
     let _ = rayon::ThreadPoolBuilder::new().num_threads(project.threads()).build_global();
     let scope = Scope::new(project);
     let cx = Context::new(&scope, settings);
+    // Each has steps that only one thread can take, which the other fills.
+    let ((examples, of_examples), of_prose) = rayon::join(
+        || examples::check(project, &cx),
+        || scope.subjects.par_iter().map(|subject| check_subject(&cx, subject)).collect::<Vec<_>>(),
+    );
     let mut found = project.load().diagnostics.clone();
-    found
-        .par_extend(scope.subjects.par_iter().flat_map_iter(|subject| check_subject(&cx, subject)));
+    found.reserve(of_prose.iter().map(Vec::len).sum::<usize>() + of_examples.len());
+    found.extend(of_prose.into_iter().flatten());
     scope.subjects.iter().for_each(|subject| rule(subject, &mut found));
-    let examples = examples::check(project, &cx, &mut found);
-    let items = items::of(&scope.subjects, &examples);
-    Report {
-        diagnostics: finish(&scope, settings, found),
-        coverage: coverage(&scope, &items),
-        examples,
-        items,
-        accepted: 0,
-        preexisting: 0,
-    }
+    found.extend(of_examples);
+    let (diagnostics, (coverage, items)) = rayon::join(
+        || finish(&scope, settings, found),
+        || {
+            let items = items::of(&scope.subjects, &examples);
+            (coverage(&scope, &items), items)
+        },
+    );
+    drop(cx);
+    scope.subjects.into_par_iter().for_each(drop);
+    Report { diagnostics, coverage, examples, items, accepted: 0, preexisting: 0 }
 }
 
 /// The message of `finding`, and on further lines whatever else it says.
@@ -112,7 +118,7 @@ fn check_subject(cx: &Context<'_>, subject: &Subject<'_>) -> Vec<Diagnostic> {
 fn finish(scope: &Scope<'_>, settings: &Settings, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let comments = AllowComments::new(scope, &mut found);
     let mut merged: Vec<Diagnostic> = Vec::with_capacity(found.len());
-    let mut places = FxHashMap::default();
+    let mut places = FxHashMap::with_capacity_and_hasher(found.len(), Default::default());
     for mut finding in found {
         let Some(severity) = settings.severity(finding.rule, finding.severity) else { continue };
         finding.severity = severity;

@@ -37,8 +37,7 @@ pub fn judge_snippets<'t>(
     }
     let subjects = pages.iter().map(|&page| Subject::page(sources, page)).collect();
     let scope = Scope { project, sources, known: &project.load().all, subjects };
-    let (settings, mut found) = (Settings::default(), Vec::new());
-    let judged = examples::check(project, &Context::new(&scope, &settings), &mut found);
+    let (judged, found) = examples::check(project, &Context::new(&scope, &Settings::default()));
 
     let mut verdicts: FxHashMap<FileId, Verdict> =
         judged.into_iter().filter_map(|it| Some((it.span?.file, it.verdict))).collect();

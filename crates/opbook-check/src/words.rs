@@ -43,7 +43,7 @@ impl Token<'_> {
 }
 
 pub(crate) fn tokens<'t>(text: &'t str, run: &Run) -> Vec<Token<'t>> {
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(run.range.len() / 4);
     for inline in &run.inlines {
         let whole = &text[inline.range.clone()];
         match inline.kind {
@@ -80,15 +80,21 @@ fn split<'t>(text: &'t str, range: Range<usize>, tokens: &mut Vec<Token<'t>>) {
         if first.is_whitespace() {
             continue;
         }
-        while is_word(first) {
-            let rest = &text[at..range.end];
-            at += rest.find(|c| !is_word(c)).unwrap_or(rest.len());
-            match text[at..range.end].strip_prefix(['.', '\'']) {
-                Some(rest) if rest.starts_with(is_word) => at += 1,
+        let kind = if is_word(first) { TokenKind::Word } else { TokenKind::Sign };
+        while kind == TokenKind::Word && at < range.end {
+            let rest = &text.as_bytes()[at..range.end];
+            let letters = rest.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+            at += letters;
+            if rest.get(letters) == Some(&b' ') {
+                break;
+            }
+            let mut next = text[at..range.end].chars();
+            match next.next() {
+                Some(c) if is_word(c) => at += c.len_utf8(),
+                Some('.' | '\'') if next.next().is_some_and(is_word) => at += 1,
                 _ => break,
             }
         }
-        let kind = if is_word(first) { TokenKind::Word } else { TokenKind::Sign };
         tokens.push(Token { kind, text: &text[start..at], range: start..at });
     }
 }
@@ -111,7 +117,10 @@ pub(crate) fn is_compound(name: &str) -> bool {
 
 /// `name` without regard to case and separators: `pad_const`, `padConst` and `pad-const` are one.
 pub(crate) fn folded(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    let mut folded = String::with_capacity(name.len());
+    let letters = name.bytes().filter(u8::is_ascii_alphanumeric);
+    folded.extend(letters.map(|byte| char::from(byte.to_ascii_lowercase())));
+    folded
 }
 
 /// The words of a name in lower case: `l2CacheHint` has `l2`, `cache` and `hint`.

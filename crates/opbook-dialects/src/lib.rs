@@ -34,6 +34,7 @@ mod ml_program;
 mod omp;
 mod pdl;
 mod poison;
+mod quant;
 mod scalar;
 mod scf;
 mod shape;
@@ -89,6 +90,7 @@ const DIALECTS: &[fn(&mut Registry)] = &[
     ml_program::register,
     omp::register,
     pdl::register,
+    quant::register,
     scf::register,
     shape::register,
     smt::register,

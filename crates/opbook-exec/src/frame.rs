@@ -14,6 +14,8 @@ use crate::{Budget, Fault, Machine, Result, Scalar, Tensor, Value};
 const BATCH: u64 = 1024;
 /// Making a tensor costs a step for this many bytes, so that a loop over large ones ends too.
 const BYTES_PER_STEP: usize = 256;
+/// Progress is reported after the making of tensors has cost this many steps.
+const STEPS_PER_REPORT: u64 = 256;
 
 /// Earlier releases of LLVM store the same ops differently, as with -1 for an unknown extent.
 const OLDEST_RELEASE: u32 = 16;
@@ -28,12 +30,21 @@ pub struct Frame<'a> {
     pub(crate) team: Option<&'a Team>,
     pub(crate) depth: u64,
     steps_in_hand: u64,
+    unreported_steps: u64,
 }
 
 impl<'a> Frame<'a> {
     pub(crate) fn new(machine: &'a Machine<'a>) -> Self {
         let (counters, values) = (Vec::new(), Vec::new());
-        Frame { machine, counters, values, team: None, depth: 0, steps_in_hand: 0 }
+        Frame {
+            machine,
+            counters,
+            values,
+            team: None,
+            depth: 0,
+            steps_in_hand: 0,
+            unreported_steps: 0,
+        }
     }
 
     /// What new tensors count against.
@@ -45,7 +56,24 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn get(&self, value: ir::Value) -> &Value {
         static UNSET: Value = Value::Unset;
-        self.values.get(self.slot(value)).unwrap_or(&UNSET)
+        let slot = self.slot(value);
+        self.values.get(slot).or_else(|| self.machine.plan.constant(slot)?.get()).unwrap_or(&UNSET)
+    }
+
+    /// Whether a value has the same contents for the whole run.
+    pub fn is_constant(&self, value: ir::Value) -> bool {
+        self.machine.plan.constant(self.slot(value)).is_some()
+    }
+
+    /// Notes that the work of `op`, which comes later in the block, has been done on its operand.
+    pub fn mark_done_early(&mut self, op: OpRef<'_>) {
+        self.set(op.results[0], Value::DoneEarly);
+    }
+
+    /// See [`mark_done_early`](Self::mark_done_early).
+    #[inline]
+    pub fn is_done_early(&self, op: OpRef<'_>) -> bool {
+        op.results.first().is_some_and(|&result| matches!(self.get(result), Value::DoneEarly))
     }
 
     /// The bits of a scalar value. Poison is a fault.
@@ -90,7 +118,13 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn set(&mut self, value: ir::Value, contents: impl Into<Value>) {
         let (slot, contents) = (self.slot(value), contents.into());
-        self.values[slot] = contents;
+        match self.values.get_mut(slot) {
+            Some(place) => *place = contents,
+            None => {
+                let constant = self.machine.plan.constant(slot);
+                constant.expect("a value is in its frame, or a constant").get_or_init(|| contents);
+            }
+        }
     }
 
     /// [`set`](Self::set) for several values.
@@ -185,14 +219,14 @@ impl<'a> Frame<'a> {
 
     fn run_from(&mut self, entry: BlockId) -> Result<OpRef<'a>> {
         let (machine, root) = (self.machine, self.machine.root);
-        let mut ops = root.ir.ops(entry);
-        while let Some(id) = ops.next() {
+        let mut next = root.ir.ops(entry).next();
+        while let Some(id) = next {
             let op = root.at(id);
-            match self.step(op).map_err(|fault| machine.blame(fault, id))? {
-                Flow::Next => {}
-                Flow::Jump(block) => ops = root.ir.ops(block),
+            next = match self.step(op).map_err(|fault| machine.blame(fault, id))? {
+                Flow::After(done) => root.ir.next_op(done),
+                Flow::Jump(block) => root.ir.ops(block).next(),
                 Flow::Leave => return Ok(op),
-            }
+            };
         }
         Err("has a block without a terminator".into())
     }
@@ -201,6 +235,12 @@ impl<'a> Frame<'a> {
     fn step(&mut self, op: OpRef<'a>) -> Result<Flow> {
         self.spend(1)?;
         let planned = &self.machine.plan.ops[op.id.index()];
+        if let Some(last) = planned.last_constant
+            && self.machine.observer.is_none()
+            && !matches!(self.get(op.ir[last].results[0]), Value::Unset)
+        {
+            return Ok(Flow::After(last));
+        }
         let action = match planned.action.get() {
             Some(action) => action,
             None => {
@@ -223,7 +263,15 @@ impl<'a> Frame<'a> {
         if let Some(&first) = op.results.first()
             && let Value::Tensor(tensor) = self.get(first)
         {
-            self.spend(8 + (tensor.bytes().len() / BYTES_PER_STEP) as u64)?;
+            let steps = 8 + (tensor.bytes().len() / BYTES_PER_STEP) as u64;
+            self.spend(steps)?;
+            self.unreported_steps += steps;
+            if self.unreported_steps >= STEPS_PER_REPORT
+                && let Some(progress) = self.machine.progress
+            {
+                self.unreported_steps = 0;
+                progress(op);
+            }
         }
         if let Some(observer) = self.machine.observer {
             observer(op, &op.results.iter().map(|&v| self.get(v).clone()).collect::<Vec<_>>())?;
@@ -231,7 +279,7 @@ impl<'a> Frame<'a> {
         for &dead in &planned.dead {
             self.set(dead, Value::Unset);
         }
-        Ok(Flow::Next)
+        Ok(Flow::After(op.id))
     }
 
     #[cold]
@@ -251,7 +299,7 @@ impl<'a> Frame<'a> {
 }
 
 enum Flow {
-    Next,
+    After(OpId),
     Jump(BlockId),
     Leave,
 }

@@ -20,8 +20,10 @@ pub struct Machine<'a> {
     pub budget: Budget,
     /// The size of a team of threads that does not ask for one.
     pub threads: usize,
-    /// Called after every op but a terminator.
+    /// Called after every op but a terminator. With one, no op is fused with another.
     pub observer: Option<Observer<'a>>,
+    /// Called now and then, with an op that has just made a tensor.
+    pub progress: Option<&'a (dyn Fn(OpRef<'_>) + Sync)>,
     pub(crate) semantics: &'a Semantics,
     pub(crate) root: OpRef<'a>,
     pub(crate) limits: &'a Limits,
@@ -45,10 +47,11 @@ impl<'a> Machine<'a> {
             budget: Budget::new(limits),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             observer: None,
+            progress: None,
             semantics,
             root,
             limits,
-            plan: Plan::new(root),
+            plan: Plan::new(semantics, root),
             steps: AtomicU64::new(0),
             running_threads: AtomicU64::new(0),
             first_failure: OnceLock::new(),
@@ -92,6 +95,12 @@ impl<'a> Machine<'a> {
         fault.at(self.root.at(op), self.root, self.limits)
     }
 
+    /// `ty` with its elements as tensors hold them, if they are of a dialect's type.
+    pub fn stored(&self, ty: &Type) -> Type {
+        let stored = self.semantics.stored_types.iter().find_map(|it| it(ty.element_or_self()));
+        stored.map_or_else(|| ty.clone(), |element| ty.with_element(element))
+    }
+
     /// An argument of type `ty` with these contents: a scalar, a tensor or new memory.
     pub fn argument(&self, contents: Tensor, ty: &Type) -> Result<Value> {
         let is_pointer =
@@ -127,7 +136,7 @@ impl<'a> Machine<'a> {
 
     /// The contents of a result of type `ty`; a scalar has rank 0.
     pub fn contents(&self, result: Value, ty: &Type) -> Result<Tensor> {
-        match (result, element_of(ty)) {
+        match (result, element_of(&self.stored(ty))) {
             (Value::Tensor(tensor), _) => Ok(tensor),
             (Value::Memory(memory), _) => memory.to_tensor(&self.budget),
             (Value::Scalar(bits), Some(element)) => {

@@ -1,6 +1,6 @@
 //! The registry of what ops mean.
 
-use opbook_ir::{Error, OpRef};
+use opbook_ir::{Error, OpRef, Type};
 use rustc_hash::FxHashMap;
 
 use crate::{Fault, Frame, Result};
@@ -30,6 +30,8 @@ pub struct Semantics {
     ops: FxHashMap<String, (&'static str, Meaning)>,
     pub(crate) validators: Vec<Validate>,
     pub(crate) pointer_types: Vec<&'static str>,
+    pub(crate) stored_types: Vec<fn(&Type) -> Option<Type>>,
+    constants: FxHashMap<&'static str, fn(OpRef<'_>) -> bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +65,21 @@ impl Semantics {
     /// Says that values of the dialect type `name` refer to [`Memory`](crate::Memory).
     pub fn pointer_type(&mut self, name: &'static str) {
         self.pointer_types.push(name);
+    }
+
+    /// Says which builtin type, if any, tensors hold in place of a dialect's type.
+    pub fn stored_type(&mut self, stored: fn(&Type) -> Option<Type>) {
+        self.stored_types.push(stored);
+    }
+
+    /// Says that the one result of the op `name` depends on nothing but its operands. If those are
+    /// constant, and `is_worth_keeping`, it is computed once for the whole run.
+    pub fn constant(&mut self, name: &'static str, is_worth_keeping: fn(OpRef<'_>) -> bool) {
+        self.constants.insert(name, is_worth_keeping);
+    }
+
+    pub(crate) fn may_be_constant(&self, op: OpRef<'_>) -> bool {
+        op.results.len() == 1 && self.constants.get(&*op.name).is_some_and(|test| test(op))
     }
 
     /// The names of the ops that have a meaning, in no order.

@@ -47,7 +47,7 @@ pub enum TensorError {
     MissingResource(String),
 }
 
-/// How elements of the scalar type `ty` are stored. A quantized type is stored as its integers.
+/// How elements of the scalar type `ty` are stored.
 pub fn element_of(ty: &Type) -> Option<Element> {
     use Element::*;
     if let Some(kind) = ty.as_float() {
@@ -61,14 +61,7 @@ pub fn element_of(ty: &Type) -> Option<Element> {
             _ => return None,
         });
     }
-    let width = match ty.as_dialect() {
-        Some(quantized) if quantized.dialect() == "quant" => {
-            let storage = quantized.body().trim_start_matches(['<', ' ', 's', 'u', 'i']);
-            storage.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?
-        }
-        _ if ty.is_index() => 64,
-        _ => ty.as_integer()?.0,
-    };
+    let width = if ty.is_index() { 64 } else { ty.as_integer()?.0 };
     [Bool, I4, I8, I16, I32, I48, I64].into_iter().find(|element| element.width() == width)
 }
 
@@ -140,18 +133,13 @@ impl Tensor {
     }
 
     /// As `dense<…>` with the element type `scalar`; `None` if that is stored differently.
-    ///
-    /// A quantized type gives its stored integers.
     pub fn to_attribute(&self, scalar: &Type) -> Option<Attribute> {
         element_of(scalar).filter(|&element| element == self.element)?;
-        let scalar = match scalar.as_dialect() {
-            Some(_) => Type::int(self.element.width()),
-            None => scalar.clone(),
-        };
-        let size = DenseElements::element_size(&scalar)?;
+        let size = DenseElements::element_size(scalar)?;
         let bytes = (0..self.len()).flat_map(|i| self.bits(i).to_le_bytes().into_iter().take(size));
         let shape: Vec<_> = self.shape.iter().map(|&extent| extent as i64).collect();
-        Some(DenseElements::from_bytes(Type::tensor(shape, scalar), bytes.collect())?.into())
+        let ty = Type::tensor(shape, scalar.clone());
+        Some(DenseElements::from_bytes(ty, bytes.collect())?.into())
     }
 
     pub fn element(&self) -> Element {
@@ -178,9 +166,15 @@ impl Tensor {
     }
 
     /// The same elements in another shape; `None` if that has more or fewer.
-    pub fn reshaped(&self, shape: &[usize]) -> Option<Tensor> {
-        let count = shape.iter().try_fold(1usize, |count, &extent| count.checked_mul(extent))?;
-        (count == self.len()).then(|| Tensor { shape: shape.to_vec(), ..self.clone() })
+    #[inline]
+    pub fn reshaped(mut self, shape: &[usize]) -> Option<Tensor> {
+        let size = |bytes: usize, &extent: &usize| bytes.checked_mul(extent);
+        if shape.iter().try_fold(self.element.size(), size)? != self.bytes().len() {
+            return None;
+        }
+        self.shape.clear();
+        self.shape.extend_from_slice(shape);
+        Some(self)
     }
 
     /// What `view` sees of this tensor, in the given shape.
@@ -190,7 +184,7 @@ impl Tensor {
         shape: &[usize],
         budget: &Budget,
     ) -> Result<Tensor, TensorError> {
-        let mut copy = Tensor::zeros(self.element, shape, budget)?;
+        let mut copy = Tensor::to_overwrite(self.element, shape, budget)?;
         layout::copy(self.element.size(), self.bytes(), view, copy.bytes_mut());
         Ok(copy)
     }

@@ -12,6 +12,10 @@ pub enum Value {
     /// Not computed yet, or no longer needed.
     #[default]
     Unset,
+    /// Not computed yet, but an earlier op has done the work: see [`Frame::mark_done_early`].
+    ///
+    /// [`Frame::mark_done_early`]: crate::Frame::mark_done_early
+    DoneEarly,
     /// The bits of an integer, an index or a float, with zeros above its width.
     Scalar(u64),
     /// In place of a scalar.
@@ -60,7 +64,7 @@ impl Value {
             Value::Scalar(bits) => Some(Attribute::int(*bits, ty.clone())),
             Value::Tensor(tensor) => tensor.to_attribute(ty.element().unwrap_or(&Type::index())),
             Value::Memory(memory) => memory.to_attribute(),
-            Value::Unset | Value::Poison(_) | Value::Aggregate(_) | Value::Function(_) => None,
+            _ => None,
         }
     }
 
@@ -71,7 +75,7 @@ impl Value {
             Value::Tensor(tensor) => tensor.poison(),
             Value::Memory(memory) => memory.poison(),
             Value::Aggregate(members) => members.iter().find_map(Value::poison),
-            Value::Unset | Value::Scalar(_) | Value::Function(_) => None,
+            Value::Unset | Value::DoneEarly | Value::Scalar(_) | Value::Function(_) => None,
         }
     }
 

@@ -169,6 +169,11 @@ impl Ir {
         self.values.len()
     }
 
+    /// Whether any value, erased or not, has a type that the text does not reveal.
+    pub fn has_unknown_types(&self) -> bool {
+        self.values.iter().any(|value| value.ty.is_unknown())
+    }
+
     /// A region's blocks; the first is its entry.
     pub fn blocks(&self, region: RegionId) -> &[BlockId] {
         &self.regions[region.index()].blocks
@@ -187,6 +192,11 @@ impl Ir {
     /// A block's ops, in order.
     pub fn ops(&self, block: BlockId) -> impl Iterator<Item = OpId> + Clone + '_ {
         std::iter::successors(self.blocks[block.index()].first, |&op| self[op].next)
+    }
+
+    /// The op after this one in its block.
+    pub fn next_op(&self, op: OpId) -> Option<OpId> {
+        self[op].next
     }
 
     /// A block's last op.
@@ -400,6 +410,12 @@ impl Ir {
     pub fn attributes_mut(&mut self, op: OpId) -> &mut Dictionary {
         self.symbols.take();
         &mut self.ops[op.index()].attributes
+    }
+
+    /// Makes room for about so many ops, which spares copying them as the arena grows.
+    pub(crate) fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops + ops / 2);
     }
 
     pub(crate) fn set_info(&mut self, op: OpId, position: u32) {

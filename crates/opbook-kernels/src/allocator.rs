@@ -77,27 +77,6 @@ unsafe impl<const SMALL: usize> GlobalAlloc for HugePageAllocator<SMALL> {
     }
 }
 
-/// Has the system's allocator serve this thread from huge pages for a while.
-///
-/// That costs a few megabytes, and saves most page faults. It does nothing without glibc.
-pub(crate) fn expect_large_heap() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: the settings and the advice change no contents, and the range lies in our own block.
-    unsafe {
-        // Address space only. The block is below the largest threshold that glibc takes.
-        const HEAP: usize = 30 << 20;
-        libc::mallopt(libc::M_MMAP_THRESHOLD, (HEAP + HUGE_PAGE) as i32);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * HEAP as i32);
-        let block = libc::malloc(HEAP).cast::<u8>();
-        if !block.is_null() {
-            // What comes before the first huge page is never freed, and so never touched.
-            let gap = block.addr().wrapping_neg() % HUGE_PAGE;
-            libc::madvise(block.add(gap).cast(), HEAP - HUGE_PAGE, libc::MADV_HUGEPAGE);
-            std::hint::black_box(libc::realloc(block.cast(), gap + 1));
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     #[global_allocator]

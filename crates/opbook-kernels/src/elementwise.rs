@@ -98,7 +98,10 @@ impl IntegerBinary {
         let width = element.width();
         let fitted = |wide: i64| (wide as i32, wide == i64::from(wide as i32));
         match self {
-            Self::Add => zip(a, b, out, |a, b| fitted(i64::from(a) + i64::from(b))),
+            Self::Add => zip(a, b, out, |a, b| {
+                let sum = a.wrapping_add(b);
+                (sum, (a ^ sum) & (b ^ sum) >= 0)
+            }),
             Self::Subtract => zip(a, b, out, |a, b| fitted(i64::from(a) - i64::from(b))),
             Self::Multiply { shift: 0 } => zip(a, b, out, |a, b| (a.wrapping_mul(b), true)),
             // Halving last keeps the rounding term from overflowing when the shift is 63.
@@ -329,8 +332,8 @@ fn blocks<T: Copy + Default + Sync, R: Send>(
 ) -> Result<(), Undefined> {
     const BLOCK: usize = 1024;
     try_split(out, 1, 1, &|start, out| {
-        let mut scratch = [[T::default(); BLOCK]; 2];
-        let [left, right] = &mut scratch;
+        let mut scratch = vec![T::default(); 2 * BLOCK.min(out.len())];
+        let (left, right) = scratch.split_at_mut(BLOCK.min(out.len()));
         for (at, out) in (start..).step_by(BLOCK).zip(out.chunks_mut(BLOCK)) {
             let a = a.1.window(a.0, at, &mut left[..out.len()]);
             let b = b.1.window(b.0, at, &mut right[..out.len()]);

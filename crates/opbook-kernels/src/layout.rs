@@ -45,9 +45,11 @@ impl View {
 
     /// Reads a tensor of shape `from` as one of shape `to`, by repeating its axes of extent 1.
     pub fn broadcast(from: &[usize], to: &[usize]) -> View {
-        let steps =
-            from.iter().zip(strides(from)).map(|(&from, step)| step * isize::from(from != 1));
-        View::new(0, to.iter().copied().zip(steps))
+        let step = |axis: usize| match from[axis] {
+            1 => 0,
+            _ => from[axis + 1..].iter().product::<usize>() as isize,
+        };
+        View::new(0, to.iter().copied().zip((0..from.len()).map(step)))
     }
 
     /// Where the element with this row-major position in the view is stored.
@@ -76,9 +78,16 @@ impl View {
 
     fn read<T: Copy>(&self, input: &[T], mut start: usize, mut output: &mut [T]) {
         let (extent, step) = self.axes[self.axes.len() - 1];
+        let (runs, run_step) = self.axes.iter().rev().nth(1).copied().unwrap_or((1, 0));
+        // Runs can be as short as the three colours of a pixel, so most are found without dividing.
+        let (mut at, mut runs_left) = (0, 0);
         while !output.is_empty() {
-            let (run, rest) = output.split_at_mut((extent - start % extent).min(output.len()));
-            let at = self.source(start);
+            let mut length = extent;
+            if runs_left == 0 {
+                (at, length) = (self.source(start), extent - start % extent);
+                runs_left = if length == extent { runs - start / extent % runs } else { 1 };
+            }
+            let (run, rest) = output.split_at_mut(length.min(output.len()));
             match step {
                 0 => run.fill(input[at]),
                 1 => run.copy_from_slice(&input[at..][..run.len()]),
@@ -88,6 +97,7 @@ impl View {
                     }
                 }
             }
+            (at, runs_left) = (at.wrapping_add_signed(run_step), runs_left - 1);
             start += run.len();
             output = rest;
         }

@@ -60,12 +60,28 @@ impl Pool {
             let count = covered.len() as u64;
             let bits = count.next_power_of_two().ilog2();
             let reciprocal = ((((1 << 30) + 1) << bits) / count) as i32;
-            for (channel, out) in out.iter_mut().enumerate() {
-                let sum = covered.iter().try_fold(0i32, |sum, &(_, at)| {
-                    sum.checked_add(self.pixel(input, at)[channel] - input_zp)
-                });
-                let sum = sum.ok_or(Undefined(start + channel))?;
-                let mean = scale(sum.into(), reciprocal, 30 + bits, false);
+            if count << element.width() <= i32::MAX as u64 {
+                // No sum can overflow, so the channels are summed side by side.
+                out.fill(0);
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for &(_, at) in covered {
+                            let each = out.iter_mut().zip(self.pixel(input, at));
+                            each.for_each(|(sum, &x)| *sum += x - input_zp);
+                        }
+                    },
+                );
+            } else {
+                for (channel, out) in out.iter_mut().enumerate() {
+                    let sum = covered.iter().try_fold(0i32, |sum, &(_, at)| {
+                        sum.checked_add(self.pixel(input, at)[channel] - input_zp)
+                    });
+                    *out = sum.ok_or(Undefined(start + channel))?;
+                }
+            }
+            for out in out {
+                let mean = scale((*out).into(), reciprocal, 30 + bits, false);
                 *out = (mean + i64::from(output_zp)).clamp(least, greatest) as i32;
             }
             Ok(())

@@ -25,13 +25,11 @@ impl Along {
     where
         T: Copy + Ord + Send + Sync + Into<i128> + TryFrom<i128>,
     {
-        let exactly = |step: fn(i128, i128) -> i128, out: &mut [T]| {
-            let next = |sum: Option<T>, _, x: T| step(sum?.into(), x.into()).try_into().ok();
-            self.fold(input, out, Some, next, |sum| sum)
-        };
+        let add = |sum: Option<T>, _, x: T| (sum?.into() + x.into()).try_into().ok();
+        let multiply = |sum: Option<T>, _, x: T| (sum?.into() * x.into()).try_into().ok();
         match how {
-            Reduction::Sum => exactly(|a, b| a + b, out),
-            Reduction::Product => exactly(|a, b| a * b, out),
+            Reduction::Sum => self.fold(input, out, Some, add, |sum| sum),
+            Reduction::Product => self.fold(input, out, Some, multiply, |sum| sum),
             Reduction::Maximum(_) => self.fold(input, out, |x| x, |a, _, x| a.max(x), Some),
             Reduction::Minimum(_) => self.fold(input, out, |x| x, |a, _, x| a.min(x), Some),
         }

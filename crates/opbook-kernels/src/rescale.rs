@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
+use crate::elementwise::map;
 use crate::parallel::{split, try_split};
 use crate::simd::vectorized;
-use crate::{Element, Undefined};
+use crate::{Element, Shrink, Undefined};
 
 /// How the quotient is rounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,11 +69,23 @@ fn half(shift: u32) -> i64 {
 impl Rescale<'_> {
     /// Rescales every element, saturating to the output's range.
     pub fn run(&self, input: &[u8], output: &mut [u8]) -> Result<(), Undefined> {
-        if self.is_shrinking() {
-            self.shrink(cast_slice(input), output);
+        if let Some(shrink) = Shrink::new(self) {
+            let input = cast_slice(input);
+            split(cast_slice_mut(output), shrink.channels(), 1, &|start, output| {
+                shrink.run(&input[start..], output);
+            });
             return Ok(());
         }
         let zero = self.input.zero_point;
+        if let Some(factor) = self.whole_factor() {
+            map(cast_slice(input), cast_slice_mut(output), move |x: i8| {
+                (i32::from(x) - zero) * factor
+            });
+            return Ok(());
+        }
+        if self.scale_words(input, output) {
+            return Ok(());
+        }
         // Subtracting in 32 bits shows the compiler that a 32-bit multiplication will do.
         let centre = move |x: i32| i64::from(x.wrapping_sub(zero));
         match (self.input.element.size(), self.input.unsigned) {
@@ -85,53 +98,53 @@ impl Rescale<'_> {
         }
     }
 
-    /// The multipliers and shifts, repeated to give loops long runs however few channels there are.
-    fn repeated(&self) -> (Vec<i32>, Vec<i8>) {
-        let repeats = 512usize.div_ceil(self.multipliers.len());
-        (self.multipliers.repeat(repeats), self.shifts.repeat(repeats))
-    }
-
-    /// Whether this is what follows most convolutions: `i32` to bytes, by a factor below a quarter.
-    fn is_shrinking(&self) -> bool {
-        (self.input.element, self.output.element) == (Element::I32, Element::I8)
+    /// Whether it has one 32-bit scale and a result of `i32`, as before the sum of two layers.
+    fn has_one_scale(&self) -> bool {
+        self.shifts.len() == 1
             && self.scale32
             && self.rounding != Rounding::Inexact
-            && self.shifts.iter().all(|&shift| shift > 32)
+            && self.output.element == Element::I32
     }
 
-    /// No input is out of range for such shifts, and only the upper half of a product counts.
-    fn shrink(&self, input: &[i32], output: &mut [u8]) {
-        let (multipliers, shifts) = self.repeated();
-        let shifts: Vec<u32> = shifts.iter().map(|&shift| shift as u32 - 33).collect();
-        let (period, zero, range) = (shifts.len(), self.output.zero_point, self.output.range());
-        let (least, greatest) = (range.0 as i32, range.1 as i32);
-        let is_double = self.rounding == Rounding::Double;
-        split(output, period, 2, &|start, output| {
-            let runs = output.chunks_mut(period).zip(input[start..].chunks(period));
-            vectorized(
+    /// The factor, if it is a whole number, and the inputs are signed bytes and so all in range.
+    fn whole_factor(&self) -> Option<i32> {
+        let (multiplier, shift) = (self.multipliers[0], self.shifts[0] as u32);
+        let is_whole = self.has_one_scale()
+            && (self.input.element, self.input.unsigned) == (Element::I8, false)
+            && (9..=30).contains(&shift)
+            && multiplier.trailing_zeros() >= shift;
+        is_whole.then(|| multiplier >> shift)
+    }
+
+    /// From `i32` to `i32` by one scale. False if that is not what it does, or if an input is out
+    /// of range.
+    fn scale_words(&self, input: &[u8], output: &mut [u8]) -> bool {
+        if !self.has_one_scale() || self.input.element != Element::I32 {
+            return false;
+        }
+        let (input, multiplier) = (cast_slice::<u8, i32>(input), self.multipliers[0]);
+        let (shift, double) = (self.shifts[0] as u32, self.rounding == Rounding::Double);
+        let done = try_split(cast_slice_mut::<u8, i32>(output), 1, 2, &|start, output| {
+            let magnitudes = vectorized(
                 #[inline(always)]
-                || {
-                    for (output, input) in runs {
-                        let channels = multipliers.iter().zip(&shifts);
-                        let each = output.iter_mut().zip(input).zip(channels);
-                        let finish = |product: i64, shift: u32| {
-                            let halves = ((product >> 32) as i32).wrapping_shr(shift);
-                            (((halves + 1) >> 1) + zero).max(least).min(greatest) as u8
-                        };
-                        if is_double {
-                            for ((out, &x), (&multiplier, &shift)) in each {
-                                let nudge = if x < 0 { -1 << 30 } else { 1 << 30 };
-                                *out = finish(i64::from(x) * i64::from(multiplier) + nudge, shift);
-                            }
-                        } else {
-                            for ((out, &x), (&multiplier, &shift)) in each {
-                                *out = finish(i64::from(x) * i64::from(multiplier), shift);
-                            }
-                        }
+                move || {
+                    let mut magnitudes = 0;
+                    for (out, &x) in output.iter_mut().zip(&input[start..]) {
+                        magnitudes |= x ^ (x >> 31);
+                        *out = scale(x.into(), multiplier, shift, double) as i32;
                     }
+                    magnitudes
                 },
             );
+            if i64::from(magnitudes) < half(shift) { Ok(()) } else { Err(()) }
         });
+        done.is_ok()
+    }
+
+    /// The multipliers and shifts, repeated to give loops long runs however few channels there are.
+    fn repeated(&self, inputs: usize) -> (Vec<i32>, Vec<i8>) {
+        let repeats = inputs.clamp(1, 512).div_ceil(self.multipliers.len());
+        (self.multipliers.repeat(repeats), self.shifts.repeat(repeats))
     }
 
     fn from<I: Pod + Sync>(
@@ -141,7 +154,7 @@ impl Rescale<'_> {
         centre: impl Fn(I) -> i64 + Sync + Copy,
     ) -> Result<(), Undefined> {
         let (input, size) = (cast_slice::<u8, I>(input), self.output.element.size());
-        let (multipliers, shifts) = self.repeated();
+        let (multipliers, shifts) = self.repeated(input.len());
         let period = multipliers.len();
         try_split(output, period * size, 1, &|start, output| {
             let mut wide = vec![0; period];

@@ -17,20 +17,27 @@ pub enum Level {
     Avx512Vnni,
 }
 
-static CEILING: AtomicU8 = AtomicU8::new(u8::MAX);
+/// The index of the current level in [`Level::ALL`], once it is known.
+static CURRENT: AtomicU8 = AtomicU8::new(u8::MAX);
 
 impl Level {
     /// Every level, narrowest first.
     pub const ALL: [Level; 4] = [Level::Baseline, Level::Avx2, Level::Avx512, Level::Avx512Vnni];
 
     /// The level that kernels use. The processor always supports it.
+    #[inline]
     pub fn current() -> Level {
-        Level::ALL[(Level::supported() as u8).min(CEILING.load(Ordering::Relaxed)) as usize]
+        let known = Level::ALL.get(usize::from(CURRENT.load(Ordering::Relaxed)));
+        known.copied().unwrap_or_else(|| {
+            let level = Level::supported();
+            CURRENT.fetch_min(level as u8, Ordering::Relaxed);
+            level
+        })
     }
 
     /// Keeps all kernels of this process at or below this level, to compare one with another.
     pub fn set_as_ceiling(self) {
-        CEILING.store(self as u8, Ordering::Relaxed);
+        CURRENT.store(self.min(Level::supported()) as u8, Ordering::Relaxed);
     }
 
     fn supported() -> Level {

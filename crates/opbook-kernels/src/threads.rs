@@ -8,26 +8,16 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use crate::allocator::expect_large_heap;
-
 thread_local! {
     static IN_POOL: Cell<bool> = const { Cell::new(false) };
 }
 
 /// A pool of `threads`, of which the current thread is one for the rest of its life.
-///
-/// With `large_heaps`, the first two, which do most of the allocating, get theirs in huge pages.
-pub fn thread_pool(threads: usize, large_heaps: bool) -> Result<ThreadPool, ThreadPoolBuildError> {
-    let join = move |index| {
-        IN_POOL.set(true);
-        if large_heaps && index < 2 {
-            expect_large_heap();
-        }
-    };
-    join(0);
+pub fn thread_pool(threads: usize) -> Result<ThreadPool, ThreadPoolBuildError> {
+    IN_POOL.set(true);
     let start = |worker: rayon::ThreadBuilder| {
         let run = move || {
-            join(worker.index());
+            IN_POOL.set(true);
             worker.run();
         };
         thread::Builder::new().spawn(run).map(|handle| move_away(&handle))

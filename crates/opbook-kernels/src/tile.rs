@@ -22,13 +22,24 @@ pub(crate) enum Words {
     Quads,
 }
 
+impl Words {
+    /// The bytes of one value.
+    pub(crate) fn value_size(self) -> usize {
+        match self {
+            Words::Float => 4,
+            Words::Pairs => 2,
+            Words::Quads => 1,
+        }
+    }
+}
+
 /// The tile of one instruction set and one kind of word.
 #[derive(Clone, Copy)]
 pub(crate) struct Tile {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
     /// Needs the level that it was chosen for.
-    run: unsafe fn(Operands<'_>),
+    run: unsafe fn(Work<'_>),
 }
 
 /// One multiplication of a tile's rows by a panel.
@@ -45,11 +56,24 @@ pub(crate) struct Operands<'a> {
     pub(crate) stride: usize,
 }
 
+/// One multiplication of a single row, for which most of a tile would be idle, by many panels.
+pub(crate) struct Row<'a> {
+    pub(crate) words: &'a [Word],
+    pub(crate) panels: &'a [Word],
+    /// These two have a word for each column of each panel.
+    pub(crate) bias: &'a [Word],
+    pub(crate) out: &'a mut [Word],
+}
+
+enum Work<'a> {
+    Tile(Operands<'a>),
+    Row(Row<'a>),
+}
+
 impl Tile {
     /// `None` if the processor has nothing for such words that beats [`Words::Pairs`].
     pub(crate) fn new(words: Words) -> Option<Tile> {
-        let (rows, columns, run): (_, _, unsafe fn(Operands<'_>)) = match (Level::current(), words)
-        {
+        let (rows, columns, run): (_, _, unsafe fn(Work<'_>)) = match (Level::current(), words) {
             #[cfg(target_arch = "x86_64")]
             (Level::Avx512 | Level::Avx512Vnni, Words::Float) => (8, 32, x86::floats_512),
             #[cfg(target_arch = "x86_64")]
@@ -71,7 +95,12 @@ impl Tile {
 
     pub(crate) fn multiply(&self, operands: Operands<'_>) {
         // SAFETY: `new` chose the function for a level that the processor supports.
-        unsafe { (self.run)(operands) }
+        unsafe { (self.run)(Work::Tile(operands)) }
+    }
+
+    pub(crate) fn multiply_row(&self, row: Row<'_>) {
+        // SAFETY: as above.
+        unsafe { (self.run)(Work::Row(row)) }
     }
 
     /// Transposes up to `columns` rows of weights into a panel. Other columns get any value.
@@ -98,14 +127,60 @@ fn load<V: Pod>(words: &[Word]) -> V {
     pod_read_unaligned(cast_slice(&words[..size_of::<V>() / 4]))
 }
 
-/// A tile of `ROWS` by two vectors of `LANES` words. `step` adds a word times a vector to a sum.
+/// `step` adds a word times a vector of `LANES` words to a sum.
 #[inline(always)]
-fn tile<const ROWS: usize, const LANES: usize, V: Pod>(
+fn multiply<const ROWS: usize, const LANES: usize, V: Pod>(
+    work: Work<'_>,
+    step: impl Fn(V, u32, V) -> V,
+    add: impl Fn(V, V) -> V,
+) {
+    match work {
+        Work::Tile(operands) if operands.width <= LANES => {
+            tile::<ROWS, 1, LANES, V>(operands, step, add);
+        }
+        Work::Tile(operands) => tile::<ROWS, 2, LANES, V>(operands, step, add),
+        Work::Row(row) => one_row::<LANES, V>(row, step, add),
+    }
+}
+
+/// Each of four words in a row has sums of its own, so that no step waits for the one before.
+#[inline(always)]
+fn one_row<const LANES: usize, V: Pod>(
+    Row { words, panels, bias, out }: Row<'_>,
+    step: impl Fn(V, u32, V) -> V,
+    add: impl Fn(V, V) -> V,
+) {
+    let step = |sums: [V; 2], word: Word, [left, right]: &[[Word; LANES]; 2]| {
+        let word = u32::from_ne_bytes(word);
+        [step(sums[0], word, load(left)), step(sums[1], word, load(right))]
+    };
+    let add = |a: [V; 2], b: [V; 2]| [add(a[0], b[0]), add(a[1], b[1])];
+    let panels = panels.as_chunks::<LANES>().0.as_chunks::<2>().0.chunks(words.len());
+    let (fours, rest) = words.as_chunks::<4>();
+    for ((panel, bias), out) in panels.zip(bias.chunks(2 * LANES)).zip(out.chunks_mut(2 * LANES)) {
+        let mut sums = [[V::zeroed(); 2]; 4];
+        for (words, weights) in fours.iter().zip(panel.as_chunks::<4>().0) {
+            for i in 0..4 {
+                sums[i] = step(sums[i], words[i], &weights[i]);
+            }
+        }
+        let mut total = add(add(sums[0], sums[1]), add(sums[2], sums[3]));
+        for (&word, weights) in rest.iter().zip(&panel[4 * fours.len()..]) {
+            total = step(total, word, weights);
+        }
+        let total = add(total, [load(bias), load(&bias[LANES..])]);
+        cast_slice_mut(&mut out[..2 * LANES]).copy_from_slice(bytes_of(&total));
+    }
+}
+
+/// A tile of `ROWS` by the first or both of a panel's two `VECTORS`.
+#[inline(always)]
+fn tile<const ROWS: usize, const VECTORS: usize, const LANES: usize, V: Pod>(
     Operands { pieces, panel, bias, out, width, stride }: Operands<'_>,
     step: impl Fn(V, u32, V) -> V,
     add: impl Fn(V, V) -> V,
 ) {
-    let mut sums = [[V::zeroed(); 2]; ROWS];
+    let mut sums = [[V::zeroed(); VECTORS]; ROWS];
     let length = pieces[0].len();
     let mut panel = panel.as_chunks::<LANES>().0.as_chunks::<2>().0;
     for rows in pieces.as_chunks::<ROWS>().0 {
@@ -116,22 +191,25 @@ fn tile<const ROWS: usize, const LANES: usize, V: Pod>(
         for row in 0..ROWS {
             cut[row] = &rows[row][..length];
         }
-        for (k, [left, right]) in part.iter().enumerate() {
-            let (left, right): (V, V) = (load(left), load(right));
+        for (k, weights) in part.iter().enumerate() {
             for row in 0..ROWS {
                 let word = u32::from_ne_bytes(cut[row][k]);
-                sums[row] = [step(sums[row][0], word, left), step(sums[row][1], word, right)];
+                for (sum, weights) in sums[row].iter_mut().zip(weights) {
+                    *sum = step(*sum, word, load(weights));
+                }
             }
         }
     }
-    let bias: [V; 2] = [load(bias), load(&bias[LANES..])];
     let mut done = sums;
-    for row in 0..ROWS {
-        done[row] = [add(sums[row][0], bias[0]), add(sums[row][1], bias[1])];
+    for vector in 0..VECTORS {
+        let bias = load(&bias[vector * LANES..]);
+        for row in 0..ROWS {
+            done[row][vector] = add(sums[row][vector], bias);
+        }
     }
-    if width == 2 * LANES && out.len() >= (ROWS - 1) * stride + width {
+    if width == VECTORS * LANES && out.len() >= (ROWS - 1) * stride + width {
         for (row, done) in done.iter().enumerate() {
-            cast_slice_mut(&mut out[row * stride..][..2 * LANES]).copy_from_slice(bytes_of(done));
+            out[row * stride..][..VECTORS * LANES].copy_from_slice(cast_slice(done));
         }
     } else {
         for (out, done) in out.chunks_mut(stride).zip(&{ done }) {
@@ -140,15 +218,15 @@ fn tile<const ROWS: usize, const LANES: usize, V: Pod>(
     }
 }
 
-fn floats(operands: Operands<'_>) {
-    tile::<4, 4, [f32; 4]>(
-        operands,
+fn floats(work: Work<'_>) {
+    multiply::<4, 4, [f32; 4]>(
+        work,
         |sum, word, vector| std::array::from_fn(|i| sum[i] + f32::from_bits(word) * vector[i]),
         |a, b| std::array::from_fn(|i| a[i] + b[i]),
     );
 }
 
-fn pairs(operands: Operands<'_>) {
+fn pairs(work: Work<'_>) {
     let halves = |word: i32| (i32::from(word as i16), word >> 16);
     let step = |sum: [i32; 4], word: u32, vector: [i32; 4]| {
         std::array::from_fn(|i| {
@@ -156,53 +234,53 @@ fn pairs(operands: Operands<'_>) {
             sum[i].wrapping_add(a.0 * b.0).wrapping_add(a.1 * b.1)
         })
     };
-    tile::<4, 4, _>(operands, step, |a, b| std::array::from_fn(|i| a[i].wrapping_add(b[i])));
+    multiply::<4, 4, _>(work, step, |a, b| std::array::from_fn(|i| a[i].wrapping_add(b[i])));
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{Operands, Word, load, tile};
+    use super::{Word, Work, load, multiply};
 
     #[target_feature(enable = "avx512f")]
-    pub(super) fn floats_512(operands: Operands<'_>) {
+    pub(super) fn floats_512(work: Work<'_>) {
         let step = |sum, word, by| _mm512_fmadd_ps(_mm512_set1_ps(f32::from_bits(word)), by, sum);
-        tile::<8, 16, _>(operands, step, |a, b| _mm512_add_ps(a, b));
+        multiply::<8, 16, _>(work, step, |a, b| _mm512_add_ps(a, b));
     }
 
     #[target_feature(enable = "avx512f,avx512bw")]
-    pub(super) fn pairs_512(operands: Operands<'_>) {
+    pub(super) fn pairs_512(work: Work<'_>) {
         let step = |sum, word, by| {
             _mm512_add_epi32(sum, _mm512_madd_epi16(_mm512_set1_epi32(word as i32), by))
         };
-        tile::<8, 16, _>(operands, step, |a, b| _mm512_add_epi32(a, b));
+        multiply::<8, 16, _>(work, step, |a, b| _mm512_add_epi32(a, b));
     }
 
     #[target_feature(enable = "avx512f,avx512vnni")]
-    pub(super) fn pairs_vnni(operands: Operands<'_>) {
+    pub(super) fn pairs_vnni(work: Work<'_>) {
         let step = |sum, word, by| _mm512_dpwssd_epi32(sum, _mm512_set1_epi32(word as i32), by);
-        tile::<8, 16, _>(operands, step, |a, b| _mm512_add_epi32(a, b));
+        multiply::<8, 16, _>(work, step, |a, b| _mm512_add_epi32(a, b));
     }
 
     #[target_feature(enable = "avx512f,avx512vnni")]
-    pub(super) fn quads_vnni(operands: Operands<'_>) {
+    pub(super) fn quads_vnni(work: Work<'_>) {
         let step = |sum, word, by| _mm512_dpbusd_epi32(sum, _mm512_set1_epi32(word as i32), by);
-        tile::<8, 16, _>(operands, step, |a, b| _mm512_add_epi32(a, b));
+        multiply::<8, 16, _>(work, step, |a, b| _mm512_add_epi32(a, b));
     }
 
     #[target_feature(enable = "avx2,fma")]
-    pub(super) fn floats_256(operands: Operands<'_>) {
+    pub(super) fn floats_256(work: Work<'_>) {
         let step = |sum, word, by| _mm256_fmadd_ps(_mm256_set1_ps(f32::from_bits(word)), by, sum);
-        tile::<6, 8, _>(operands, step, |a, b| _mm256_add_ps(a, b));
+        multiply::<6, 8, _>(work, step, |a, b| _mm256_add_ps(a, b));
     }
 
     #[target_feature(enable = "avx2")]
-    pub(super) fn pairs_256(operands: Operands<'_>) {
+    pub(super) fn pairs_256(work: Work<'_>) {
         let step = |sum, word, by| {
             _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_set1_epi32(word as i32), by))
         };
-        tile::<6, 8, _>(operands, step, |a, b| _mm256_add_epi32(a, b));
+        multiply::<6, 8, _>(work, step, |a, b| _mm256_add_epi32(a, b));
     }
 
     /// Transposes the whole blocks of 8 by 8 words in rows of `depth`, into rows of `columns`.

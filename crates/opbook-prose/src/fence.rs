@@ -105,7 +105,8 @@ pub(crate) enum Place {
 /// The fenced blocks of `text`, in linear time.
 pub(crate) fn scan(text: &str, lines: &[Line]) -> Vec<RawFence> {
     let mut fences = Vec::new();
-    let last_comment_end = text.rfind("-->");
+    let last_comment_end = memchr::memrchr_iter(b'>', text.as_bytes())
+        .find_map(|at| text[..at].ends_with("--").then(|| at - 2));
     let mut index = 0;
     while let Some(line) = lines.get(index) {
         if line.of(text).starts_with("<!--")
@@ -180,7 +181,8 @@ fn opening(text: &str, line: &Line, next: Option<&Line>) -> Option<(Range<usize>
         return is_block.then_some((start..start + length, place));
     }
     // "Example: ```mlir". Without the colon it may be the end of a code span, or talk of fences.
-    let (before, language) = body.split_once("```")?;
+    let before = &body[..lines::backticks(body)?];
+    let language = &body[before.len() + 3..];
     let start = line.body + before.len();
     (before.trim_end().ends_with(':') && is_language(language.trim()) && place != Place::Quoted)
         .then_some((start..start + 3, Place::AfterText))
@@ -229,7 +231,7 @@ fn close(text: &str, lines: &[Line], fence: &mut RawFence) {
             break;
         } else if length >= 2 && after.is_empty() || matches!(body, "```" | "~~~" | "'''") {
             malformed = Some((index, start..line.body_end));
-        } else if let Some(at) = body.find("```").filter(|&at| at > 0 && mark == b'`') {
+        } else if let Some(at) = lines::backticks(body).filter(|&at| at > 0 && mark == b'`') {
             let length = run_length(&body[at..], mark);
             if matches!(&body[at + length..], "" | "." | ",") {
                 malformed.get_or_insert((index, start + at..start + at + length));

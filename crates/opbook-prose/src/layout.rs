@@ -57,7 +57,7 @@ impl Layout {
             raw,
             lines: &lines,
             placed: &mut placed,
-            text: Text::at(raw.home()),
+            text: Text::with_room(raw.home(), raw.len() + 1, lines.len()),
             fences: Vec::new(),
             items: Vec::new(),
             keep_breaks: has_deliberate_breaks(&lines),
@@ -298,7 +298,8 @@ impl Writer<'_> {
             Place::Alone => self.lines[fence.first].indent,
             _ => opener.margin + column,
         };
-        let mut content = Text::at(raw.home());
+        let bytes = last.next - self.lines[fence.first].next.min(last.next);
+        let mut content = Text::with_room(raw.home(), bytes, code.len());
         for index in code {
             let line = self.lines[index];
             let end = match &fence.closer {
@@ -356,9 +357,9 @@ impl Writer<'_> {
     fn line(&mut self, index: usize, indent: usize, part: Range<usize>) {
         let line = self.lines[index];
         let blanks = &self.raw[line.start..line.body];
-        let spaces = blanks.len() - blanks.trim_end_matches(' ').len();
+        let spaces = blanks.bytes().rev().take_while(|&byte| byte == b' ').count();
         let kept = if part.start == line.body { spaces.min(indent) } else { 0 };
-        self.text.push_str(&" ".repeat(indent - kept));
+        (kept..indent).for_each(|_| self.text.push_str(" "));
         self.placed[index].body = self.text.len() + kept;
         self.placed[index].indent = indent;
         if part.len() + kept > 0 {

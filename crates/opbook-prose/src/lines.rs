@@ -39,18 +39,19 @@ pub(crate) fn split(text: &str, range: Range<usize>) -> impl Iterator<Item = Lin
     let mut start = range.start;
     std::iter::from_fn(move || {
         let rest = text.get(start..range.end).filter(|rest| !rest.is_empty())?;
-        let length = rest.bytes().position(|b| b == b'\n' || b == b'\r').unwrap_or(rest.len());
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let (line, after) = rest.split_at(length);
         let ending = if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
-        let blanks = length - line.trim_start_matches([' ', '\t']).len();
+        let is_blank = |byte: &u8| matches!(byte, b' ' | b'\t');
+        let blanks = line.bytes().take_while(is_blank).count();
         let body = start + blanks;
         let found = Line {
             start,
             body,
-            body_end: body.max(start + line.trim_end_matches([' ', '\t']).len()),
+            body_end: start + length - line[blanks..].bytes().rev().take_while(is_blank).count(),
             end: start + length,
             next: start + length + ending,
-            indent: width(&line[..blanks]),
+            indent: line[..blanks].bytes().map(char::from).fold(0, advance),
         };
         start = found.next;
         Some(found)
@@ -81,4 +82,9 @@ pub(crate) fn list_marker(body: &str) -> Option<usize> {
     };
     let blanks = rest.len() - rest.trim_start_matches([' ', '\t']).len();
     (blanks > 0).then(|| body.len() - rest.len() + if blanks > 4 { 1 } else { blanks })
+}
+
+/// Where the first three backticks in a row are. For one line, this is quicker than `str::find`.
+pub(crate) fn backticks(text: &str) -> Option<usize> {
+    memchr::memchr_iter(b'`', text.as_bytes()).find(|&at| text[at..].starts_with("```"))
 }

@@ -1,5 +1,7 @@
 //! Where the links in descriptions lead.
 
+use std::sync::OnceLock;
+
 use opbook_ods::{Definition, Model};
 use opbook_source::nearest;
 use pulldown_cmark::{BrokenLink, CowStr};
@@ -12,7 +14,14 @@ pub struct Links<'m> {
     model: &'m Model,
     by_name: FxHashMap<&'m str, Definition<'m>>,
     /// By the anchors that mlir.llvm.org gives, or their first word.
-    by_anchor: FxHashMap<String, Vec<Target<'m>>>,
+    by_anchor: OnceLock<FxHashMap<String, Vec<Anchor>>>,
+    definitions: Vec<Definition<'m>>,
+}
+
+struct Anchor {
+    /// A position in [`Links::definitions`].
+    owner: usize,
+    is_heading: bool,
 }
 
 /// Where a link leads.
@@ -33,27 +42,16 @@ pub enum Target<'m> {
 
 impl<'m> Links<'m> {
     pub fn new(model: &'m Model) -> Links<'m> {
-        let mut links =
-            Links { model, by_name: FxHashMap::default(), by_anchor: FxHashMap::default() };
+        let mut by_name = FxHashMap::default();
         for definition in model.definitions() {
-            links.by_name.entry(definition.name()).or_insert(definition);
-            let anchor = match definition {
-                Definition::Type(it) | Definition::Attribute(it) => slug(&it.cpp_class),
-                Definition::Dialect(it) => slug(&it.name) + "-dialect",
-                _ => slug(definition.name()),
-            };
-            links.by_anchor.entry(anchor).or_default().push(Target::Definition(definition));
-            if definition.description().lines().any(|line| is_heading(line.trim())) {
-                let mut headings = Prose::description(definition.description()).anchors();
-                headings.sort();
-                headings.dedup();
-                for heading in headings {
-                    let target = Target::Heading(definition, heading.clone());
-                    links.by_anchor.entry(heading).or_default().push(target);
-                }
-            }
+            by_name.entry(definition.name()).or_insert(definition);
         }
-        links
+        Links {
+            model,
+            by_name,
+            by_anchor: OnceLock::new(),
+            definitions: model.definitions().collect(),
+        }
     }
 
     /// Where `destination` leads from the description of `from`, or from a Markdown page.
@@ -141,11 +139,41 @@ impl<'m> Links<'m> {
                 _ => None,
             }
         };
-        let found = keys.filter_map(|key| self.by_anchor.get(key)).flatten();
+        let by_anchor = self.by_anchor.get_or_init(|| anchors(&self.definitions));
+        let target = |key: &str, anchor: &Anchor| match anchor.is_heading {
+            true => Target::Heading(self.definitions[anchor.owner], key.to_owned()),
+            false => Target::Definition(self.definitions[anchor.owner]),
+        };
+        let found = keys.flat_map(|key| {
+            by_anchor.get(key).into_iter().flatten().map(move |it| target(key, it))
+        });
         let best =
-            found.filter_map(|target| Some((rank(target)?, target))).min_by_key(|(rank, _)| *rank);
-        best.map_or(Target::Unknown, |(_, target)| target.clone())
+            found.filter_map(|target| Some((rank(&target)?, target))).min_by_key(|(rank, _)| *rank);
+        best.map_or(Target::Unknown, |(_, target)| target)
     }
+}
+
+fn anchors(definitions: &[Definition<'_>]) -> FxHashMap<String, Vec<Anchor>> {
+    let mut by_anchor: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (owner, &definition) in definitions.iter().enumerate() {
+        let anchor = match definition {
+            Definition::Type(it) | Definition::Attribute(it) => slug(&it.cpp_class),
+            Definition::Dialect(it) => slug(&it.name) + "-dialect",
+            _ => slug(definition.name()),
+        };
+        by_anchor.entry(anchor).or_default().push(Anchor { owner, is_heading: false });
+        let text = definition.description();
+        let has_marks = ["# ", "===", "---"].iter().any(|mark| text.contains(mark));
+        if has_marks && text.lines().any(|line| is_heading(line.trim())) {
+            let mut headings = Prose::description(text).anchors();
+            headings.sort();
+            headings.dedup();
+            for heading in headings {
+                by_anchor.entry(heading).or_default().push(Anchor { owner, is_heading: true });
+            }
+        }
+    }
+    by_anchor
 }
 
 fn is_heading(line: &str) -> bool {

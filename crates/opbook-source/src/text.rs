@@ -41,6 +41,11 @@ impl Text {
         Text { home: home.into(), ..Text::default() }
     }
 
+    /// As [`Text::at`], with room for that many bytes and pieces.
+    pub fn with_room(home: Option<Span>, bytes: usize, pieces: usize) -> Text {
+        Text { value: String::with_capacity(bytes), pieces: Vec::with_capacity(pieces), home }
+    }
+
     /// The text that stands at `span`.
     pub fn verbatim(text: &str, span: Span) -> Text {
         let mut result = Text::at(span);
@@ -125,6 +130,7 @@ impl Text {
     }
 
     fn push_piece(&mut self, piece: Piece) {
+        let has_room = self.pieces.capacity() > 0;
         match self.pieces.last_mut() {
             Some(last)
                 if last.range().end == piece.range().start
@@ -132,6 +138,8 @@ impl Text {
             {
                 last.span.end = piece.span.end;
             }
+            // Most texts have one piece, and a first `push` would make room for four.
+            None if !has_room => self.pieces = vec![piece],
             _ => self.pieces.push(piece),
         }
     }

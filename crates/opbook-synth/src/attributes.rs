@@ -1,5 +1,6 @@
 //! The attributes that a constraint admits, and the choice among them.
 
+use std::slice;
 use std::sync::LazyLock;
 
 use opbook_ir::{AttrKind, Attribute, Context, Type, TypeKind};
@@ -9,6 +10,9 @@ use super::candidates::{Admitted, Candidates, is_named};
 use super::guess::ConstraintWords;
 use super::spell::{self, ParameterValues};
 use super::words::{distinct, has_stem, numbers};
+
+/// How many values are tried for one attribute.
+const MOST_VALUES: usize = 48;
 
 /// An attribute, with what makes it suit one name better than another.
 #[derive(Clone)]
@@ -135,7 +139,13 @@ impl Candidates<'_> {
         slot: &Slot,
         op_types: &OpTypes<'_>,
     ) -> Vec<Attribute> {
-        self.ranked(op, &slot.constraint, &slot.name, op_types, 0)
+        // A search builds one op many times, mostly with the same types.
+        let OpTypes { types, rank, signature } = *op_types;
+        let key =
+            (std::ptr::from_ref(slot).addr(), rank, [types, slice::from_ref(signature)].concat());
+        self.attributes
+            .get(&key, || self.ranked(op, &slot.constraint, &slot.name, op_types, 0))
+            .clone()
     }
 
     /// The attribute that holds the case with this index of the constraint's enum.
@@ -223,16 +233,23 @@ impl Candidates<'_> {
         if fill != Fill::Ones {
             fitted.retain(|it| it.as_i64().is_none());
         }
-        let fitted = fitted
-            .into_iter()
-            .filter_map(|it| Some((verdict(&it).map_or(Some(1), |holds| holds.then_some(0))?, it)));
-        let (sure, doubted): (Vec<_>, Vec<_>) = fitted.partition(|(doubt, _)| *doubt == 0);
+        let (mut sure, mut doubted) = (Vec::new(), Vec::new());
+        for attribute in fitted {
+            match verdict(&attribute) {
+                Some(true) => sure.push((0, attribute)),
+                Some(false) => {}
+                None => doubted.push((1, attribute)),
+            }
+            if sure.len() == MOST_VALUES {
+                break;
+            }
+        }
         let (likely, unlikely): (Vec<_>, Vec<_>) = known
             .into_iter()
             .map(|it| (it.doubt, it.item.attribute))
             .partition(|(doubt, _)| *doubt < 20);
         let all = sure.into_iter().chain(likely).chain(doubted).chain(unlikely);
-        distinct(all.map(|(_, attribute)| attribute).take(48))
+        distinct(all.map(|(_, attribute)| attribute).take(MOST_VALUES))
     }
 
     /// Candidates that depend on the op's types and on the attribute's name.

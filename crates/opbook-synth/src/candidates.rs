@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use opbook_ir::{Context, Type, TypeKind};
+use opbook_ir::{Attribute, Context, Type, TypeKind};
 use opbook_ods::{Constraint, Model, Op, TypeOrAttr};
 use opbook_source::Cache;
 
@@ -58,6 +58,8 @@ pub(crate) struct Candidates<'c> {
     pub ops: Cache<usize, Vec<&'c Op>>,
     types: Cache<Key, Types>,
     pub values: Cache<Key, Vec<Admitted<Value>>>,
+    /// By the address of the slot, and by the op's rank and types.
+    pub attributes: Cache<(usize, usize, Vec<Type>), Vec<Attribute>>,
 }
 
 /// The addresses of a dialect and of a predicate, which the context keeps alive.
@@ -71,6 +73,7 @@ impl<'c> Candidates<'c> {
             ops: Cache::default(),
             types: Cache::default(),
             values: Cache::default(),
+            attributes: Cache::default(),
         }
     }
 

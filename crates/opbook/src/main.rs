@@ -1,8 +1,5 @@
-use opbook_kernels::HugePageAllocator;
-
-/// Many roots are loaded at once, so their arenas stay in small pages; files of weights do not.
 #[global_allocator]
-static ALLOCATOR: HugePageAllocator<{ 4 << 20 }> = HugePageAllocator;
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     opbook::main()

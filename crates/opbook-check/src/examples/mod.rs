@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::Level;
-use crate::rules::broken_example;
+use crate::rules::{self, broken_example, house_styles};
 use crate::scope::{Context, Doc, Subject};
 
 /// What became of one example.
@@ -46,12 +46,9 @@ struct Block<'b> {
     has_previous: bool,
 }
 
-/// The verdicts, in the order of the definitions. Adds the findings to `found`.
-pub(crate) fn check(
-    project: &Arc<Project>,
-    cx: &Context<'_>,
-    found: &mut Vec<Diagnostic>,
-) -> Vec<Example> {
+/// The verdicts, in the order of the definitions, and the findings.
+pub(crate) fn check(project: &Arc<Project>, cx: &Context<'_>) -> (Vec<Example>, Vec<Diagnostic>) {
+    let mut found = Vec::new();
     let context = opbook_context::context(project);
     let blocks: Vec<_> = cx.subjects.par_iter().flat_map_iter(blocks).collect();
     let namesakes = namesakes(project);
@@ -105,12 +102,16 @@ pub(crate) fn check(
     let verdicts: Vec<_> = blocks.iter().zip(checked.outcomes).map(record).collect();
     if let Some(failure) = checked.tool_failure {
         found.push(findings::dead_tool(&failure));
-        return verdicts;
+        return (verdicts, found);
     }
-    let synthesizer = Synthesizer::new(&context, settings.tool.as_deref().map(|tool| tool as _));
-    help::offer(cx, &context, &synthesizer, &wanted, found);
-    crate::rules::check_with_judges(cx, &context, &verdicts, found);
-    verdicts
+    let offer = || {
+        let synthesizer = Synthesizer::new(&context, settings.tool.as_deref().map(|it| it as _));
+        help::offer(cx, &context, &synthesizer, &wanted, &mut found);
+        house_styles::attach(cx, &mut found);
+    };
+    let ((), others) = rayon::join(offer, || rules::check_with_judges(cx, &context, &verdicts));
+    found.extend(others);
+    (verdicts, found)
 }
 
 /// A context for each dialect that shares its name with another.

@@ -8,7 +8,7 @@ mod collapsed_table;
 mod copied_text;
 mod encoding;
 mod example_without_op;
-mod house_styles;
+pub(crate) mod house_styles;
 mod indented_fence;
 mod long_line;
 mod lost_markup;
@@ -97,11 +97,11 @@ pub(crate) fn check_with_judges(
     cx: &Context<'_>,
     context: &opbook_ir::Context,
     examples: &[Example],
-    found: &mut Vec<Diagnostic>,
-) {
+) -> Vec<Diagnostic> {
     let synthesizer = Synthesizer::new(context, cx.settings.tool.as_deref().map(|tool| tool as _));
-    house_styles::attach(cx, found);
-    rejected_value::check(cx, context, &synthesizer, found);
-    wrong_table::check(cx, context, &synthesizer, found);
-    wrong_grammar::check(cx, examples, found);
+    let mut found = Vec::new();
+    rejected_value::check(cx, context, &synthesizer, &mut found);
+    wrong_table::check(cx, context, &synthesizer, &mut found);
+    wrong_grammar::check(cx, examples, &mut found);
+    found
 }

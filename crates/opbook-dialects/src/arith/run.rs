@@ -1,10 +1,11 @@
 //! Executing and folding `arith`. LLVM's instructions that mean the same come here too.
 
-use opbook_exec::{Fault, Frame, Result, Scalar, Step, Tensor, Value, element_of};
+use opbook_exec::{Fault, Frame, Result, Scalar, Step, Tensor, Value};
 use opbook_ir::{self as ir, AttrKind, Attribute, Builder, OpId, OpRef, OpState, PassRun};
 
 use crate::Registry;
 use crate::poison::Conditions;
+use crate::quant::element_of;
 use crate::scalar::{self, Binary, Cast, Format};
 
 const MNEMONICS: &str = "addi subi muli divsi divui ceildivsi ceildivui floordivsi remsi remui \

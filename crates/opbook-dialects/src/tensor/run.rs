@@ -1,9 +1,10 @@
 //! Executing `tensor`.
 
-use opbook_exec::{Fault, Frame, Poison, PoisonCause, Result, Tensor, Value, element_of};
+use opbook_exec::{Fault, Frame, Poison, PoisonCause, Result, Tensor, Value};
 use opbook_ir::{self as ir, OpRef, Type};
 
 use crate::checks::{extents_agree, integers, shape_of};
+use crate::quant::element_of;
 use crate::{Registry, index_list, slice};
 
 pub(super) fn register(r: &mut Registry) {
@@ -203,7 +204,8 @@ fn pad(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
 
 fn reshape(frame: &mut Frame<'_>, op: OpRef<'_>, shape: &[usize]) -> Result<()> {
     let source = frame.take(op, op.operands[0]).into_tensor_with_poison()?;
-    let misfit = || format!("cannot give {} elements the shape {shape:?}", source.len());
+    let count = source.len();
+    let misfit = || format!("cannot give {count} elements the shape {shape:?}");
     give(source.reshaped(shape).ok_or_else(misfit)?, frame, op)
 }
 

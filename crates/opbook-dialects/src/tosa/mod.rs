@@ -3,6 +3,7 @@
 //! An op is one [`Operator`] in `ops`. Its rules are written once and serve four purposes: the
 //! verifier, validation, shape inference, and the check of actual shapes and values in a run.
 
+mod fusion;
 mod int64;
 mod later;
 mod level;
@@ -48,9 +49,6 @@ fn define(natives: &mut Natives) {
     natives.type_test("tosa::isa_tosa_shape_type", |ty| {
         (!ty.is_unknown()).then(|| shape_length(ty).is_some())
     });
-    natives.type_test("quant::QuantizedType", |ty| {
-        (!ty.is_unknown()).then(|| ty.as_dialect().is_some_and(|ty| ty.dialect() == "quant"))
-    });
     natives.op_trait("TosaResolvableShapeOperands", shapes_are_resolvable);
     natives.op_trait("TosaElementwiseOperator", |_| Ok(()));
     natives.op_trait("TosaShapeOperator", |_| Ok(()));
@@ -62,6 +60,9 @@ fn execute(semantics: &mut Semantics) {
     for operator in Operator::all().filter(|operator| operator.name != "tosa.yield") {
         semantics.prepared(operator.name, "O*T*R*", run::prepare);
     }
+    semantics.constant("tosa.const", ops::constants::is_worth_keeping);
+    semantics.constant("tosa.const_shape", ops::constants::is_worth_keeping);
+    semantics.constant("tosa.reshape", |_| true);
     semantics.validator(|root| {
         let demands = passes::Demands {
             level: level::Level::choose(root, None)?,

@@ -1,5 +1,6 @@
 //! An op as its rules see it: from its types alone, or with the tensors of a run.
 
+use std::cell::Cell;
 use std::fmt::{self, Display};
 use std::ops::Range;
 
@@ -45,12 +46,20 @@ pub(super) struct Node<'a> {
     pub(super) op: OpRef<'a>,
     pub(super) stage: Stage,
     /// The operands, in a run; else none.
-    pub(super) inputs: &'a [Tensor],
+    pub(super) inputs: &'a [&'a Tensor],
+    /// A bit for each of those whose contents have been asked for.
+    pub(super) read: Cell<u64>,
 }
 
 impl<'a> Node<'a> {
     pub(super) fn new(op: OpRef<'a>, stage: Stage) -> Self {
-        Node { op, stage, inputs: &[] }
+        Node { op, stage, inputs: &[], read: Cell::new(0) }
+    }
+
+    /// The contents of an operand, in a run.
+    fn contents(&self, operand: usize) -> Option<&'a Tensor> {
+        self.read.set(self.read.get() | 1 << operand.min(63));
+        self.inputs.get(operand).copied()
     }
 
     /// A rule that the verifier enforces.
@@ -108,7 +117,7 @@ impl<'a> Node<'a> {
 
     /// The contents of an integer or shape operand, if they are known.
     pub(super) fn integers(&self, operand: usize) -> Option<Vec<i64>> {
-        match self.inputs.get(operand) {
+        match self.contents(operand) {
             Some(tensor) => Some(tensor.integers()),
             None => integers(self.op, self.op.operands[operand], &mut FxHashMap::default()),
         }
@@ -116,7 +125,7 @@ impl<'a> Node<'a> {
 
     /// The first element of an operand, if it is known.
     pub(super) fn number(&self, operand: usize) -> Option<f64> {
-        if let Some(tensor) = self.inputs.get(operand) {
+        if let Some(tensor) = self.contents(operand) {
             return Some(tensor.float(0));
         }
         let literal = literal(self.op, self.op.operands[operand])?.as_dense()?;

@@ -30,6 +30,8 @@ pub(super) struct Operator {
 pub(super) enum Compute {
     One(fn(&Run<'_>) -> exec::Result<Tensor>),
     Two(fn(&Run<'_>) -> exec::Result<[Tensor; 2]>),
+    /// The first operand as it is, in the shape of the result.
+    Reshape,
     /// For an op that needs more than its operands: regions, variables or scalars.
     InFrame(Execute),
 }

@@ -1,15 +1,19 @@
 //! Executing an op: its rules on the actual operands, then its kernel.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::Deref;
+use std::sync::OnceLock;
 
-use opbook_exec::{Budget, Element, Fault, Frame, Result, Step, Tensor, element_of};
-use opbook_ir::OpRef;
+use opbook_exec::{Budget, Element, Fault, Frame, Result, Step, Tensor};
+use opbook_ir::{OpRef, Value};
 use opbook_kernels::Undefined;
 use opbook_kernels::layout::View;
 
+use super::fusion::Fused;
 use super::node::{Node, Stage, compatible, shape_of, show};
 use super::operator::{Compute, Operator};
+use crate::quant::element_of;
 
 /// However small its tensors, an op takes about as long as this many scalar ones.
 const STEPS: u64 = 60;
@@ -19,55 +23,133 @@ pub(super) struct Run<'a> {
     node: Node<'a>,
     pub(super) budget: &'a Budget,
     /// The shape of the results, unless they are constants.
-    pub(super) extents: Vec<usize>,
+    pub(super) extents: &'a [usize],
+}
+
+/// What an op's rules said of its operands.
+struct Checked {
+    /// The operands that are no constants, with their elements and shapes.
+    varying: Vec<(Value, Element, Vec<usize>)>,
+    /// Whether it holds for all contents of those.
+    is_lasting: bool,
+    extents: Vec<usize>,
+    fused: Option<Fused>,
 }
 
 pub(super) fn prepare(op: OpRef<'_>) -> Result<Step> {
     let operator = Operator::of(op)?;
-    Ok(Box::new(|frame, op| execute(operator, frame, op)))
+    if let Compute::InFrame(execute) = operator.compute {
+        return Ok(Box::new(execute));
+    }
+    // An op that runs again mostly gets the shapes that it got first.
+    let first = OnceLock::<Checked>::new();
+    Ok(Box::new(move |frame, op| {
+        frame.spend(STEPS)?;
+        if let Some(checked) = first.get().filter(|checked| checked.holds_in(frame)) {
+            return execute(operator, checked, frame, op);
+        }
+        let checked = Checked::new(operator, frame, op, first.get().is_none())?;
+        execute(operator, &checked, frame, op)?;
+        if checked.is_lasting {
+            first.get_or_init(|| checked);
+        }
+        Ok(())
+    }))
 }
 
-fn execute(operator: &Operator, frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<()> {
-    if let Compute::InFrame(execute) = operator.compute {
-        return execute(frame, op);
+fn execute(
+    operator: &Operator,
+    checked: &Checked,
+    frame: &mut Frame<'_>,
+    op: OpRef<'_>,
+) -> Result<()> {
+    if frame.is_done_early(op) {
+        let done = frame.take(op, op.operands[0]);
+        frame.set(op.results[0], done);
+        return Ok(());
     }
-    frame.spend(STEPS)?;
+    if let Some(fused) = &checked.fused {
+        return fused.run(frame, op, &checked.extents);
+    }
+    if let Compute::Reshape = operator.compute {
+        let reshaped = frame.take(op, op.operands[0]).into_tensor()?.reshaped(&checked.extents);
+        frame.set(op.results[0], reshaped.ok_or("changes the number of elements")?);
+        return Ok(());
+    }
     let inputs = operands(frame, op)?;
-    let node = Node { op, stage: Stage::Validate, inputs: &inputs };
-    // Validation has seen all that there is to a constant.
-    let shape = if inputs.is_empty() { None } else { (operator.rules)(&node)? };
-    let extents = (shape.into_iter().flatten())
-        .map(|extent| extent.and_then(|extent| extent.try_into().ok()).filter(|&extent| extent > 0))
-        .collect::<Option<_>>()
-        .ok_or("would have a result without elements")?;
-    let run = Run { node, budget: frame.budget(), extents };
+    let node = Node { inputs: &inputs, ..Node::new(op, Stage::Validate) };
+    let run = Run { node, budget: frame.budget(), extents: &checked.extents };
     match operator.compute {
         Compute::One(compute) => frame.set(op.results[0], compute(&run)?),
         Compute::Two(compute) => frame.set_all(&op.results, compute(&run)?.map(Into::into)),
-        Compute::InFrame(_) => unreachable!("it has returned"),
+        Compute::Reshape | Compute::InFrame(_) => unreachable!("these do not get here"),
     }
     Ok(())
 }
 
-/// The operands, which must be as their types say: an op of another dialect may have made them.
-fn operands(frame: &mut Frame<'_>, op: OpRef<'_>) -> Result<Vec<Tensor>> {
-    let tensor = |&operand| {
-        let (tensor, ty) = (frame.take(op, operand).into_tensor()?, op.ir.ty(operand));
-        if ty.element().is_some() {
-            let shape: Vec<_> = tensor.shape().iter().map(|&extent| Some(extent as i64)).collect();
-            let (found, element) = (Some(shape.clone()), tensor.element());
-            if element_of(ty.element_or_self()) != Some(element)
-                || !compatible(&found, &shape_of(ty))
-            {
-                return Err(format!("got {element} in the shape {} for {ty}", show(&shape)).into());
-            }
-            if tensor.is_empty() {
-                return Err("got a tensor without elements, which TOSA forbids".into());
+fn operands<'f>(frame: &'f Frame<'_>, op: OpRef<'_>) -> Result<Vec<&'f Tensor>> {
+    let mut tensors = Vec::with_capacity(op.operands.len());
+    for &operand in &op.operands {
+        tensors.push(frame.tensor(operand)?);
+    }
+    Ok(tensors)
+}
+
+impl Checked {
+    fn new(
+        operator: &Operator,
+        frame: &Frame<'_>,
+        op: OpRef<'_>,
+        may_fuse: bool,
+    ) -> Result<Checked> {
+        let inputs = operands(frame, op)?;
+        // The first operand of an op that is done early holds its result.
+        let given = op.operands.iter().zip(&inputs).skip(frame.is_done_early(op).into());
+        for (&operand, tensor) in given {
+            check_type(tensor, op.ir.ty(operand))?;
+        }
+        let node = Node { inputs: &inputs, ..Node::new(op, Stage::Validate) };
+        // Validation has seen all that there is to a constant.
+        let shape = if inputs.is_empty() { None } else { (operator.rules)(&node)? };
+        let extents: Vec<usize> = (shape.into_iter().flatten())
+            .map(|extent| extent?.try_into().ok().filter(|&extent| extent > 0))
+            .collect::<Option<_>>()
+            .ok_or("would have a result without elements")?;
+
+        let (mut varying, mut is_lasting) = (Vec::new(), true);
+        for (position, (&operand, tensor)) in op.operands.iter().zip(&inputs).enumerate() {
+            if !frame.is_constant(operand) {
+                varying.push((operand, tensor.element(), tensor.shape().to_vec()));
+                is_lasting &= node.read.get() >> position.min(63) & 1 == 0;
             }
         }
-        Ok(tensor)
-    };
-    op.operands.iter().map(tensor).collect()
+        let run = Run { node, budget: frame.budget(), extents: &extents };
+        let fused = if may_fuse { Fused::new(frame, &run) } else { None };
+        Ok(Checked { varying, is_lasting, extents, fused })
+    }
+
+    fn holds_in(&self, frame: &Frame<'_>) -> bool {
+        self.varying.iter().all(|(operand, element, shape)| {
+            let is_alike = |it: &Tensor| it.element() == *element && it.shape().iter().eq(shape);
+            frame.tensor(*operand).is_ok_and(is_alike)
+        })
+    }
+}
+
+/// An operand must be as its type says: an op of another dialect may have made it.
+fn check_type(tensor: &Tensor, ty: &opbook_ir::Type) -> Result<()> {
+    if ty.element().is_none() {
+        return Ok(());
+    }
+    let shape: Vec<_> = tensor.shape().iter().map(|&extent| Some(extent as i64)).collect();
+    let (found, element) = (Some(shape.clone()), tensor.element());
+    if element_of(ty.element_or_self()) != Some(element) || !compatible(&found, &shape_of(ty)) {
+        return Err(format!("got {element} in the shape {} for {ty}", show(&shape)).into());
+    }
+    if tensor.is_empty() {
+        return Err("got a tensor without elements, which TOSA forbids".into());
+    }
+    Ok(())
 }
 
 impl<'a> Deref for Run<'a> {
@@ -92,22 +174,28 @@ impl Run<'_> {
 
     /// Zeros in the shape of the result, for a kernel that computes in a wider type.
     pub(super) fn scratch(&self, element: Element) -> Result<Tensor> {
-        Ok(Tensor::zeros(element, &self.extents, self.budget)?)
+        Ok(Tensor::zeros(element, self.extents, self.budget)?)
     }
 
     /// As [`scratch`](Self::scratch), but not cleared, for a kernel that writes every element.
     pub(super) fn to_overwrite(&self, element: Element) -> Result<Tensor> {
-        Ok(Tensor::to_overwrite(element, &self.extents, self.budget)?)
+        Ok(Tensor::to_overwrite(element, self.extents, self.budget)?)
     }
 
     /// Narrows what such a kernel computed to the type of the result.
     pub(super) fn finish(&self, scratch: Tensor) -> Result<Tensor> {
-        Ok(scratch.converted(self.output_element()?, self.budget)?)
+        match self.output_element()? {
+            element if element == scratch.element() => Ok(scratch),
+            element => Ok(scratch.converted(element, self.budget)?),
+        }
     }
 
     /// An operand, converted to `element`.
-    pub(super) fn wide(&self, operand: usize, element: Element) -> Result<Tensor> {
-        Ok(self.inputs[operand].converted(element, self.budget)?)
+    pub(super) fn wide(&self, operand: usize, element: Element) -> Result<Cow<'_, Tensor>> {
+        Ok(match self.inputs[operand] {
+            own if own.element() == element => Cow::Borrowed(own),
+            own => Cow::Owned(own.converted(element, self.budget)?),
+        })
     }
 
     pub(super) fn is_float(&self) -> bool {
@@ -125,12 +213,12 @@ impl Run<'_> {
 
     /// How an operand is repeated to the shape of the result.
     pub(super) fn broadcast(&self, operand: usize) -> View {
-        View::broadcast(self.inputs[operand].shape(), &self.extents)
+        View::broadcast(self.inputs[operand].shape(), self.extents)
     }
 
     /// What `view` sees of the first operand, as the result.
     pub(super) fn viewed(&self, view: &View) -> Result<Tensor> {
-        Ok(self.inputs[0].viewed(view, &self.extents, self.budget)?)
+        Ok(self.inputs[0].viewed(view, self.extents, self.budget)?)
     }
 
     /// The refusal of data for which TOSA defines no result at a position of `within`.

@@ -1,6 +1,5 @@
 //! The element types that TOSA allows an op.
 
-use opbook_exec::{Element, element_of};
 use opbook_ir::{OpRef, Result, Signedness, Type};
 
 /// A table of element types. Within a cell of either part, blanks separate the entries.
@@ -38,8 +37,7 @@ pub(super) const UNCONSTRAINED: Types = Types { columns: &[], rows: &[&[]] };
 /// The elements of `ty`, with a quantized type replaced by the integer that it is stored as.
 pub(super) fn stored(ty: &Type) -> Type {
     let element = ty.element_or_self();
-    let storage = element.as_dialect().and_then(|_| element_of(element));
-    storage.map_or_else(|| element.clone(), |storage: Element| Type::int(storage.width()))
+    crate::quant::storage(element).unwrap_or_else(|| element.clone())
 }
 
 pub(super) fn is_unsigned(ty: &Type) -> bool {

@@ -117,7 +117,7 @@ impl<'p> Program<'p> {
                     (seen.get(&op).and_then(|it| it.get(index)), ir.ty(ir[op].results[index]))
                 }
             };
-            match value.and_then(|value| value.to_attribute(ty)) {
+            match value.and_then(|value| value.to_attribute(&machine.stored(ty))) {
                 Some(actual) => compare(context, line, &actual),
                 None => Some(Problem::new(
                     ProblemKind::WrongResult,

@@ -12,8 +12,10 @@ pub(super) fn likeness(written: &str, name: &str) -> Option<Cost> {
         return Some(Cost::Spelling);
     }
     let longest = one.len().max(other.len());
+    // Only distances up to 2 count, and a slip lies between what the two start and end with.
+    let (a, b) = differing_parts(&one, &other);
     let distance = match one.len().abs_diff(other.len()) {
-        0..=2 => strsim::osa_distance(&one, &other),
+        0..=2 if unshared_letters(a, b) <= 4 => strsim::osa_distance(a, b),
         _ => usize::MAX,
     };
     if distance == 1 && longest > 1 {
@@ -39,6 +41,20 @@ pub(super) fn likeness(written: &str, name: &str) -> Option<Cost> {
     }
 }
 
+/// Two ASCII texts without their common start and end.
+fn differing_parts<'t>(a: &'t str, b: &'t str) -> (&'t str, &'t str) {
+    let start = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[start..], &b[start..]);
+    let end = a.bytes().rev().zip(b.bytes().rev()).take_while(|(a, b)| a == b).count();
+    (&a[..a.len() - end], &b[..b.len() - end])
+}
+
+/// At least so many different bytes are in only one of the texts. An edit adds two at most.
+fn unshared_letters(a: &str, b: &str) -> u32 {
+    let set = |text: &str| text.bytes().fold(0_u128, |set, byte| set | 1 << (byte & 127));
+    (set(a) ^ set(b)).count_ones()
+}
+
 /// The few of `names` that are most like `written`, the nearest first.
 pub(super) fn nearest<'n>(
     written: &str,
@@ -55,7 +71,9 @@ pub(super) fn nearest<'n>(
 
 /// A name in lower case, without what parts its words.
 pub(super) fn letters(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    let mut letters = name.to_ascii_lowercase();
+    letters.retain(|c| c.is_ascii_alphanumeric());
+    letters
 }
 
 /// The words of `EXT.emit_MeshTasks`, in lower case.

@@ -1,12 +1,13 @@
 //! An op's name that is misspelt, has moved, or lacks its dialect.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use opbook_judge::FaultKind;
-use opbook_ods::Model;
+use opbook_ods::{Model, Op};
 use opbook_source::Cache;
 use opbook_syntax::Kind;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::likeness::{letters, likeness, nearest, words};
 use super::{Cost, Site, Step};
@@ -14,42 +15,58 @@ use crate::complete::{Fragment, PlacedFault};
 
 /// Finds the ops whose names may be like a given one, without going through all of a dialect's.
 #[derive(Default)]
-pub(super) struct OpIndex(Cache<usize, FxHashMap<String, Vec<Arc<opbook_ods::Op>>>>);
+pub(super) struct OpIndex(Cache<(usize, u64), OpsByKey>);
+
+/// The hash of each key of each op of one dialect, with the op's position in the model; sorted.
+type OpsByKey = Vec<(u64, usize)>;
 
 /// A key that more ops share says little about any of them.
 const MOST_OPS_PER_KEY: usize = 12;
 
 impl OpIndex {
-    fn alike<'i>(&'i self, model: &Model, dialect: &str, mnemonic: &str) -> Vec<&'i str> {
+    fn alike<'m>(&self, model: &'m Model, dialect: &str, mnemonic: &str) -> Vec<&'m str> {
         let build = || {
-            let mut index = FxHashMap::<_, Vec<_>>::default();
-            for op in &model.ops {
-                for key in keys(op.mnemonic()) {
-                    index.entry(key).or_default().push(Arc::clone(op));
-                }
-            }
+            let own = model.ops.iter().enumerate().filter(|(_, op)| op.dialect.name == dialect);
+            let keyed = |(position, op): (usize, &Arc<Op>)| {
+                keys(op.mnemonic()).into_iter().map(move |key| (key, position))
+            };
+            let mut index: OpsByKey = own.flat_map(keyed).collect();
+            index.sort_unstable();
             index
         };
-        let index = self.0.get(&std::ptr::from_ref(model).addr(), build);
-        let ops = keys(mnemonic).into_iter().filter_map(|key| index.get(&key));
-        let ops = ops.flat_map(|ops| ops.iter().take(MOST_OPS_PER_KEY));
-        ops.filter(|op| op.dialect.name == dialect).map(|op| op.mnemonic()).collect()
+        let place = (std::ptr::from_ref(model).addr(), FxBuildHasher.hash_one(dialect));
+        let index = self.0.get(&place, build);
+        let with_key = |key: u64| {
+            let from = &index[index.partition_point(|it| it.0 < key)..];
+            from.iter().take_while(move |it| it.0 == key).take(MOST_OPS_PER_KEY)
+        };
+        let ops = keys(mnemonic).into_iter().flat_map(with_key);
+        ops.map(|&(_, position)| model.ops[position].mnemonic()).collect()
     }
 }
 
-/// The name as it is, without each letter, and in sorted words without each word. Two names that
-/// differ by a slip or by a word share one of these.
-fn keys(name: &str) -> Vec<String> {
+/// The hashes of the name as it is, without each letter, and in sorted words without each word. Two
+/// names that differ by a slip or by a word share one of these.
+fn keys(name: &str) -> Vec<u64> {
     let (letters, mut words) = (letters(name), words(name));
     words.sort();
-    let without_letter = |at: usize| [&letters[..at], &letters[at + 1..]].concat();
-    let without_word = |at: usize| [&words[..at], &words[at + 1..]].concat().concat();
-    let mut keys: Vec<_> = (0..letters.len()).map(without_letter).collect();
-    if words.len() > 1 {
-        keys.extend((0..words.len()).map(without_word).chain([words.concat()]));
+    let mut text = String::new();
+    let mut key = |parts: &mut dyn Iterator<Item = &str>| {
+        text.clear();
+        text.extend(parts);
+        FxBuildHasher.hash_one(&text)
+    };
+    let mut keys = vec![key(&mut [&*letters].into_iter())];
+    for at in 0..letters.len() {
+        keys.push(key(&mut [&letters[..at], &letters[at + 1..]].into_iter()));
     }
-    keys.push(letters);
-    keys.sort();
+    if words.len() > 1 {
+        for left_out in 0..=words.len() {
+            let kept = words.iter().enumerate().filter(|&(at, _)| at != left_out);
+            keys.push(key(&mut kept.map(|(_, word)| word.as_str())));
+        }
+    }
+    keys.sort_unstable();
     keys.dedup();
     keys
 }

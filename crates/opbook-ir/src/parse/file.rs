@@ -110,6 +110,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn module(mut self) -> Result<Module> {
+        // Mostly an op takes a line. Where lines are very long, they are not worth counting.
+        let sample = &self.text.as_bytes()[..self.text.len().min(1 << 16)];
+        let lines = memchr::memchr_iter(b'\n', sample).count().min(sample.len() / 16) + 2;
+        self.ir.reserve((lines * self.text.len().div_ceil(1 << 16)).min(1 << 20));
         let region = self.ir.new_region();
         let block = self.ir.new_block(region, &[]);
         let mut resources = Vec::new();

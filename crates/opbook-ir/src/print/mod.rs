@@ -56,6 +56,7 @@ fn print_module(
 ) -> String {
     let mut printer = Printer::new(context, &module.ir, Some(&names), form);
     printer.locate = locate;
+    printer.writer.out.reserve(64 * module.ir.op_count());
     printer.writer.aliases = Some(Aliases::default());
     match form {
         Form::Generic => collect(&mut printer.writer, &module.ir, module.root),

@@ -42,7 +42,7 @@ fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
     let is_known =
         |id: OpId| !module.unverifiable.contains(&ir[id].range.start) || id == module.root;
     let state = || (constraints::Answers::default(), repeats::Passed::new(ops.len()));
-    let mut found = each(&ops, state, |(answers, passed), id| {
+    let own = each(&ops, state, |(answers, passed), id| {
         if !is_known(id) {
             return Vec::new();
         }
@@ -55,9 +55,10 @@ fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
     // Native code may rely on the ODS constraints of its op, and of the ops in and around it.
     let (mut malformed, mut holds_malformed) = (FxHashSet::default(), FxHashSet::default());
     let mut dominance = dominance::Dominance::new(ir, &ops);
-    for (&id, found) in ops.iter().zip(&mut found) {
-        let mut findings =
-            Findings { op: module.op(context, id), found: std::mem::take(found), lists_unknowns };
+    let (mut own, mut found) = (own.into_iter().peekable(), Vec::new());
+    for (position, &id) in ops.iter().enumerate() {
+        let so_far = own.next_if(|it| it.0 == position).map(|it| it.1).unwrap_or_default();
+        let mut findings = Findings { op: module.op(context, id), found: so_far, lists_unknowns };
         let breaks = |error: &Error| {
             matches!(error.kind, ErrorKind::Constraint | ErrorKind::Terminator | ErrorKind::Parent)
         };
@@ -71,23 +72,23 @@ fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
             malformed.insert(id);
         }
         dominance.check(&mut findings);
-        *found = findings.found;
+        if !findings.found.is_empty() {
+            found.push((position, findings.found));
+        }
     }
+    let is_sound = |id| !malformed.contains(&id) && !holds_malformed.contains(&id);
+    found.extend(each(&ops, || (), |(), id| natives(module.op(context, id), is_sound(id))));
+    found.sort_by_key(|(position, _)| *position);
+
     let mut report = Report {
         errors: Vec::new(),
         unknowns: module.unknowns.clone(),
         warnings: module.warnings.clone(),
     };
-    let is_sound = |id| !malformed.contains(&id) && !holds_malformed.contains(&id);
-    let native = each(&ops, || (), |(), id| natives(module.op(context, id), is_sound(id)));
-    for (found, native) in found.into_iter().zip(native) {
-        for error in found.into_iter().chain(native) {
-            if error.kind == ErrorKind::Unchecked {
-                &mut report.unknowns
-            } else {
-                &mut report.errors
-            }
-            .push(error);
+    for error in found.into_iter().flat_map(|(_, errors)| errors) {
+        match error.kind {
+            ErrorKind::Unchecked => report.unknowns.push(error),
+            _ => report.errors.push(error),
         }
     }
     report
@@ -118,22 +119,24 @@ fn scope<'a>(op: OpRef<'a>, definition: &'a opbook_ods::Op) -> Scope<'a> {
     scope
 }
 
-/// What `check` finds for each op. A long program is shared among threads, each with a `state`.
+/// What `check` finds, with the position of each op for which it finds something. A long program is
+/// shared among threads, each with a `state`.
 fn each<S>(
     ops: &[OpId],
     state: impl Fn() -> S + Sync,
     check: impl Fn(&mut S, OpId) -> Vec<Error> + Sync,
-) -> Vec<Vec<Error>> {
+) -> Vec<(usize, Vec<Error>)> {
     const OPS_WORTH_A_THREAD: usize = 200;
-    let part = |ops: &[OpId]| {
+    let part = |first: usize, ops: &[OpId]| {
         let mut state = state();
-        ops.iter().map(|&id| check(&mut state, id)).collect::<Vec<_>>()
+        let found = (first..).zip(ops).map(|(position, &id)| (position, check(&mut state, id)));
+        found.filter(|(_, errors)| !errors.is_empty()).collect::<Vec<_>>()
     };
     if ops.len() < 2 * OPS_WORTH_A_THREAD {
-        return part(ops);
+        return part(0, ops);
     }
     let length = ops.len().div_ceil(rayon::current_num_threads()).max(OPS_WORTH_A_THREAD);
-    ops.par_chunks(length).flat_map_iter(part).collect()
+    ops.par_chunks(length).enumerate().flat_map_iter(|(at, ops)| part(at * length, ops)).collect()
 }
 
 /// What has been found about one op: failures, and things left unchecked.

@@ -79,7 +79,12 @@ impl<'a> Root<'_, 'a> {
     }
 
     fn fill_arguments(&mut self, record: Def<'a>, op: &mut Op) {
-        for slot in self.slots(record, "arguments") {
+        let slots = self.slots(record, "arguments");
+        let count = |kind| slots.iter().filter(|slot| slot.constraint.kind == kind).count();
+        op.operands.reserve_exact(count(ConstraintKind::Type));
+        op.attributes.reserve_exact(count(ConstraintKind::Attribute));
+        op.arguments.reserve_exact(slots.len());
+        for slot in slots {
             let (list, argument): (_, fn(usize) -> Argument) = match slot.constraint.kind {
                 ConstraintKind::Attribute => (&mut op.attributes, Argument::Attribute),
                 ConstraintKind::Property => (&mut op.properties, Argument::Property),

@@ -1,9 +1,9 @@
 //! Literals, and arithmetic on shapes. At run time a shape is a tensor of `i64`.
 
 use opbook_exec::{self as exec, Element, Tensor};
-use opbook_ir::{Attribute, Result, TypeKind};
+use opbook_ir::{Attribute, OpRef, Result, TypeKind};
 
-use crate::tosa::node::{Node, Shape, shape_of};
+use crate::tosa::node::{Node, Shape, Stage, shape_of};
 use crate::tosa::operator::Operator;
 use crate::tosa::run::Run;
 use crate::tosa::types::{EVERY, UNCONSTRAINED, stored, types};
@@ -27,6 +27,12 @@ pub(super) const OPERATORS: &[Operator] = &[
 
 fn literal<'a>(n: &Node<'a>) -> Result<&'a Attribute> {
     n.op.attr("values").or(n.op.attr("value")).ok_or_else(|| n.op.error("has no elements"))
+}
+
+/// Whether the literal of `op` takes little more memory as a tensor than it does in the program.
+pub(in crate::tosa) fn is_worth_keeping(op: OpRef<'_>) -> bool {
+    let dense = literal(&Node::new(op, Stage::Validate)).ok().and_then(Attribute::as_dense);
+    dense.is_some_and(|dense| !dense.is_splat() || dense.len() <= 4096)
 }
 
 fn constant_rules(n: &Node<'_>) -> Result<Shape> {

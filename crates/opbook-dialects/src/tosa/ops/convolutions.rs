@@ -128,6 +128,15 @@ fn matmul_rules(n: &Node<'_>) -> Result<Shape> {
 }
 
 fn convolve(run: &Run<'_>, depthwise: bool) -> exec::Result<Tensor> {
+    let (convolution, bias) = geometry_and_bias(run, depthwise)?;
+    sum(run, &convolution, 1, run.inputs[1], &bias)
+}
+
+/// The bias has a value for each output channel.
+pub(in crate::tosa) fn geometry_and_bias(
+    run: &Run<'_>,
+    depthwise: bool,
+) -> exec::Result<(Convolution, Tensor)> {
     let (input, weights) = (run.inputs[0].shape(), run.inputs[1].shape());
     let kernel = if depthwise { &weights[..2] } else { &weights[1..weights.len() - 1] };
     let convolution =
@@ -138,11 +147,11 @@ fn convolve(run: &Run<'_>, depthwise: bool) -> exec::Result<Tensor> {
         channels,
         run.budget,
     )?;
-    sum(run, &convolution, 1, &run.inputs[1], &bias)
+    Ok((convolution, bias))
 }
 
 fn matmul(run: &Run<'_>) -> exec::Result<Tensor> {
-    let (b, rows) = (&run.inputs[1], run.extents[1]);
+    let (b, rows) = (run.inputs[1], run.extents[1]);
     let &[batches, depth, columns] = b.shape() else { unreachable!("the rules fix the rank") };
     let steps = strides(b.shape());
     let view = View::new(0, [(batches, steps[0]), (columns, 1), (depth, steps[1])]);

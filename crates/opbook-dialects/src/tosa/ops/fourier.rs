@@ -48,12 +48,12 @@ fn powers_of_two(n: &Node<'_>, [_, height, width]: [Extent; 3]) -> Result<()> {
 }
 
 fn transform(run: &Run<'_>) -> exec::Result<[Tensor; 2]> {
-    let (input, mut real, mut imaginary) = (&run.inputs[0], run.output()?, run.output()?);
+    let (input, mut real, mut imaginary) = (run.inputs[0], run.output()?, run.output()?);
     let fft =
         Fft { height: input.shape()[1], width: input.shape()[2], inverse: run.flag("inverse") };
     fft.run(
         input.values(),
-        run.inputs.get(1).map(Tensor::values),
+        run.inputs.get(1).map(|input| input.values()),
         [real.values_mut(), imaginary.values_mut()],
     );
     Ok([real, imaginary])

@@ -137,7 +137,7 @@ fn resampled(n: &Node<'_>, name: &str, input: Extent, sampling: [i128; 4]) -> Re
 }
 
 fn resize(run: &Run<'_>) -> exec::Result<Tensor> {
-    let (input, scale, offset) = (&run.inputs[0], &run.inputs[1], &run.inputs[2]);
+    let (input, scale, offset) = (run.inputs[0], run.inputs[1], run.inputs[2]);
     let [height, width] = [0, 1].map(|axis| Sampling {
         input: input.shape()[axis + 1],
         output: run.extents[axis + 1],

@@ -54,7 +54,7 @@ fn indices(run: &Run<'_>) -> Vec<i32> {
 }
 
 fn gather(run: &Run<'_>) -> exec::Result<Tensor> {
-    let (values, mut out) = (&run.inputs[0], run.output()?);
+    let (values, mut out) = (run.inputs[0], run.output()?);
     let (indices, row) = (&indices(run), run.extents[2] * values.element().size());
     let done = layout::gather(values.bytes(), indices, run.extents[0], row, out.bytes_mut());
     done.map_err(|at| bad_index(run, at))?;
@@ -62,7 +62,7 @@ fn gather(run: &Run<'_>) -> exec::Result<Tensor> {
 }
 
 fn scatter(run: &Run<'_>) -> exec::Result<Tensor> {
-    let (input, mut out) = (&run.inputs[2], run.inputs[0].clone().unshared(run.budget)?);
+    let (input, mut out) = (run.inputs[2], run.inputs[0].clone().unshared(run.budget)?);
     let (indices, row) = (&indices(run), run.extents[2] * input.element().size());
     let done = layout::scatter(input.bytes(), indices, run.extents[0], row, out.bytes_mut());
     done.map_err(|at| bad_index(run, at))?;
@@ -70,7 +70,7 @@ fn scatter(run: &Run<'_>) -> exec::Result<Tensor> {
 }
 
 fn bad_index(run: &Run<'_>, at: Undefined) -> Fault {
-    let (indices, last) = (&run.inputs[1], run.inputs[0].shape()[1] as i64 - 1);
+    let (indices, last) = (run.inputs[1], run.inputs[0].shape()[1] as i64 - 1);
     let index = indices.integer(at.0);
     let why = if (0..=last).contains(&index) {
         "comes twice".into()

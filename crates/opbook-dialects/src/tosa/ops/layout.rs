@@ -5,7 +5,7 @@ use opbook_ir::Result;
 use opbook_kernels::layout::{self, View, strides};
 
 use crate::tosa::node::{ALL_AXES, Extent, Node, Shape, Stage, Verified, show};
-use crate::tosa::operator::Operator;
+use crate::tosa::operator::{Compute, Operator};
 use crate::tosa::run::Run;
 use crate::tosa::types::{EVERY, MOVABLE, Types, types};
 
@@ -19,9 +19,7 @@ pub(super) const OPERATORS: &[Operator] = &[
         |n| n.yields(n.shape(0), Verified::Nothing),
         |run| Ok(run.inputs[0].clone()),
     ),
-    Operator::new("tosa.reshape", "input1 shape", TYPES, reshape_rules, |run| {
-        Ok(run.inputs[0].reshaped(&run.extents).ok_or("changes the number of elements")?)
-    }),
+    Operator::special("tosa.reshape", "input1 shape", TYPES, reshape_rules, Compute::Reshape),
     Operator::new("tosa.transpose", "input1, perms", TYPES, transpose_rules, transpose),
     Operator::new("tosa.reverse", "input1, axis", TYPES, reverse_rules, reverse),
     Operator::new("tosa.slice", "input1 start size", TYPES, slice_rules, slice),
@@ -105,7 +103,7 @@ fn reverse_rules(n: &Node<'_>) -> Result<Shape> {
 }
 
 fn reverse(run: &Run<'_>) -> exec::Result<Tensor> {
-    let (axis, mut steps) = (run.axis(&run.shape(0))?, strides(&run.extents));
+    let (axis, mut steps) = (run.axis(&run.shape(0))?, strides(run.extents));
     let last = (run.extents[axis] - 1) * steps[axis] as usize;
     steps[axis] = -steps[axis];
     run.viewed(&View::new(last, run.extents.iter().copied().zip(steps)))
@@ -162,8 +160,8 @@ fn tile_rules(n: &Node<'_>) -> Result<Shape> {
 }
 
 fn tile(run: &Run<'_>) -> exec::Result<Tensor> {
-    let (input, mut out) = (&run.inputs[0], run.output()?);
-    let axes = input.shape().iter().zip(&run.extents).zip(strides(input.shape()));
+    let (input, mut out) = (run.inputs[0], run.output()?);
+    let axes = input.shape().iter().zip(run.extents).zip(strides(input.shape()));
     let view =
         View::new(0, axes.flat_map(|((&own, &whole), step)| [(whole / own, 0), (own, step)]));
     layout::copy(input.element().size(), input.bytes(), &view, out.bytes_mut());
@@ -192,7 +190,7 @@ fn concat_rules(n: &Node<'_>) -> Result<Shape> {
 
 fn concat(run: &Run<'_>) -> exec::Result<Tensor> {
     let (axis, mut out) = (run.axis(&run.shape(0))?, run.output()?);
-    let inputs: Vec<_> = run.inputs.iter().map(Tensor::bytes).collect();
+    let inputs: Vec<_> = run.inputs.iter().map(|input| input.bytes()).collect();
     layout::concat(&inputs, run.extents[..axis].iter().product(), out.bytes_mut());
     Ok(out)
 }

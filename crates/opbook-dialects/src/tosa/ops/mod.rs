@@ -1,9 +1,9 @@
 //! The operators, by family.
 
 mod binary;
-mod constants;
+pub(super) mod constants;
 mod control_flow;
-mod convolutions;
+pub(super) mod convolutions;
 mod fourier;
 mod images;
 mod indexing;
@@ -11,7 +11,7 @@ mod layout;
 pub(super) mod pad;
 mod reductions;
 pub(super) mod rescale;
-mod unary;
+pub(super) mod unary;
 mod variables;
 mod window;
 

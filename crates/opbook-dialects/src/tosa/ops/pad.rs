@@ -1,9 +1,10 @@
 //! `tosa.pad`, in both forms.
 
-use opbook_exec::{self as exec, Element, Tensor, element_of};
+use opbook_exec::{self as exec, Element, Tensor};
 use opbook_ir::{Param, Result};
 use opbook_kernels::layout;
 
+use crate::quant::element_of;
 use crate::tosa::node::{ALL_AXES, Node, Shape, Stage, compatible, saturated, show};
 use crate::tosa::operator::Operator;
 use crate::tosa::run::Run;
@@ -82,8 +83,8 @@ fn padded(n: &Node<'_>) -> Result<Shape> {
 }
 
 fn pad(run: &Run<'_>) -> exec::Result<Tensor> {
-    let input = &run.inputs[0];
-    let fill = match run.inputs.get(2) {
+    let input = run.inputs[0];
+    let fill = match run.inputs.get(2).copied() {
         Some(fill) if fill.len() == 1 => fill.clone(),
         Some(fill) => {
             return Err(format!("needs one value to fill with, but got {}", fill.len()).into());

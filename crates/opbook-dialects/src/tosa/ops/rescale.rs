@@ -1,9 +1,11 @@
 //! `tosa.rescale` and `tosa.apply_scale`, in both forms.
 
-use opbook_exec::{self as exec, Element, Fault, Frame, Tensor, Value, element_of, scalar_width};
+use opbook_exec::{self as exec, Element, Fault, Frame, Tensor, Value, scalar_width};
 use opbook_ir::{Attribute, OpRef, Result, SlotKind, Type};
+use opbook_kernels::Shrink;
 use opbook_kernels::rescale::{Rescale, Rounding, Side, scale};
 
+use crate::quant::element_of;
 use crate::tosa::node::{Node, Shape, Stage, Verified};
 use crate::tosa::operator::{Compute, Operator};
 use crate::tosa::run::Run;
@@ -229,7 +231,7 @@ fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
         scale32: run.flag("scale32"),
         rounding: settings.rounding,
     };
-    let (input, mut output) = (&run.inputs[0], run.to_overwrite(to.element)?);
+    let (input, mut output) = (run.inputs[0], run.to_overwrite(to.element)?);
     kernel.run(input.bytes(), output.bytes_mut()).map_err(|at| {
         let x = if from.unsigned { input.bits(at.0) as i64 } else { input.integer(at.0) };
         let (multiplier, shift) = (multipliers[at.0 % shifts.len()], shifts[at.0 % shifts.len()]);
@@ -256,6 +258,31 @@ fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
         run.undefined(input, at, why)
     })?;
     Ok(output)
+}
+
+/// The kernel of a rescale whose other operands are literals, if it is one that cannot fail.
+pub(in crate::tosa) fn as_shrink(n: &Node<'_>) -> Option<Shrink> {
+    let settings = Settings::of(n);
+    let ([Some(multipliers), Some(shifts)], [Some(0), Some(_)]) =
+        (settings.scales(n), settings.zero_points)
+    else {
+        return None;
+    };
+    let mut scales = multipliers.iter().zip(&shifts);
+    if shifts.is_empty()
+        || multipliers.len() != shifts.len()
+        || scales.any(|(&multiplier, &shift)| bad_scale(multiplier, shift).is_some())
+    {
+        return None;
+    }
+    Shrink::new(&Rescale {
+        input: settings.side(0)?,
+        output: settings.side(1)?,
+        multipliers: &multipliers.iter().map(|&multiplier| multiplier as i32).collect::<Vec<_>>(),
+        shifts: &shifts.iter().map(|&shift| shift as i8).collect::<Vec<_>>(),
+        scale32: n.flag("scale32"),
+        rounding: settings.rounding,
+    })
 }
 
 fn bad_scale(multiplier: i64, shift: i64) -> Option<String> {

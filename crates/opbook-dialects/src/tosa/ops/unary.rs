@@ -114,7 +114,7 @@ fn negate_rules(n: &Node<'_>) -> Result<Shape> {
     same_shape(n)
 }
 
-fn bounds(n: &Node<'_>) -> [f64; 2] {
+pub(in crate::tosa) fn bounds(n: &Node<'_>) -> [f64; 2] {
     ["min_val", "max_val"].map(|name| n.op.attr(name).and_then(number).unwrap_or(0.0))
 }
 
@@ -136,7 +136,7 @@ fn clamp_rules(n: &Node<'_>) -> Result<Shape> {
 }
 
 fn clamp(run: &Run<'_>) -> exec::Result<Tensor> {
-    let ([least, greatest], input) = (bounds(run), &run.inputs[0]);
+    let ([least, greatest], input) = (bounds(run), run.inputs[0]);
     let mut out = run.to_overwrite(if run.is_float() { F32 } else { run.output_element()? })?;
     match input.element() {
         I8 => elementwise::clamp(input.values(), least as i8, greatest as i8, out.values_mut()),
@@ -167,7 +167,7 @@ fn table_rules(n: &Node<'_>) -> Result<Shape> {
 
 fn table(run: &Run<'_>) -> exec::Result<Tensor> {
     const CHECKED: &str = "the rules have counted the entries";
-    let (input, table, mut out) = (&run.inputs[0], &run.inputs[1], run.output()?);
+    let (input, table, mut out) = (run.inputs[0], run.inputs[1], run.output()?);
     if input.element() == I8 {
         elementwise::look_up(
             input.values(),

@@ -160,6 +160,8 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     }
     out.flush()?;
     failed |= report.diagnostics.iter().any(|finding| finding.severity >= failing);
+    // The end of the process frees these sooner.
+    std::mem::forget((project, report));
     if failed { Err(Failure::Reported) } else { Ok(()) }
 }
 

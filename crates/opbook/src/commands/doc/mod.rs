@@ -6,7 +6,9 @@ mod model;
 pub(crate) mod site;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use opbook_ods::Model;
 use opbook_project::Project;
 use opbook_prose::{Closing, Flavor, Prose};
@@ -152,17 +154,22 @@ pub(crate) fn documented(project: &Project, has_pages: bool) -> Result<Model, Fa
 
 /// Whether every fence plainly ends with a bare one: far quicker to see than to read the text.
 fn pairs_up(text: &str) -> bool {
-    let mut closers = text.split("```").skip(2).step_by(2);
-    text.matches("```").count().is_multiple_of(2)
-        && !text.contains("~~~")
-        && closers.all(|after| after.lines().next().is_none_or(|rest| rest.trim().is_empty()))
+    static MARKS: LazyLock<Finder> = LazyLock::new(|| Finder::new("```"));
+    let mut is_open = false;
+    for at in MARKS.find_iter(text.as_bytes()) {
+        if is_open && text[at + 3..].lines().next().is_some_and(|rest| !rest.trim().is_empty()) {
+            return false;
+        }
+        is_open = !is_open;
+    }
+    !is_open && !text.contains("~~~")
 }
 
 /// A warning for each fence whose end the pages had to guess.
 fn open_fences(documented: &Model) -> Vec<Diagnostic> {
-    let definitions: Vec<_> =
-        documented.definitions().filter(|it| !pairs_up(it.description())).collect();
-    let found = definitions.par_iter().flat_map_iter(|definition| {
+    let definitions: Vec<_> = documented.definitions().collect();
+    let doubtful = definitions.par_iter().filter(|it| !pairs_up(it.description()));
+    let found = doubtful.flat_map_iter(|definition| {
         let prose = Prose::description(definition.description());
         let open = prose.fences().iter().filter(|fence| fence.closing == Closing::Missing);
         let warn = |fence: &opbook_prose::Fence| {

@@ -56,31 +56,40 @@ pub(crate) fn supply(
     evidence: &mut Evidence,
 ) {
     let context = opbook_context::context(project);
-    let files = TestFiles::read(project);
-    let supplier = Supplier::new(&context, &files, tool);
-    let mut gatherer = Gatherer { project, supplier: &supplier, evidence };
     let is_lacking = |it: &Definition| {
         !shows_example(it.description()) || request.despite_own.contains(it.name())
     };
-    let lacking: Vec<Definition> =
-        request.definitions.par_iter().copied().filter(is_lacking).collect();
+    let (files, lacking): (_, Vec<Definition>) = rayon::join(
+        || TestFiles::read(project),
+        || request.definitions.par_iter().copied().filter(is_lacking).collect(),
+    );
+    let supplier = Supplier::new(&context, &files, tool);
+    let mut gatherer = Gatherer { project, supplier: &supplier, evidence };
 
-    // Of two dialects with one name, the context knows only one.
+    // Of two dialects with one name, the context knows only one. Asking it starts a search.
+    let all = &project.load().all;
+    let mut names = FxHashSet::default();
+    let repeated = all.dialects.iter().map(|it| &*it.name).filter(|name| !names.insert(*name));
+    let repeated: FxHashSet<&str> = repeated.collect();
     let is_known = |it: &Definition| {
-        let known = it.dialect().and_then(|dialect| context.dialect(&dialect.name));
+        let known = it.dialect().and_then(|dialect| match repeated.contains(&*dialect.name) {
+            true => Some(&context.dialect(&dialect.name)?.model),
+            false => Some(all),
+        });
         known.is_some_and(|known| match it {
-            Definition::Op(op) => known.model.op(&op.name).is_some_and(|it| it.origin == op.origin),
+            Definition::Op(op) => known.op(&op.name).is_some_and(|it| it.origin == op.origin),
             Definition::Type(_) | Definition::Attribute(_) => true,
             _ => false,
         })
     };
     let untested = gatherer.add_uses(lacking.iter().copied().filter(is_known).collect());
-    let ops: Vec<&Op> = untested.iter().filter_map(|it| context.definition(it.name())).collect();
-    if request.generate == When::Auto && ops.len() > MOST_IN_MARKDOWN {
+    if request.generate == When::Auto && untested.len() > MOST_IN_MARKDOWN {
         terminal::note(format_args!(
             "more than {MOST_IN_MARKDOWN} ops have no example; `--generate-examples always` makes them"
         ));
     } else if request.generate != When::Never {
+        let ops: Vec<&Op> =
+            untested.iter().filter_map(|it| context.definition(it.name())).collect();
         for (op, made) in ops.iter().zip(supplier.generated(&ops)) {
             let made = made.map(|it| vec![gatherer.example(it)]);
             gatherer.evidence.examples.extend(made.map(|it| (op.origin.clone(), it)));

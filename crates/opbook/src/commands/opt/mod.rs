@@ -251,6 +251,9 @@ impl Part<'_> {
 /// Refuses a module that could not be printed, since only C++ knows some of its types.
 fn typed(module: Module) -> Result<Module, Error> {
     let ir = &module.ir;
+    if !ir.has_unknown_types() {
+        return Ok(module);
+    }
     let is_untyped = |&op: &OpId| ir[op].results.iter().any(|&result| ir.ty(result).is_unknown());
     let Some(op) = ir.walk(module.root).into_iter().find(is_untyped) else { return Ok(module) };
     let message = format!("C++ infers the result types of `{}`", ir[op].name);

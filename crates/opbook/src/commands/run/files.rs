@@ -23,7 +23,7 @@ pub(super) fn load(
 ) -> Result<npy::Array, Failure> {
     let file = File::open(path)
         .map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))?;
-    npy::read(file, ty, &machine.budget).map_err(|error| {
+    npy::read(file, &machine.stored(ty), &machine.budget).map_err(|error| {
         let help = if let npy::Error::Tensor(error) = &error { error.help() } else { None };
         let help = help.map(|help| format!("; {help}")).unwrap_or_default();
         Failure::Input(format!("{}, for {what}: {error}{help}", path.display()))

@@ -81,7 +81,7 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
             "--threads {threads} exceeds the limit of {limit}; {help}"
         )));
     }
-    let pool = opbook_kernels::thread_pool(threads, program::is_large(&args.file))
+    let pool = opbook_kernels::thread_pool(threads)
         .map_err(|error| Failure::Input(format!("cannot start {threads} threads: {error}")))?;
     let context = opbook_context::context(&project)
         .with_setting("tosa-level", &args.tosa_level)
@@ -124,10 +124,12 @@ fn execute(
     verbose: bool,
 ) -> Outcome {
     let watch = Watch::new(root, program, args.dump_intermediates.as_deref());
-    let observer = |op: OpRef<'_>, results: &[Value]| watch.saw(op, results);
+    let observer = |op: OpRef<'_>, results: &[Value]| watch.dump(op, results);
+    let progress = |op: OpRef<'_>| watch.show_progress(op);
     let mut machine = Machine::new(opbook_dialects::semantics(), root, program.sources.limits());
     machine.threads = threads;
-    machine.observer = if watch.is_needed() { Some(&observer) } else { None };
+    machine.observer = if args.dump_intermediates.is_some() { Some(&observer) } else { None };
+    machine.progress = Some(&progress);
     let refuse = |error| program.refuse(Some(root), [&error]);
     machine.validate().map_err(refuse)?;
 
@@ -161,7 +163,7 @@ fn execute(
     let mut all_match = true;
     for (number, (result, ty)) in results.into_iter().zip(&outputs).enumerate() {
         if args.output_dir.is_none() && args.expect.is_empty() {
-            let attribute = result.to_attribute(ty);
+            let attribute = result.to_attribute(&machine.stored(ty));
             let attribute =
                 attribute.ok_or_else(|| Failure::Input(format!("cannot print a value of {ty}")))?;
             let mut out = terminal::stdout();

@@ -8,16 +8,9 @@ use opbook_source::{SourceFile, Sources, Span};
 use crate::outcome::Failure;
 use crate::terminal;
 
-/// A file of this size holds weights.
-const LARGE: u64 = 4 << 20;
-
 pub(super) struct Program<'a> {
     pub(super) sources: &'a Sources,
     pub(super) file: &'a SourceFile,
-}
-
-pub(super) fn is_large(path: &Path) -> bool {
-    path != Path::new("-") && path.metadata().is_ok_and(|it| it.is_file() && it.len() >= LARGE)
 }
 
 impl<'a> Program<'a> {

@@ -24,8 +24,6 @@ pub(super) struct Watch<'a> {
     folder: Option<&'a Path>,
     /// The position of each op that makes a tensor, in the order of the text.
     numbers: FxHashMap<OpId, usize>,
-    /// Whether some of those are TOSA's, and so may take long.
-    is_graph: bool,
     on_terminal: bool,
     start: Instant,
     state: Mutex<State>,
@@ -49,7 +47,6 @@ impl<'a> Watch<'a> {
         Watch {
             program,
             folder,
-            is_graph: numbers.keys().any(|&op| ir[op].dialect() == "tosa"),
             numbers,
             on_terminal: std::io::stderr().is_terminal(),
             start: Instant::now(),
@@ -57,16 +54,11 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Being watched slows down programs of scalar ops, so they are not unless the user asks.
-    pub(super) fn is_needed(&self) -> bool {
-        self.folder.is_some() || self.is_graph
-    }
-
-    pub(super) fn saw(&self, op: OpRef<'_>, results: &[Value]) -> opbook_exec::Result<()> {
-        let Some(&number) = self.numbers.get(&op.id) else { return Ok(()) };
+    pub(super) fn dump(&self, op: OpRef<'_>, results: &[Value]) -> opbook_exec::Result<()> {
+        let (Some(folder), Some(&number)) = (self.folder, self.numbers.get(&op.id)) else {
+            return Ok(());
+        };
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        self.show_progress(&mut state, op, number);
-        let Some(folder) = self.folder else { return Ok(()) };
         let round = *state.rounds.entry(op.id).and_modify(|round| *round += 1).or_default();
         let line = self.program.file.line(op.range.start as u32);
         if round == MOST_ROUNDS {
@@ -94,7 +86,9 @@ impl<'a> Watch<'a> {
     }
 
     /// A terminal gets one line that is rewritten; a log gets a new one now and then.
-    fn show_progress(&self, state: &mut State, op: OpRef<'_>, number: usize) {
+    pub(super) fn show_progress(&self, op: OpRef<'_>) {
+        let Some(number) = self.numbers.get(&op.id) else { return };
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         let elapsed = self.start.elapsed();
         if elapsed
             < state.last_shown + Duration::from_millis(if self.on_terminal { 500 } else { 10_000 })

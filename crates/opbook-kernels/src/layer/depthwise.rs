@@ -1,0 +1,112 @@
+//! The innermost loop of a depthwise layer.
+#![allow(unsafe_code)]
+
+use bytemuck::{Pod, cast, cast_slice, pod_read_unaligned};
+
+use crate::Level;
+
+/// A depthwise layer keeps the weights of this many taps in registers.
+pub(super) const TAPS: usize = 9;
+/// The most 32-bit lanes that a vector has at any level.
+pub(super) const LANES: usize = 16;
+
+/// A block of output pixels of a depthwise layer.
+pub(super) struct Depthwise<'a> {
+    /// With [`LANES`] bytes to spare.
+    pub(super) input: &'a [i8],
+    /// Where each pixel's window begins in the input.
+    pub(super) starts: &'a [usize],
+    /// Where each tap lies from there.
+    pub(super) taps: &'a [[usize; TAPS]],
+    /// For each tap, a row as long as the bias. A weight fills the lower half of its word.
+    pub(super) weights: &'a [i32],
+    /// With zeros up to a multiple of [`LANES`].
+    pub(super) bias: &'a [i32],
+    pub(super) channels: usize,
+    /// With [`LANES`] words to spare.
+    pub(super) sums: &'a mut [i32],
+}
+
+impl Depthwise<'_> {
+    pub(super) fn run(self) {
+        match Level::current() {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the processor supports the current level.
+            Level::Avx512Vnni => unsafe { x86::depthwise_vnni(self) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Level::Avx512 => unsafe { x86::depthwise_512(self) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Level::Avx2 => unsafe { x86::depthwise_256(self) },
+            _ => self.with::<8, [i32; 8]>(|sum, x, by| {
+                std::array::from_fn(|i| {
+                    sum[i].wrapping_add((i16::from(x[i]) * by[i] as i16).into())
+                })
+            }),
+        }
+    }
+
+    /// `step` adds the products of `N` bytes and a vector of weights to a sum.
+    #[inline(always)]
+    fn with<const N: usize, V: Pod>(self, step: impl Fn(V, [i8; N], V) -> V) {
+        let Depthwise { input, starts, taps, weights, bias, channels, sums } = self;
+        let load = |words: &[i32]| pod_read_unaligned::<V>(cast_slice(&words[..N]));
+        // The last vector of a pixel may spill into the next pixel, so it goes first.
+        for first in (0..channels.div_ceil(N)).rev().map(|vector| vector * N) {
+            for (group, taps) in taps.iter().enumerate() {
+                let mut own = [V::zeroed(); TAPS];
+                for (tap, own) in (group * TAPS..).zip(&mut own) {
+                    *own = load(&weights[tap * bias.len() + first..]);
+                }
+                let (taps, bias) = (*taps, load(&bias[first..]));
+                let reach = taps.into_iter().fold(0, usize::max) + N;
+                for (pixel, &start) in starts.iter().enumerate() {
+                    let seen = &input[start + first..][..reach];
+                    let out = &mut sums[pixel * channels + first..][..N];
+                    // Two sums halve the chain of steps that wait for each other.
+                    let mut halves = [if group == 0 { bias } else { load(out) }, V::zeroed()];
+                    for tap in 0..TAPS {
+                        let x = seen[taps[tap]..].first_chunk().expect("it is within reach");
+                        halves[tap % 2] = step(halves[tap % 2], *x, own[tap]);
+                    }
+                    let (sum, other): ([i32; N], [i32; N]) = (cast(halves[0]), cast(halves[1]));
+                    for i in 0..N {
+                        out[i] = sum[i].wrapping_add(other[i]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    use super::Depthwise;
+
+    #[target_feature(enable = "avx512f,avx512vnni")]
+    pub(super) fn depthwise_vnni(block: Depthwise<'_>) {
+        block.with::<16, _>(|sum, x, by| {
+            _mm512_dpwssd_epi32(sum, _mm512_cvtepi8_epi32(cast(x)), by)
+        });
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw")]
+    pub(super) fn depthwise_512(block: Depthwise<'_>) {
+        block.with::<16, _>(|sum, x, by| {
+            _mm512_add_epi32(sum, _mm512_madd_epi16(_mm512_cvtepi8_epi32(cast(x)), by))
+        });
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub(super) fn depthwise_256(block: Depthwise<'_>) {
+        block.with::<8, _>(|sum, x, by| {
+            let x = _mm256_cvtepi8_epi32(_mm_cvtsi64_si128(cast(x)));
+            _mm256_add_epi32(sum, _mm256_madd_epi16(x, by))
+        });
+    }
+}
