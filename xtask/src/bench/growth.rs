@@ -1,110 +1,137 @@
-//! How time and memory grow when a dialect gets ten times as large.
+//! `bench growth [WORD]`: how time and memory grow when an input gets ten times as large.
 
-use std::fmt::Write;
+use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use crate::measure;
 
-/// A dialect of `ops` ops, each of whose descriptions repeats `paragraph` that many times.
-fn dialect(ops: usize, paragraph: &str, paragraphs: usize) -> String {
-    let mut text = String::from(
-        "include \"mlir/IR/OpBase.td\"\ninclude \"mlir/Interfaces/SideEffectInterfaces.td\"\n\
-         def Farm : Dialect { let name = \"farm\"; let cppNamespace = \"::farm\"; }\n",
-    );
-    for op in 0..ops {
-        let description = paragraph.replace('@', &op.to_string()).repeat(paragraphs);
-        // Writing to a string cannot fail.
-        let _ = writeln!(
-            text,
-            "def Sow{op}Op : Op<Farm, \"sow{op}\", [Pure, AllTypesMatch<[\"seed\", \"crop\"]>]> {{
-  let summary = \"Sows row {op}\";
-  let description = [{{\n{description}  }}];
-  let arguments = (ins Arg<TensorOf<[F32, I32]>, \"the seed of row {op}\">:$seed,
-                       DefaultValuedAttr<I32Attr, \"{op}\">:$depth);
+const PRELUDE: &str = r#"include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+def Farm : Dialect { let name = "farm"; let cppNamespace = "::farm"; }
+"#;
+
+/// In each of these texts, `@` stands for a number.
+const OP: &str = r#"def Sow@Op : Op<Farm, "sow@", [Pure, AllTypesMatch<["seed", "crop"]>]> {
+  let summary = "Sows row @";
+  let description = [{
+DESCRIPTION  }];
+  let arguments = (ins Arg<TensorOf<[F32, I32]>, "the seed of row @">:$seed,
+                       DefaultValuedAttr<I32Attr, "@">:$depth);
   let results = (outs TensorOf<[F32, I32]>:$crop);
-  let assemblyFormat = \"$seed attr-dict `:` type($seed)\";
-}}"
-        );
-    }
-    text
+  let assemblyFormat = "$seed attr-dict `:` type($seed)";
 }
-
-/// Makes a dialect with so many of what is measured.
-type Input = fn(usize) -> String;
-
-/// Makes the files of a folder, each with its name, for so many of what is measured.
-type Fill = fn(usize) -> Vec<(String, String)>;
+"#;
+const FORMAT: &str = r#"assemblyFormat = "$seed attr-dict `:` type($seed)""#;
+const PARSER: &str =
+    "ParseResult farm::Sow@Op::parse(OpAsmParser &parser, OperationState &result) {
+  OpAsmParser::UnresolvedOperand seed;
+  Type type;
+  if (parser.parseOperand(seed) || parser.parseColonType(type) ||
+      parser.resolveOperand(seed, type, result.operands))
+    return failure();
+  result.addTypes(type);
+  return success();
+}
+";
+const TEST: &str = "// RUN: farm-opt %s
+func.func private @sow(%seed: tensor<4xf32>) -> tensor<4xf32> {
+  %crop = farm.sowN %seed : tensor<4xf32>
+  return %crop : tensor<4xf32>
+}
+";
 
 const PROSE: &str = "    Puts `seed` into row @, `depth` deep, and gives the `crop`.\n\n";
 const EXAMPLE: &str = "    ```mlir\n    %crop = farm.sow@ %seed : tensor<4xf32>\n    ```\n\n";
 const FINDING: &str = "    Puts the the `seed` into row @.\n\n";
 
-pub(super) fn run(_: &[String]) -> Result<()> {
-    let llvm = opbook_testkit::llvm(22).context("the dialect includes LLVM 22's prelude")?;
-    let folder = tempfile::tempdir()?;
-    let (generate, check) = (("opbook-tblgen", "-gen-dialect-doc"), ("opbook", "check"));
-    let works: [(_, _, Input); 5] = [
-        ("ops, documented", generate, |count| dialect(count, PROSE, 1)),
-        ("ops, checked", check, |count| dialect(count, PROSE, 1)),
-        ("examples, checked", check, |count| dialect(count / 10, EXAMPLE, 10)),
-        ("findings, checked", check, |count| dialect(count / 10, FINDING, 10)),
-        ("paragraphs of one description, checked", check, |count| dialect(1, PROSE, count)),
-    ];
-    for (work, (binary, command), input) in works {
-        let contender = |count: usize| -> Result<_> {
-            let file = folder.path().join(format!("Farm{count}.td"));
-            std::fs::write(&file, input(count))?;
-            let mut run = Command::new(measure::binary(binary)?);
-            run.arg(command).arg(file).arg("-I").arg(llvm.include());
-            Ok(move || measure::once(&mut run, &[0]))
-        };
-        compare(work, contender)?;
-    }
+/// The files of a folder, each with its name.
+type Files = Vec<(String, String)>;
 
-    let page: Fill = |count| (0..count).map(|it| (format!("p{it}.md"), "Text.\n".into())).collect();
-    let faulty: Fill =
-        |count| (0..count).map(|it| (format!("R{it}.td"), format!("def A{it} : Nope;"))).collect();
-    let sides: Fill = |count| {
-        let old = dialect(count, EXAMPLE, 1);
-        vec![
-            ("new.td".into(), old.replace("$seed attr-dict", "`in` $seed attr-dict")),
-            ("old.td".into(), old),
-        ]
-    };
-    let works: [(_, &[&str], Fill); 3] = [
-        ("identical files, checked", &["check", "."], page),
-        ("faulty roots, checked", &["check", "."], faulty),
-        ("changed ops, compared", &["diff", "old.td", "new.td"], sides),
-    ];
-    for (work, args, fill) in works {
-        compare(work, |count| {
-            let place = folder.path().join(format!("{count} {work}"));
-            std::fs::create_dir(&place)?;
-            for (name, text) in fill(count) {
-                std::fs::write(place.join(name), text)?;
-            }
-            let mut run = Command::new(measure::binary("opbook")?);
-            run.current_dir(place).args(args).arg("-I").arg(llvm.include());
-            Ok(move || measure::once(&mut run, &[0, 1]))
-        })?;
-    }
-    Ok(())
+/// What grows, the command, and the files for so many of it.
+type Work = (&'static str, &'static str, fn(usize) -> Files);
+
+const WORKS: &[Work] = &[
+    ("ops, documented", "opbook-tblgen -gen-dialect-doc Farm.td", |count| farm(count, PROSE)),
+    ("ops, checked", "opbook check Farm.td", |count| farm(count, PROSE)),
+    ("examples", "opbook check Farm.td", |count| farm(count / 10, &EXAMPLE.repeat(10))),
+    ("findings", "opbook check Farm.td", |count| farm(count / 10, &FINDING.repeat(10))),
+    ("paragraphs of one description", "opbook check Farm.td", |count| {
+        farm(1, &PROSE.repeat(count))
+    }),
+    ("examples of unknown ops", "opbook check Farm.td", |count| {
+        farm(count, &EXAMPLE.replace("sow@", "reap@"))
+    }),
+    ("examples to repair", "opbook check Farm.td --fix --diff", |count| {
+        farm(count, &EXAMPLE.replace(" : ", " "))
+    }),
+    ("C++ files with a parser", "opbook check Farm.td", |count| {
+        let ops = dialect(count, EXAMPLE).replace(FORMAT, "hasCustomAssemblyFormat = 1");
+        let parser = |op| (format!("Sow{op}.cpp"), numbered(PARSER, op));
+        (0..count).map(parser).chain([("Farm.td".into(), ops)]).collect()
+    }),
+    ("tests to cut examples from", "opbook doc Farm.td --format markdown -o out", |count| {
+        let test = |op| (format!("sow{op}.mlir"), TEST.replace("sowN", &format!("sow{op}")));
+        (0..count).map(test).chain(farm(count, PROSE)).collect()
+    }),
+    ("anchor links of one page", "opbook doc page.md -o out", |count| {
+        let section = |it| numbered("## Row @\n\n[The row](#row-@)\n\n", it);
+        vec![("page.md".into(), (0..count).map(section).collect())]
+    }),
+    ("identical files", "opbook check .", |count| {
+        (0..count).map(|it| (format!("p{it}.md"), "Text.\n".into())).collect()
+    }),
+    ("faulty roots", "opbook check .", |count| {
+        (0..count).map(|it| (format!("R{it}.td"), numbered("def A@ : Nope;", it))).collect()
+    }),
+    ("changed ops", "opbook diff old.td new.td", |count| {
+        let old = dialect(count, EXAMPLE);
+        let new = old.replace("$seed attr-dict", "`in` $seed attr-dict");
+        vec![("new.td".into(), new), ("old.td".into(), old)]
+    }),
+];
+
+fn numbered(text: &str, number: usize) -> String {
+    text.replace('@', &number.to_string())
 }
 
-/// Prints what `work` costs at two sizes. `contender` prepares a run of one size.
-fn compare<Run: FnMut() -> Result<measure::Cost>>(
-    work: &str,
-    contender: impl Fn(usize) -> Result<Run>,
-) -> Result<()> {
-    let [small, large] = measure::in_turn(5, [&mut contender(2_000)?, &mut contender(20_000)?])?;
-    println!(
-        "2,000 to 20,000 {work}: CPU {:.0} to {:.0} ms, {:.1} times; memory {:.1} times",
-        small.cpu.as_secs_f64() * 1e3,
-        large.cpu.as_secs_f64() * 1e3,
-        large.cpu.div_duration_f64(small.cpu),
-        large.peak_bytes as f64 / small.peak_bytes as f64,
-    );
+/// A dialect of `ops` ops with this `description`.
+fn dialect(ops: usize, description: &str) -> String {
+    let op = OP.replace("DESCRIPTION", description);
+    (0..ops).fold(PRELUDE.to_owned(), |text, number| text + &numbered(&op, number))
+}
+
+fn farm(ops: usize, description: &str) -> Files {
+    vec![("Farm.td".into(), dialect(ops, description))]
+}
+
+pub(super) fn run(words: &[String]) -> Result<()> {
+    let llvm = opbook_testkit::llvm(22).context("the dialect includes LLVM 22's prelude")?;
+    let wanted = WORKS.iter().filter(|work| words.iter().all(|word| work.0.contains(word)));
+    for (what, command, files) in wanted {
+        let (binary, arguments) = command.split_once(' ').context("a command has arguments")?;
+        let contender = |count: usize| -> Result<_> {
+            let folder = tempfile::tempdir()?;
+            for (name, text) in files(count) {
+                fs::write(folder.path().join(name), text)?;
+            }
+            let mut run = Command::new(measure::binary(binary)?);
+            run.current_dir(&folder).args(arguments.split(' ')).arg("-I").arg(llvm.include());
+            Ok(move || {
+                let _ = fs::remove_dir_all(folder.path().join("out"));
+                measure::once(&mut run, &[0, 1])
+            })
+        };
+        let [small, large] =
+            measure::in_turn(3, [&mut contender(2_000)?, &mut contender(20_000)?])?;
+        println!(
+            "2,000 to 20,000 {what}: CPU {:.0} to {:.0} ms, {:.1} times; memory {:.1} times",
+            small.cpu.as_secs_f64() * 1e3,
+            large.cpu.as_secs_f64() * 1e3,
+            large.cpu.div_duration_f64(small.cpu),
+            large.peak_bytes as f64 / small.peak_bytes as f64,
+        );
+    }
     Ok(())
 }

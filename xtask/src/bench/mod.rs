@@ -18,6 +18,7 @@ const BENCHMARKS: &[Chore] = &[
     ("editor", editor::run),
     ("examples", examples::run),
     ("growth", growth::run),
+    ("litert", tosa::litert),
     ("opt", opt::run),
     ("networks", tosa::networks),
     ("pages", pages::run),

@@ -1,6 +1,7 @@
-//! TOSA graphs, beside Arm's reference model, LLVM's compiled code, NumPy and ONNX Runtime.
+//! TOSA graphs, beside Arm's reference model, LLVM's compiled code, NumPy, ONNX Runtime and LiteRT.
 
 mod graph;
+mod litert;
 mod networks;
 mod peers;
 
@@ -10,6 +11,7 @@ use self::graph::{Graph, Tensor};
 use self::peers::Bench;
 use crate::measure::report;
 
+pub(super) use self::litert::run as litert;
 pub(super) use self::networks::run as networks;
 
 /// Pad and rescale, on 16M elements.

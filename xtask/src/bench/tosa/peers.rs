@@ -71,10 +71,7 @@ impl Bench {
         let [process] = measure::in_turn(rounds, [&mut || measure::once(&mut command(), &[0])])?;
         let mut best = Duration::MAX;
         for _ in 0..rounds {
-            let notes = String::from_utf8(command().output()?.stderr)?;
-            let time = notes.split("@main ran in ").nth(1).and_then(|rest| rest.split(' ').next());
-            best =
-                best.min(Duration::from_secs_f64(time.context("no time")?.parse::<f64>()? / 1e3));
+            best = best.min(time_of_call(&mut command())?);
         }
         Ok((process, best))
     }
@@ -173,16 +170,25 @@ impl Bench {
     }
 }
 
+/// How long the entry function takes in `opbook run --verbose`, which must succeed.
+pub(super) fn time_of_call(command: &mut Command) -> Result<Duration> {
+    let output = command.output()?;
+    let notes = String::from_utf8(output.stderr)?;
+    ensure!(output.status.success(), "{command:?}: {notes}");
+    let time = notes.split(" ran in ").nth(1).and_then(|rest| rest.split(' ').next());
+    Ok(Duration::from_secs_f64(time.context("no time")?.parse::<f64>()? / 1e3))
+}
+
 fn least_wall(rounds: usize, mut command: Command) -> Result<Duration> {
     Ok(measure::in_turn(rounds, [&mut || measure::once(&mut command, &[0])])?[0].wall)
 }
 
-fn numbers(command: &mut Command, input: &str) -> Result<Vec<f64>> {
+pub(super) fn numbers(command: &mut Command, input: &str) -> Result<Vec<f64>> {
     let output = opbook_testkit::run(command, input);
     ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout)?.lines().map(|line| Ok(line.parse()?)).collect()
 }
 
-fn least(seconds: impl IntoIterator<Item = f64>) -> Result<Duration> {
+pub(super) fn least(seconds: impl IntoIterator<Item = f64>) -> Result<Duration> {
     seconds.into_iter().map(Duration::from_secs_f64).min().context("no time was printed")
 }
