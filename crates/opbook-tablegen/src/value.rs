@@ -89,7 +89,7 @@ impl Extent {
 }
 
 impl<'a> Value<'a> {
-    pub fn is_unset(self) -> bool {
+    pub(crate) fn is_unset(self) -> bool {
         matches!(self, Value::Unset)
     }
 

@@ -1,7 +1,7 @@
 //! The innermost loop of a depthwise layer.
 #![allow(unsafe_code)]
 
-use bytemuck::{Pod, cast, cast_slice, pod_read_unaligned};
+use bytemuck::{Pod, cast_slice, pod_read_unaligned};
 
 use crate::Level;
 
@@ -70,9 +70,9 @@ impl Depthwise<'_> {
                         let x = seen[taps[tap]..].first_chunk().expect("it is within reach");
                         halves[tap % 2] = step(halves[tap % 2], *x, own[tap]);
                     }
-                    let (sum, other): ([i32; N], [i32; N]) = (cast(halves[0]), cast(halves[1]));
+                    let lanes: &[i32] = cast_slice(&halves);
                     for i in 0..N {
-                        out[i] = sum[i].wrapping_add(other[i]);
+                        out[i] = lanes[i].wrapping_add(lanes[N + i]);
                     }
                 }
             }

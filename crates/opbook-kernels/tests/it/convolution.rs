@@ -1,5 +1,7 @@
 use opbook_kernels::convolution::Convolution;
-use opbook_kernels::{Axis, Element, Undefined, Window};
+use opbook_kernels::layer::{Layer, Parameters};
+use opbook_kernels::rescale::{Rescale, Rounding, Side};
+use opbook_kernels::{Axis, Element, Shrink, Undefined, Window};
 
 use crate::{for_all, index_of, position_of};
 
@@ -129,4 +131,57 @@ fn a_sum_that_could_overflow_is_not_left_to_the_unchecked_path() {
     let least = (&[-128; 33_026][..], 127);
     let done = overflows.checked(Element::I32, least, least, &[0], &mut [0]);
     assert_eq!(done, Err((Undefined(0), 33_026 * 255 * 255)));
+}
+
+#[test]
+fn a_layer_equals_the_definitions_of_its_three_steps() {
+    for_all(60, |rng, case| {
+        let is_one_pixel = rng.u8(..5) == 0;
+        let mut axis = || {
+            let (kernel, stride, dilation) = (rng.usize(1..5), rng.usize(1..3), rng.usize(1..3));
+            let (output, before) = (rng.usize(3..8), rng.usize(0..kernel.min(2)));
+            let input = (output - 1) * stride + (kernel - 1) * dilation + 1 - before;
+            let input = input - rng.usize(0..2);
+            let before = before as i64;
+            if is_one_pixel {
+                Axis::UNIT
+            } else {
+                Axis { input, output, kernel, stride, dilation, before }
+            }
+        };
+        let window = Window { axes: [Axis::UNIT, axis(), axis()], transposed: false };
+        let (depthwise, batch, channels) = (rng.u8(..3) == 0, rng.usize(1..3), rng.usize(1..40));
+        let outputs = if depthwise { channels } else { rng.usize(1..70) };
+        let convolution = Convolution { window, channels, depthwise };
+
+        let count = batch * window.axes[1].input * window.axes[2].input * channels;
+        let (input_zp, input): (_, Vec<_>) = (rng.i8(..), (0..count).map(|_| rng.i8(..)).collect());
+        let count = outputs * window.taps() * if depthwise { 1 } else { channels };
+        let weights: Vec<_> = (0..count).map(|_| rng.i8(..)).collect();
+        let bias: Vec<_> = (0..outputs).map(|_| rng.i32(-9000..9000)).collect();
+        let scales = if rng.bool() { 1 } else { outputs };
+        let side = |element, zero_point| Side { element, unsigned: false, zero_point };
+        let rescale = Rescale {
+            input: side(Element::I32, 0),
+            output: side(Element::I8, rng.i32(-60..60)),
+            multipliers: &(0..scales).map(|_| rng.i32(1 << 30..)).collect::<Vec<_>>(),
+            shifts: &(0..scales).map(|_| rng.i8(38..43)).collect::<Vec<_>>(),
+            scale32: true,
+            rounding: if rng.bool() { Rounding::Double } else { Rounding::Single },
+        };
+        let least = if rng.bool() { rescale.output.zero_point as i8 } else { rng.i8(..-60) };
+        let bounds = [least, rng.i8(60..)];
+
+        let x: Vec<_> = input.iter().map(|&x| i32::from(x) - i32::from(input_zp)).collect();
+        let w: Vec<_> = weights.iter().map(|&w| i32::from(w)).collect();
+        let sums = plain(&convolution, batch, &x, &w, &bias).into_iter().enumerate();
+        let scaled = sums.map(|(at, sum)| crate::rescale::plain(&rescale, at, sum.into()).unwrap());
+        let expected: Vec<_> = scaled.map(|y| (y as i8).clamp(bounds[0], bounds[1])).collect();
+
+        let parameters = Parameters { weights: &weights, bias: &bias, input_zp };
+        let shrink = Shrink::new(&rescale).unwrap().clamped(bounds);
+        let mut out = vec![0; expected.len()];
+        Layer::new(&convolution, input.len(), parameters, shrink).unwrap().run(&input, &mut out);
+        assert!(out == expected, "{case}");
+    });
 }

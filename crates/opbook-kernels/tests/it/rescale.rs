@@ -5,7 +5,7 @@ use opbook_kernels::{Buffer, Undefined, convert};
 use crate::for_all;
 
 /// The specification's arithmetic, in integers too wide to overflow.
-fn plain(rescale: &Rescale, position: usize, x: i64) -> Option<i64> {
+pub(crate) fn plain(rescale: &Rescale, position: usize, x: i64) -> Option<i64> {
     let channel = position % rescale.shifts.len();
     let (m, s) = (i128::from(rescale.multipliers[channel]), rescale.shifts[channel]);
     let (v, half) = (i128::from(x) - i128::from(rescale.input.zero_point), 1i128 << (s - 1));
@@ -79,4 +79,32 @@ fn equals_the_formula_and_fails_where_it_does() {
         }
     });
     assert!((60..600).contains(&failures.get()), "both outcomes must be common: {failures:?}");
+}
+
+/// These are what the sum of two int8 layers is made of, and have kernels of their own.
+#[test]
+fn one_scale_into_32_bits_equals_the_formula() {
+    for_all(200, |rng, case| {
+        let (element, shift) = (rng.choice([I8, I32]).unwrap(), rng.i8(7..36));
+        let zero_point = if element == I8 { rng.i32(-128..128) } else { 0 };
+        let rescale = Rescale {
+            input: Side { element, unsigned: false, zero_point },
+            output: Side { element: I32, unsigned: false, zero_point: 0 },
+            multipliers: &[if rng.bool() { 1 << 30 } else { rng.i32(0..) }],
+            shifts: &[shift],
+            scale32: true,
+            rounding: if rng.bool() { Rounding::Double } else { Rounding::Single },
+        };
+        let (half, (least, greatest)) = (1_i64 << (shift - 1), element.range());
+        let mut values: Vec<_> = (0..70).map(|_| rng.i64(-half..half)).collect();
+        values[rng.usize(..70)] = rng.choice([-half - 1, -half, half - 1, half]).unwrap();
+        values.iter_mut().for_each(|x| *x = (*x).clamp(least, greatest));
+
+        let each =
+            values.iter().enumerate().map(|(at, &x)| plain(&rescale, at, x).ok_or(Undefined(at)));
+        let expected = each.collect::<Result<Vec<_>, _>>().map(|all| stored(&all, I32).to_vec());
+        let mut out = stored(&values, I32);
+        let done = rescale.run(&stored(&values, element), &mut out);
+        assert_eq!(done.map(|()| out.to_vec()), expected, "{case}");
+    });
 }

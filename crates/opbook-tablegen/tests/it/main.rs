@@ -7,6 +7,7 @@ mod llvm_23;
 mod oracle;
 mod provenance;
 mod same_records;
+mod sharing;
 
 use opbook_source::{Diagnostic, Sources};
 use opbook_tablegen::{Frontend, Options, Records};

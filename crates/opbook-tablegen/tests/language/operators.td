@@ -42,3 +42,15 @@ def lookups {
   list<bit> kinds = [!isa<Cat>(!head(cats.animals)), !isa<int>("s"), !isa<string>("s")];
   list<bit> posix = [!match("d", "\\d"), !match("\\", "[\\]"), !match("a]", "a[]]"), !match("a\nb", "a.b")];
 }
+
+// A fold that only appends is one concatenation, and others look much like it.
+class Folds<list<string> words, string start = "<"> {
+  string joined = !foldl(start, words, all, word, all # "," # word);
+  string coded = !foldl("", words, all, word, !strconcat(all, [{;}], word));
+  string doubled = !foldl(start, words, all, word, all # word # all);
+  string nested = !foldl(start, words, all, a, all # !foldl(a, words, inner, b, inner # b # all));
+  list<string> pairs = !foldl([]<string>, words, all, a,
+                              !listconcat(all, !foldl([a], words, own, b, own # [a # b])));
+}
+def no_folds : Folds<[]>;
+def folds : Folds<["a", "", "b"]>;

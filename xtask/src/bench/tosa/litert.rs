@@ -1,5 +1,5 @@
 //! `bench litert MODEL.tflite...`: int8 models through Arm's converter, beside LiteRT with XNNPACK.
-//! Both have one thread.
+//! Both have one thread, and opbook's result must be that of Arm's reference model.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::peers::{least, numbers, time_of_call};
+use super::peers::{least, numbers, reference_model, time_of_call};
 use crate::measure;
 
 const ROUNDS: usize = 7;
@@ -42,15 +42,17 @@ fn compare(model: &Path) -> Result<()> {
     };
     let opbook = |entry: &str| {
         let mut command = Command::new(&binary);
-        let words = "run graph.mlir --threads 1 --verbose --input input.npy --expect expected.npy";
+        let words = "run timed.mlir --threads 1 --verbose --input input.npy --expect reference.npy";
         command.args(words.split(' ')).args(["--entry", entry]).current_dir(folder.path());
         command
     };
     numbers(&mut litert("prepare"), "")?;
     let estimate = least(numbers(litert("time").arg("10"), "")?)?;
     let count = (Duration::from_millis(100).div_duration_f64(estimate) as u32).max(1);
-    let graph = folder.path().join("graph.mlir");
-    fs::write(&graph, with_repeat(&fs::read_to_string(&graph)?, count)?)?;
+    let module = fs::read_to_string(folder.path().join("model.mlir"))?;
+    fs::write(folder.path().join("timed.mlir"), with_repeat(&module, count)?)?;
+    fs::write(folder.path().join("graph.mlir"), for_reference_model(&module)?)?;
+    measure::once(&mut reference_model(folder.path(), "")?, &[0])?;
 
     let [mut first, mut all, mut peer] = [Duration::MAX; 3];
     for _ in 0..ROUNDS {
@@ -68,13 +70,30 @@ fn compare(model: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The types of the argument and the result of `@main`.
+fn signature(module: &str) -> Result<(&str, &str)> {
+    let types = || {
+        let (input, rest) = module.split_once("@main(%arg0: ")?.1.split_once(") -> ")?;
+        Some((input, rest.split(' ').next()?))
+    };
+    types().context("the converter wrote no @main")
+}
+
 /// The converter's module, with [`REPEAT`] before its closing brace.
 fn with_repeat(module: &str, count: u32) -> Result<String> {
-    let signature = || {
-        let (input, rest) = module.split_once("@main(%arg0: ")?.1.split_once(") -> ")?;
-        Some((input, rest.split(' ').next()?, module.rfind("\n}")?))
-    };
-    let (input, output, end) = signature().context("the converter wrote no @main")?;
+    let (input, output) = signature(module)?;
     let repeat = REPEAT.replace("INPUT", input).replace("OUTPUT", output);
-    Ok([&module[..end], &repeat.replace("COUNT", &count.to_string()), &module[end..]].concat())
+    let (body, end) = module.split_at(module.rfind("\n}").context("the module has no end")?);
+    Ok([body, &repeat.replace("COUNT", &count.to_string()), end].concat())
+}
+
+/// The module with a batch of 1, with names for its argument and result, and in generic form.
+fn for_reference_model(module: &str) -> Result<Vec<u8>> {
+    let (input, output) = signature(module)?;
+    let named = |ty: &str, name: &str| format!("{ty} {{tosa.tensor_name = \"{name}\"}}");
+    let signature = format!("%arg0: {}) -> ({})", named(input, "input"), named(output, "output"));
+    let module = module.replace(&format!("%arg0: {input}) -> {output}"), &signature);
+    let module = module.replace("<?x", "<1x").replace("dense<[-1,", "dense<[1,");
+    let mut print = opbook_testkit::llvm(22).context("LLVM 22 prints it")?.command("mlir-opt");
+    Ok(opbook_testkit::run(print.arg("--mlir-print-op-generic"), module).stdout)
 }

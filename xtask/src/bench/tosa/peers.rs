@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::fs;
 use std::io::Write as _;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -76,36 +76,14 @@ impl Bench {
         Ok((process, best))
     }
 
-    /// The reference model, with the graph in its own format.
-    fn model(&self, flags: &str) -> Result<Command> {
-        let python = fs::read_dir(self.venv.join("lib"))?.next().context("no Python")??.path();
-        let tools = python.join("site-packages/tosa_tools/bin");
-        let translate = "--serialize --retain-graph-input-output-names graph.mlir -o graph.tosa";
-        if !self.folder.path().join("graph.tosa").exists() {
-            measure::once(&mut self.command(tools.join("tosa-translate"), translate), &[0])?;
-        }
-        let description = json!({
-            "tosa_file": "graph.tosa", "ifm_name": ["input"], "ifm_file": ["input.npy"],
-            "ofm_name": ["output"], "ofm_file": ["reference.npy"],
-        });
-        fs::write(self.folder.path().join("desc.json"), description.to_string())?;
-        let mut model = self.command(
-            tools.join("tosa_reference_model"),
-            &format!("--test_desc ./desc.json --tosa_level NONE {flags}"),
-        );
-        // On a fatal error the model starts any gdb that it finds.
-        model.env("PATH", self.folder.path());
-        Ok(model)
-    }
-
     /// The whole process of the reference model.
     pub(super) fn reference(&self, rounds: usize) -> Result<Duration> {
-        least_wall(rounds, self.model("")?)
+        least_wall(rounds, reference_model(self.folder.path(), "")?)
     }
 
     /// The reference model's process if it reads and validates everything, but evaluates nothing.
     pub(super) fn reference_loading(&self, rounds: usize) -> Result<Duration> {
-        least_wall(rounds, self.model("--eval 0 --output_tensors 0")?)
+        least_wall(rounds, reference_model(self.folder.path(), "--eval 0 --output_tensors 0")?)
     }
 
     /// Fails unless opbook's result is within `tolerance` of what [`Self::reference`] left.
@@ -168,6 +146,28 @@ impl Bench {
         let script = opbook_testkit::repository().join("scripts/time-onnx");
         least(numbers(&mut self.command(script, ""), &network.to_string())?)
     }
+}
+
+/// Arm's reference model on `graph.mlir` in `folder`, from `input.npy` to `reference.npy`.
+pub(super) fn reference_model(folder: &Path, flags: &str) -> Result<Command> {
+    let venv = opbook_testkit::tosa_venv().context("Arm's reference model is a peer")?;
+    let python = fs::read_dir(venv.join("lib"))?.next().context("no Python")??.path();
+    let tool = |name: &str, words: &str| {
+        let mut command = Command::new(python.join("site-packages/tosa_tools/bin").join(name));
+        // On a fatal error the model starts any gdb that it finds.
+        command.args(words.split_whitespace()).current_dir(folder).env("PATH", folder);
+        command
+    };
+    if !folder.join("graph.tosa").exists() {
+        let words = "--serialize --retain-graph-input-output-names graph.mlir -o graph.tosa";
+        measure::once(&mut tool("tosa-translate", words), &[0])?;
+    }
+    let description = json!({
+        "tosa_file": "graph.tosa", "ifm_name": ["input"], "ifm_file": ["input.npy"],
+        "ofm_name": ["output"], "ofm_file": ["reference.npy"],
+    });
+    fs::write(folder.join("desc.json"), description.to_string())?;
+    Ok(tool("tosa_reference_model", &format!("--test_desc ./desc.json --tosa_level NONE {flags}")))
 }
 
 /// How long the entry function takes in `opbook run --verbose`, which must succeed.

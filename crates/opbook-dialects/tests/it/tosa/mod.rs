@@ -3,6 +3,7 @@
 mod arm;
 mod conformance;
 mod flatbuffer;
+mod layers;
 mod lowering;
 mod mutants;
 mod passes;
