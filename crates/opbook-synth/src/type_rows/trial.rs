@@ -1,7 +1,8 @@
 //! Puts the rows of one table into an instance of its op, and has each judged.
 
-use opbook_ir::{ParseOptions, Pipeline, Type};
-use opbook_judge::{Fault, FaultKind, Refusal, fault};
+use opbook_ir::{Error, ParseOptions, Pipeline, SlotKind, Type};
+use opbook_judge::{Fault, FaultKind, Refusal, Sentence, fault};
+use opbook_ods::Op;
 
 use super::template::Template;
 use super::{Column, Row, RowVerdict, TypeTable, Validation, combinations};
@@ -38,6 +39,7 @@ enum Filling {
 
 /// Why an instance did not pass.
 enum Failure {
+    /// The row's types are refused.
     Refused(String),
     Unjudged(String),
 }
@@ -96,12 +98,8 @@ impl<'t, 'c> Trial<'t, 'c> {
                             RowVerdict::Undecided { reason }
                         });
                     }
-                    Err(Failure::Refused(reason)) if self.blames_the_row(&reason) => {
-                        refusal = refusal.or(Some(reason))
-                    }
-                    Err(Failure::Refused(reason) | Failure::Unjudged(reason)) => {
-                        doubt = doubt.or(Some(reason))
-                    }
+                    Err(Failure::Refused(reason)) => refusal = refusal.or(Some(reason)),
+                    Err(Failure::Unjudged(reason)) => doubt = doubt.or(Some(reason)),
                 }
             }
         }
@@ -121,13 +119,30 @@ impl<'t, 'c> Trial<'t, 'c> {
     }
 
     /// A refusal may be due to something that the template fixes, such as a width in an attribute.
-    fn blames_the_row(&self, reason: &str) -> bool {
-        let mut fixed = self.open.iter().filter(|(it, fillings)| {
-            matches!((it, &fillings[..]), (Column::Attribute(_), [Filling::Kept]))
-        });
-        let words: Vec<&str> = reason.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        !self.template.has_vectors()
-            && !fixed.any(|(it, _)| words.contains(&it.slot(self.table.op).name.as_str()))
+    /// `concerns` says whether it may be about the attribute with that index.
+    fn failure(&self, fault: &Fault, concerns: impl Fn(usize) -> bool) -> Failure {
+        let is_in_the_way = |(column, fillings): &(Column, Vec<Filling>)| matches!((column, &fillings[..]), (&Column::Attribute(it), [Filling::Kept]) if concerns(it));
+        let is_refusal =
+            fault.is_certain && matches!(fault.kind, FaultKind::Constraint | FaultKind::Verifier);
+        if is_refusal && !self.template.has_vectors() && !self.open.iter().any(is_in_the_way) {
+            return Failure::Refused(fault.message.clone());
+        }
+        Failure::Unjudged(fault.message.clone())
+    }
+
+    fn embedded_failure(&self, error: Error) -> Failure {
+        let slot = error.details.slot;
+        self.failure(&fault(error, true), |attribute| match slot {
+            Some(slot) => slot == SlotKind::Attribute.at(attribute),
+            None => may_depend_on_types(self.table.op, attribute),
+        })
+    }
+
+    fn tool_failure(&self, fault: &Fault) -> Failure {
+        let sentence = Sentence::of(fault);
+        let words: Vec<&str> =
+            sentence.text().split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        self.failure(fault, |attribute| words.contains(&&*self.table.op.attributes[attribute].name))
     }
 
     /// The element type that a slot has in the template, unless it is a dialect's.
@@ -200,12 +215,12 @@ impl<'t, 'c> Trial<'t, 'c> {
             .map_err(|it| Failure::Unjudged(it.message))?;
         let report = opbook_ir::verify(context, &module);
         if let Some(error) = report.errors.into_iter().find(|it| it.certain || tool.is_none()) {
-            return Err(Failure::of(&fault(error, true)));
+            return Err(self.embedded_failure(error));
         }
         if let Some(pipeline) = &self.pipeline {
             pipeline
                 .run(context, &mut module)
-                .map_err(|mut it| Failure::of(&fault(it.swap_remove(0), true)))?;
+                .map_err(|mut it| self.embedded_failure(it.swap_remove(0)))?;
         }
         let Some(tool) = tool else {
             return Ok(report.unknowns.into_iter().next().map(|it| it.message));
@@ -220,7 +235,7 @@ impl<'t, 'c> Trial<'t, 'c> {
         };
         match tool.transform(&text, pipeline) {
             Ok(_) => Ok(None),
-            Err(Refusal::Module(fault)) => Err(Failure::of(&fault)),
+            Err(Refusal::Module(fault)) => Err(self.tool_failure(&fault)),
             Err(_) => {
                 Err(Failure::Unjudged(format!("`{}` could not run `{pipeline}`", tool.name())))
             }
@@ -255,15 +270,17 @@ impl<'t, 'c> Trial<'t, 'c> {
     }
 }
 
-impl Failure {
-    fn of(fault: &Fault) -> Failure {
-        match fault.kind {
-            FaultKind::Constraint | FaultKind::Verifier if fault.is_certain => {
-                Failure::Refused(fault.message.clone())
-            }
-            _ => Failure::Unjudged(fault.message.clone()),
-        }
-    }
+/// Whether the right value of an attribute may change with the op's types: it has a type of its own
+/// choice, as a clamp's bound does, or a trait's predicate names it.
+fn may_depend_on_types(op: &Op, attribute: usize) -> bool {
+    const TYPED: [&str; 5] =
+        ["::Attribute", "TypedAttr", "ElementsAttr", "IntegerAttr", "FloatAttr"];
+    let slot = &op.attributes[attribute];
+    let constraint = slot.constraint.innermost();
+    let has_free_type = constraint.value_type.is_none()
+        && TYPED.iter().any(|class| constraint.cpp_type.ends_with(class));
+    let mut predicates = op.traits.iter().filter_map(|it| it.predicate.as_ref());
+    has_free_type || predicates.any(|it| it.to_cpp().contains(&format!("${}", slot.name)))
 }
 
 /// Each way to pick one spelling for every cell.
