@@ -121,7 +121,7 @@ impl Item {
 
 impl ItemExample {
     pub(crate) fn is_judged_by_tool(&self) -> bool {
-        self.judged.judge != "embedded"
+        self.judged.judge != opbook_judge::JudgeId::Embedded
     }
 
     /// A hash of the code that blanks and plain comments do not change. Baselines store it, so it

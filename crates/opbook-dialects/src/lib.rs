@@ -108,7 +108,7 @@ const RECENT: &[u32] = &[19, 22];
 pub const LATER_RELEASES: &[u32] = &[23, 24];
 
 /// The dialects whose ops and types the tests compare with a tool of the main branch.
-const COMPARED_WITH_MAIN: [&str; 10] = [
+pub const COMPARED_WITH_MAIN: [&str; 10] = [
     "affine",
     "arith",
     "bufferization",

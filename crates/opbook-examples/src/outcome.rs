@@ -12,9 +12,7 @@ use crate::{Reason, Repair};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub verdict: Verdict,
-    pub judged_by: JudgeId,
-    /// `embedded`, or the name of the tool.
-    pub judge: String,
+    pub judge: JudgeId,
     /// Why it is unchecked; or, if it is `ok` but not complete, the first check that was left unrun.
     pub reason: Option<Reason>,
     /// Each module that a judge was shown, with its answer, if that was asked for.
@@ -70,8 +68,7 @@ impl Outcome {
     pub(crate) fn new(judge: &JudgeId, verdict: Verdict) -> Outcome {
         Outcome {
             verdict,
-            judged_by: judge.clone(),
-            judge: judge.to_string(),
+            judge: judge.clone(),
             reason: None,
             rounds: Vec::new(),
             repair: None,

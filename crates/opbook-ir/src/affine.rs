@@ -56,7 +56,7 @@ impl AffineMap {
     }
 
     /// Whether the results are exactly the dimensions, in order.
-    pub fn is_identity(&self) -> bool {
+    pub(crate) fn is_identity(&self) -> bool {
         self.results.iter().cloned().eq((0..self.dims).map(AffineExpr::Dim))
     }
 }
@@ -94,7 +94,7 @@ impl AffineExpr {
     }
 
     /// Whether no dimension occurs.
-    pub fn is_symbolic(&self) -> bool {
+    pub(crate) fn is_symbolic(&self) -> bool {
         match self {
             Dim(_) => false,
             Symbol(_) | Constant(_) => true,
@@ -103,7 +103,7 @@ impl AffineExpr {
     }
 
     /// The text, with `name` spelling each dimension and symbol.
-    pub fn text_with(&self, name: &dyn Fn(&AffineExpr) -> String) -> String {
+    pub(crate) fn text_with(&self, name: &dyn Fn(&AffineExpr) -> String) -> String {
         let tight = |expr: &Self| match expr {
             Binary(..) => format!("({})", expr.text_with(name)),
             _ => expr.text_with(name),

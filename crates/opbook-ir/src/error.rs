@@ -256,7 +256,7 @@ impl Error {
 
     /// Suggests `name` for the one that is written.
     #[must_use]
-    pub fn with_suggestion(mut self, name: impl Into<String>) -> Self {
+    pub(crate) fn with_suggestion(mut self, name: impl Into<String>) -> Self {
         let name = name.into();
         self.help = Some(format!("did you mean `{name}`?"));
         self.details.suggestion = Some(name);
@@ -272,7 +272,7 @@ impl Error {
 
     /// Names the op at fault, unless the error has one.
     #[must_use]
-    pub fn in_op(mut self, name: &str) -> Self {
+    pub(crate) fn in_op(mut self, name: &str) -> Self {
         self.details.op.get_or_insert_with(|| name.to_owned());
         self
     }

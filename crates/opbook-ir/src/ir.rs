@@ -311,7 +311,7 @@ impl Ir {
     }
 
     /// Moves a block to the end of a region.
-    pub fn append_block(&mut self, region: RegionId, block: BlockId) {
+    pub(crate) fn append_block(&mut self, region: RegionId, block: BlockId) {
         if let Some(old) = self.blocks[block.index()].parent.replace(region) {
             self.symbols.take();
             self.regions[old.index()].blocks.retain(|&other| other != block);

@@ -2,7 +2,7 @@
 
 use opbook_examples::{Example, Judges};
 use opbook_ir::Context;
-use opbook_judge::{Embedded, FaultKind, Judge};
+use opbook_judge::{Embedded, FaultKind, Judge, JudgeId};
 use opbook_source::Verdict;
 use opbook_syntax::{FenceMode, Form, Kind, StatementId, TokenId, Tokens};
 use rayon::prelude::*;
@@ -51,8 +51,7 @@ pub struct Use {
     pub module: String,
     /// That of the fragment. It is never `Broken`.
     pub verdict: Verdict,
-    /// `embedded`, or the name of the tool.
-    pub judge: String,
+    pub judge: JudgeId,
     pub place: Place,
 }
 
@@ -188,7 +187,7 @@ impl<'t> Suite<'t> {
         &self,
         candidates: &[(&Candidate, &str)],
         judges: Judges,
-    ) -> Vec<Option<(String, Option<String>)>> {
+    ) -> Vec<Option<(String, Option<JudgeId>)>> {
         let embedded = Embedded(self.context);
         let tool_for = |name: &str| judges.tool.filter(|tool| tool.knows(dialect_of(name)));
         let forms: Vec<Vec<String>> =
@@ -215,7 +214,7 @@ impl<'t> Suite<'t> {
                         && !answer.faults.iter().any(|it| it.is_certain && is_verdict(&it.kind))
                 }
             })?;
-            Some((forms[position].clone(), tool.map(|it| it.name().to_owned())))
+            Some((forms[position].clone(), tool.map(Judge::id)))
         };
         forms.iter().zip(candidates).map(choose).collect()
     }
@@ -236,7 +235,7 @@ pub fn verdicts(
     context: &Context,
     texts: &[(&str, FenceMode, Option<&str>)],
     judges: Judges,
-) -> Vec<(Verdict, String)> {
+) -> Vec<(Verdict, JudgeId)> {
     let mut examples = Vec::new();
     for &(text, ref mode, dialect) in texts {
         let mode = mode.clone();
@@ -258,7 +257,7 @@ pub(crate) fn verdicts_by_name(
     context: &Context,
     texts: &[(&str, &str)],
     judges: Judges,
-) -> Vec<(Verdict, String)> {
+) -> Vec<(Verdict, JudgeId)> {
     let texts: Vec<_> = texts
         .iter()
         .map(|&(text, name)| (text, FenceMode::Valid, Some(dialect_of(name))))

@@ -184,6 +184,11 @@ impl fmt::Debug for Overlay {
     }
 }
 
+/// `path` as text, with `/` between its parts on every system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

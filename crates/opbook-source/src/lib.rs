@@ -22,7 +22,7 @@ pub use diagnostic::{Diagnostic, Fix, Label, Safety, Severity};
 pub use edit::{Edit, apply_edits};
 pub use encoding::{displayable, original_bytes};
 pub use file::{Position, SourceFile};
-pub use file_system::{Disk, FileKind, FileSystem, FolderEntry, Overlay};
+pub use file_system::{Disk, FileKind, FileSystem, FolderEntry, Overlay, with_slashes};
 pub use limits::{Limit, Limits, with_stack};
 pub use revision::{Repository, Revision};
 pub use sources::Sources;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::Kind;
+
 /// One such comment, with the comments that continue it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Contents<'t> {
@@ -64,6 +66,39 @@ pub fn looks_like_assertion(comment: &str) -> Option<&str> {
     let (before, after) = comment.split_once("==")?;
     let name = before.trim_end().rsplit([' ', '/', '(', '`']).next()?.trim_start_matches('%');
     (!name.is_empty() && is_literal(after.trim_start(), false)).then_some(name)
+}
+
+/// The shape and the elements of a `dense<[…]>` of numbers or booleans. A splat has no brackets to
+/// tell its shape.
+pub fn dense_list(value: &str) -> Option<(Vec<usize>, Vec<&str>)> {
+    let literal = value.strip_prefix("dense<")?;
+    // How many lists open at each depth.
+    let (mut counts, mut depth) = (Vec::new(), 0_usize);
+    let (mut elements, mut element) = (Vec::new(), None::<Range<usize>>);
+    for token in crate::lex(literal).0 {
+        match token.kind {
+            Kind::Punctuation('[') => {
+                counts.resize(counts.len().max(depth + 1), 0_usize);
+                counts[depth] += 1;
+                depth += 1;
+            }
+            Kind::Punctuation(mark @ (']' | ',')) => {
+                elements.extend(element.take().map(|range| &literal[range]));
+                depth = depth.checked_sub(usize::from(mark == ']'))?;
+            }
+            Kind::Punctuation('>') if !elements.is_empty() => {
+                counts.push(elements.len());
+                let shape: Vec<_> = counts.windows(2).map(|pair| pair[1] / pair[0]).collect();
+                return (shape.iter().product::<usize>() == elements.len())
+                    .then_some((shape, elements));
+            }
+            Kind::Number | Kind::Word | Kind::Punctuation('-' | '+') if depth > 0 => {
+                element.get_or_insert(token.start..token.end).end = token.end;
+            }
+            _ => return None,
+        }
+    }
+    None
 }
 
 fn is_literal(text: &str, may_be_empty: bool) -> bool {

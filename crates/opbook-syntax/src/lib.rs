@@ -15,7 +15,7 @@ pub mod lit;
 mod outline;
 mod printed;
 
-pub use contents::{Contents, contents_comments, looks_like_assertion};
+pub use contents::{Contents, contents_comments, dense_list, looks_like_assertion};
 pub use detect::{Known, holds_mlir};
 pub use disclaimer::says_invalid;
 pub use expectation::{Expectation, Place, expectations};

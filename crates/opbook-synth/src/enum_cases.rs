@@ -1,7 +1,7 @@
 //! Finds the cases of an enum attribute that an op's verifier never takes.
 
 use opbook_ir::SlotKind;
-use opbook_judge::{Answer, Embedded, Fault, FaultKind, Judge, Sentence};
+use opbook_judge::{Answer, Embedded, Fault, FaultKind, Judge, JudgeId, Sentence};
 use opbook_ods::{Op, TraitKind};
 
 use super::choices::{Aspect, Choices, Decision, OpSite, Part, Pick};
@@ -32,8 +32,7 @@ pub struct RefusedCase {
     /// An index into the claims.
     pub claim: usize,
     pub case: usize,
-    /// `embedded`, or the name of the tool.
-    pub judge: String,
+    pub judge: JudgeId,
     pub message: String,
     /// The cases that were tried in the same instance, and passed.
     pub accepted: Vec<usize>,
@@ -81,7 +80,7 @@ impl<'c> Synthesizer<'c> {
                 None => fault.details.slot == Some(SlotKind::Attribute.at(claim.attribute)),
             };
             if is_verdict && !accepted.is_empty() && is_outright {
-                let judge = self.tool_for(claim.op).map_or(Embedded::NAME, Judge::name).to_owned();
+                let judge = self.tool_for(claim.op).map_or(JudgeId::Embedded, Judge::id);
                 suspects.push(RefusedCase {
                     claim: probe.claim,
                     case: probe.case,

@@ -36,7 +36,7 @@ use self::search::{Attempt, Search};
 pub use self::type_rows::{
     Column, Row, RowVerdict, TableVerdicts, TypeTable, Validation, combinations,
 };
-use opbook_judge::{Embedded, Fault, FaultKind, Judge, fault};
+use opbook_judge::{Fault, FaultKind, Judge, JudgeId, fault};
 
 /// The most instances of one op that the embedded verifier is shown when it is the only judge.
 const EMBEDDED_BUDGET: usize = 48;
@@ -60,8 +60,8 @@ pub struct Synthesizer<'c> {
 pub struct Generated {
     /// A whole module, ending in a line break.
     pub text: String,
-    /// `embedded`, or the name of the tool that accepted it.
-    pub judge: String,
+    /// Who accepted it.
+    pub judge: JudgeId,
     /// If it rests on a guess about C++, the first check that was left unrun.
     pub guess: Option<String>,
 }
@@ -169,7 +169,7 @@ impl<'c> Synthesizer<'c> {
                 state.found = self
                     .without_tool(&mut state.search, budget.min(EMBEDDED_BUDGET))
                     .map(|(attempt, Instance { text, guess })| {
-                        (attempt.choices, Generated { text, judge: Embedded::NAME.into(), guess })
+                        (attempt.choices, Generated { text, judge: JudgeId::Embedded, guess })
                     });
             },
         );
@@ -197,11 +197,8 @@ impl<'c> Synthesizer<'c> {
                     if let Some(fault) = answer.faults.first() {
                         state.search.refused(attempt, fault);
                     } else if answer.is_accepted() && state.found.is_none() {
-                        let generated = Generated {
-                            text: instance.text,
-                            judge: tool.name().into(),
-                            guess: None,
-                        };
+                        let generated =
+                            Generated { text: instance.text, judge: tool.id(), guess: None };
                         state.found = Some((attempt.choices, generated));
                     }
                 }

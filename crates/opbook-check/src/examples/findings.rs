@@ -18,8 +18,7 @@ pub(super) fn of(cx: &Context<'_>, block: &Block, outcome: &Outcome) -> Vec<Diag
     if let Err(word) = &block.mode {
         return vec![bad_word(cx, block, word)];
     }
-    let problems =
-        outcome.problems.iter().map(|it| problem(cx, block, &outcome.judged_by, it.clone()));
+    let problems = outcome.problems.iter().map(|it| problem(cx, block, &outcome.judge, it.clone()));
     let mut findings: Vec<_> = problems.collect();
     if let Some((first, mended)) = findings.first_mut().zip(outcome.repair.as_ref()) {
         first.fix = repair::fix(cx, block, mended);

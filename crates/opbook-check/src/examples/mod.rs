@@ -8,6 +8,7 @@ mod repair;
 use std::sync::Arc;
 
 use opbook_examples::{Extras, Judges, Outcome};
+use opbook_judge::JudgeId;
 use opbook_ods::{Definition, Origin};
 use opbook_project::Project;
 use opbook_prose::Fence;
@@ -31,8 +32,7 @@ pub struct Example {
     /// Its opening fence.
     pub span: Option<Span>,
     pub verdict: Verdict,
-    /// `embedded`, or the name of the tool.
-    pub judge: String,
+    pub judge: JudgeId,
     /// If it is `ok` but not complete, the first check that was left unrun.
     pub unverified: Option<String>,
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use opbook_judge::{Embedded, Judge};
+use opbook_judge::{Judge, JudgeId};
 use opbook_ods::{Enum, Op, Slot};
 use opbook_prose::RunKind;
 use opbook_source::{Diagnostic, Severity};
@@ -120,13 +120,13 @@ const PROHIBITIONS: &[&str] = &[
 #[derive(Default)]
 struct Statements<'s> {
     /// Where each case is first offered, unless the text also restricts it.
-    offered: Vec<Mention<'s>>,
+    offered: Vec<CaseMention<'s>>,
     /// Where a case is forbidden without any condition.
-    forbidden: Vec<Mention<'s>>,
+    forbidden: Vec<CaseMention<'s>>,
 }
 
 /// A word of the prose that names a case.
-struct Mention<'s> {
+struct CaseMention<'s> {
     case: usize,
     doc: &'s Doc,
     range: Range<usize>,
@@ -172,9 +172,9 @@ pub(crate) fn check<'c>(
         let slot = &op.attributes[attribute];
         let Some(enumeration) = &slot.constraint.enumeration else { continue };
         let keyword = |case: usize| enumeration.cases[case].keyword.as_str();
-        let judge = match refused.judge.as_str() {
-            Embedded::NAME => "the verifier".into(),
-            tool => format!("`{tool}`"),
+        let judge = match &refused.judge {
+            JudgeId::Embedded => "the verifier".into(),
+            JudgeId::Tool(tool) => format!("`{tool}`"),
         };
         let help =
             format!("it takes {}", listed(refused.accepted.iter().map(|&it| keyword(it)), "and"));
@@ -212,7 +212,7 @@ pub(crate) fn check<'c>(
     }
 }
 
-impl Mention<'_> {
+impl CaseMention<'_> {
     fn finding(&self, severity: Severity, op: &Op, message: String) -> Diagnostic {
         let span = self.doc.prose.text().locate(self.range.clone()).or(op.origin.span);
         Diagnostic::new(severity, RULE.name, span, message).with_item(&op.name)
@@ -269,13 +269,14 @@ fn statements<'s>(
             for sentence in sentences(&tokens) {
                 for clause in clauses(sentence) {
                     let mention = |token: &Token<'_>| {
-                        Some(Mention {
+                        Some(CaseMention {
                             case: case_of(enumeration, token, doc)?,
                             doc,
                             range: token.range.clone(),
                         })
                     };
-                    let mentions: Vec<Mention<'s>> = clause.iter().filter_map(mention).collect();
+                    let mentions: Vec<CaseMention<'s>> =
+                        clause.iter().filter_map(mention).collect();
                     let Some(first) = mentions.first() else { continue };
                     let is_item =
                         !lead.is_empty() && first.range.start <= tokens[0].range.start + 1;
@@ -328,7 +329,7 @@ fn is_about_sibling(cx: &Context<'_>, op: &Op, enumeration: &Enum, clause: &[Tok
 }
 
 /// "must not use `a` or `b`" or "`a` is not allowed", with nothing that narrows it.
-fn forbids_outright(clause: &[Token<'_>], mentions: &[Mention<'_>]) -> bool {
+fn forbids_outright(clause: &[Token<'_>], mentions: &[CaseMention<'_>]) -> bool {
     let narrows = [
         "with", "without", "together", "combined", "both", "only", "other", "than", "except",
         "same",

@@ -98,7 +98,7 @@ fn check(cx: &Context<'_>, subject: &Subject<'_>, found: &mut Vec<Diagnostic>) {
     }
 }
 
-struct Value<'t> {
+struct WrittenCase<'t> {
     text: &'t str,
     range: Range<usize>,
 }
@@ -113,7 +113,7 @@ fn has_case(it: &Enum, text: &str) -> bool {
 }
 
 /// The value that `tokens` start with, and how many tokens it takes.
-fn value<'t>(tokens: &[Token<'t>]) -> Option<(Value<'t>, usize)> {
+fn value<'t>(tokens: &[Token<'t>]) -> Option<(WrittenCase<'t>, usize)> {
     let (token, length) = match tokens {
         [code, ..] if code.kind == TokenKind::Code => (code, 1),
         [open, word, close, ..] if open.is_any(&["\"", "'"]) && close.text == open.text => {
@@ -123,14 +123,14 @@ fn value<'t>(tokens: &[Token<'t>]) -> Option<(Value<'t>, usize)> {
     };
     let text = token.text.trim_matches(['"', '\'']);
     let start = token.range.start + token.text.find(text)?;
-    is_identifier(text).then(|| (Value { text, range: start..start + text.len() }, length))
+    is_identifier(text).then(|| (WrittenCase { text, range: start..start + text.len() }, length))
 }
 
 /// Series within a sentence, and the values of bullet lists.
-fn lists(doc: &Doc) -> Vec<Vec<Value<'_>>> {
+fn lists(doc: &Doc) -> Vec<Vec<WrittenCase<'_>>> {
     const LONGEST: usize = 200;
     let mut lists = Vec::new();
-    let mut bullets: Vec<(usize, Value<'_>)> = Vec::new();
+    let mut bullets: Vec<(usize, WrittenCase<'_>)> = Vec::new();
     for (run, tokens) in doc.prose.runs().iter().zip(doc.tokens()) {
         let mut series = Vec::new();
         let mut at = 0;
@@ -197,7 +197,7 @@ fn gloss(tokens: &[Token<'_>]) -> Option<usize> {
 }
 
 /// The values of `{add, min, max}` or `add | min | max` in one code span.
-fn values_in_code<'t>(token: &Token<'t>) -> Vec<Value<'t>> {
+fn values_in_code<'t>(token: &Token<'t>) -> Vec<WrittenCase<'t>> {
     let is_series = token.kind == TokenKind::Code
         && token
             .text
@@ -209,7 +209,7 @@ fn values_in_code<'t>(token: &Token<'t>) -> Vec<Value<'t>> {
     }
     let value = |(at, text): (usize, &'t str)| {
         let start = token.range.start + at;
-        Value { text, range: start..start + text.len() }
+        WrittenCase { text, range: start..start + text.len() }
     };
     words::code_names(token.text).map(value).collect()
 }

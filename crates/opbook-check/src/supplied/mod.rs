@@ -5,18 +5,17 @@
 mod included;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 pub use included::{Included, fence_start, included, may_name_test};
 use opbook_examples::Judges;
 use opbook_ir::Context;
-use opbook_judge::{Judge, Tool};
+use opbook_judge::{Judge, JudgeId, Tool};
 use opbook_ods::Op;
 use opbook_project::Project;
 use opbook_scrape::{PassExample, Suite, Use, Wanted};
 pub use opbook_scrape::{Place, Rewrite};
-use opbook_source::Verdict;
+use opbook_source::{Verdict, with_slashes};
 use opbook_syntax::{FenceMode, without_module};
 use opbook_synth::{NotFound, Synthesizer};
 use rayon::prelude::*;
@@ -40,8 +39,7 @@ pub struct Supplier<'s> {
 pub struct Supplied {
     pub code: String,
     pub verdict: Verdict,
-    /// `embedded`, or the name of the tool.
-    pub judge: String,
+    pub judge: JudgeId,
     /// Where it stands in a test. Without one, it is generated.
     pub test: Option<Place>,
     /// If it shows a pass: the pipeline that `code` is an input for, and what a tool made of it.
@@ -50,7 +48,7 @@ pub struct Supplied {
 }
 
 impl Supplied {
-    fn new(code: String, (verdict, judge): (Verdict, String), test: Option<Place>) -> Supplied {
+    fn new(code: String, (verdict, judge): (Verdict, JudgeId), test: Option<Place>) -> Supplied {
         Supplied { code, verdict, judge, test, pipeline: None, output: None }
     }
 }
@@ -169,7 +167,7 @@ impl<'s> Supplier<'s> {
             self.verdicts(unrun.map(|it| (&*it.input, FenceMode::Valid))).into_iter();
         let mut supplied = |example: PassExample| {
             let judged = match self.tool.filter(|_| example.output.is_some()) {
-                Some(tool) => (VERIFIED, tool.name().to_owned()),
+                Some(tool) => (VERIFIED, tool.id()),
                 None => verdicts.next().filter(|(verdict, _)| *verdict != Verdict::Broken)?,
             };
             let input = Supplied::new(example.input, judged, Some(example.place));
@@ -200,7 +198,7 @@ impl<'s> Supplier<'s> {
     fn verdicts<'t>(
         &self,
         texts: impl Iterator<Item = (&'t str, FenceMode)>,
-    ) -> Vec<(Verdict, String)> {
+    ) -> Vec<(Verdict, JudgeId)> {
         let texts: Vec<_> = texts.map(|(text, mode)| (text, mode, None)).collect();
         opbook_scrape::verdicts(self.context, &texts, self.judges())
     }
@@ -269,8 +267,4 @@ impl<'s> Supplier<'s> {
 /// Those of `ops` for which nothing has been `found`.
 fn lacking<'o, T>(ops: &[&'o Op], found: &[Option<T>]) -> Vec<&'o Op> {
     ops.iter().zip(found).filter(|(_, found)| found.is_none()).map(|(op, _)| *op).collect()
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -7,7 +7,9 @@ mod functions;
 mod handles;
 mod helpers;
 mod integers;
+mod op_parser;
 mod parser;
+mod parser_values;
 mod state;
 mod text;
 

@@ -6,6 +6,7 @@ mod convert;
 mod effects;
 mod expressions;
 mod names;
+mod overloads;
 mod statements;
 mod types;
 mod values;

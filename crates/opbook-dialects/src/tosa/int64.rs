@@ -14,7 +14,7 @@ pub(super) fn rows(mnemonic: &str) -> &'static [&'static [&'static str]] {
         "mul" => &[&["i64", "i64"]],
         "cast" => &[&["i32", "i64"], &["i64", "i32"]],
         "argmax" | "gather" | "scatter" => &[&[NUMBERS, "i64"]],
-        _ if UNIFORM.split(' ').any(|name| name == mnemonic) => &[&["i64"]],
+        _ if super::is_among(mnemonic, UNIFORM) => &[&["i64"]],
         _ => &[],
     }
 }

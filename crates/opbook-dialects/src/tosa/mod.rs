@@ -89,6 +89,11 @@ fn verify(op: OpRef<'_>) -> Result<()> {
     (operator.rules)(&Node::new(op, Stage::Verify)).map(drop)
 }
 
+/// Whether `word` is one of `words`, which blanks part.
+fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|it| it == word)
+}
+
 /// The number of entries in a `!tosa.shape`.
 fn shape_length(ty: &Type) -> Option<usize> {
     let shape = ty.as_dialect().filter(|ty| ty.name() == "tosa.shape")?;

@@ -2,6 +2,7 @@
 
 use opbook_ir::{AttrKind, DialectValue, OpRef, Param, Pass, PassRun, Result};
 
+use super::is_among;
 use super::node::{Node, Stage, literal};
 use super::operator::Operator;
 
@@ -123,10 +124,6 @@ impl<'a> Target<'a> {
         }
         Ok(())
     }
-}
-
-fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|it| it == word)
 }
 
 /// The extensions that an op needs, all of them.

@@ -1,16 +1,14 @@
 //! A project's C++ parsers, interpreted, against the same C++ compiled.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Arc;
 
 use opbook_cpp::{Index, Program, Sources};
 use opbook_ir::{Context, Error, ErrorKind, ParseOptions};
 use opbook_project::{Inputs, Project, Settings};
 use opbook_source::Span;
-use opbook_testkit::{llvm, program, run};
 
-use crate::engine::{Engine, tool};
+use crate::engine::{Engine, compiled_verdicts};
 
 const HEADER: &str = include_str!("../loom/Loom.h");
 const SOURCE: &str = include_str!("../loom/Loom.cpp");
@@ -103,33 +101,10 @@ fn line_ends_and_tabs_change_no_verdict() {
 
 #[test]
 fn the_verdicts_are_those_of_the_compiled_parsers() {
-    let (Some(llvm), Some(compiler)) = (llvm(22), program("g++")) else { return };
-    let (build, include) = (tempfile::tempdir().unwrap(), llvm.include());
-    for part in ["dialect", "enum", "type-interface", "typedef", "attrdef", "op"] {
-        for half in ["decls", "defs"] {
-            let arguments = [&format!("-gen-{part}-{half}"), "-I", include.to_str().unwrap()];
-            let code = tool(&llvm, "mlir-tblgen", &arguments, include_str!("../loom/Loom.td"));
-            std::fs::write(build.path().join(format!("{part}-{half}.inc")), code).unwrap();
-        }
-    }
-    let in_llvms_environment = |program: &Path| {
-        let (tool, mut command) = (llvm.command("mlir-opt"), Command::new(program));
-        command.envs(tool.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command
-    };
-    let judge = build.path().join("judge");
-    let mut compile = in_llvms_environment(&compiler);
-    compile.args(["-std=c++17", "-fno-rtti", "-fno-exceptions", "-DNDEBUG", "-Wall", "-Werror"]);
-    compile.arg("-isystem").arg(&include).arg("-isystem").arg(build.path());
-    compile.arg(folder().join("judge.cpp")).arg("-o").arg(&judge);
-    compile.arg("-L").arg(llvm.prefix().join("lib")).args(["-lMLIR", "-lLLVM"]);
-    let compiled = run(&mut compile, "");
-    assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
-
-    let input: String = cases().map(|case| case.module + "\n").collect();
-    let output = String::from_utf8(run(&mut in_llvms_environment(&judge), input).stdout).unwrap();
-    assert_eq!(output.lines().count(), cases().count());
-    for (case, verdict) in cases().zip(output.lines()) {
+    let parts = ["dialect", "enum", "type-interface", "typedef", "attrdef", "op"];
+    let texts: Vec<String> = cases().map(|case| case.module).collect();
+    let Some(output) = compiled_verdicts(&folder().join("Loom.td"), &parts, &texts) else { return };
+    for (case, verdict) in cases().zip(output) {
         assert_eq!(verdict == "no", case.verdict == "no", "{}", case.module);
     }
 }

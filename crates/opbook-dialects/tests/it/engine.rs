@@ -1,12 +1,13 @@
 //! Short ways to read, lower and run a text, with opbook and with LLVM.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
 use opbook_exec::{Machine, Value};
 use opbook_ir::{Context, Error, Form, Module, ParseOptions, Pipeline};
 use opbook_project::{Inputs, Project, Settings};
-use opbook_testkit::{Llvm, repository};
+use opbook_testkit::{Llvm, llvm, program, repository, run};
 
 pub(crate) const SEPARATOR: &str = "// -----\n";
 
@@ -143,4 +144,42 @@ pub(crate) fn compiled_results(llvm: &Llvm, text: &str) -> Vec<u64> {
         &program,
     );
     printed.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+/// What the `judge.cpp` beside `definitions` says of each of `texts`, once it is compiled with the
+/// `parts` that mlir-tblgen generates. `None` without LLVM 22 or a compiler.
+pub(crate) fn compiled_verdicts(
+    definitions: &Path,
+    parts: &[&str],
+    texts: &[String],
+) -> Option<Vec<String>> {
+    let (llvm, compiler) = (llvm(22)?, program("g++")?);
+    let (build, include) = (tempfile::tempdir().unwrap(), llvm.include());
+    let text = std::fs::read_to_string(definitions).unwrap();
+    for part in parts {
+        for half in ["decls", "defs"] {
+            let arguments = [&format!("-gen-{part}-{half}"), "-I", include.to_str().unwrap()];
+            let code = tool(&llvm, "mlir-tblgen", &arguments, &text);
+            std::fs::write(build.path().join(format!("{part}-{half}.inc")), code).unwrap();
+        }
+    }
+    // The tools' environment says where LLVM's libraries are, to the linker as to the loader.
+    let in_llvms_environment = |program: &Path| {
+        let (tool, mut command) = (llvm.command("mlir-opt"), Command::new(program));
+        command.envs(tool.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command
+    };
+    let judge = build.path().join("judge");
+    let mut compile = in_llvms_environment(&compiler);
+    compile.args(["-std=c++17", "-fno-rtti", "-fno-exceptions", "-DNDEBUG", "-Wall", "-Werror"]);
+    compile.arg("-isystem").arg(&include).arg("-isystem").arg(build.path());
+    compile.arg(definitions.with_file_name("judge.cpp")).arg("-o").arg(&judge);
+    compile.arg("-L").arg(llvm.prefix().join("lib")).args(["-lMLIR", "-lLLVM"]);
+    let compiled = run(&mut compile, "");
+    assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
+
+    let output = run(&mut in_llvms_environment(&judge), texts.join("\n") + "\n").stdout;
+    let verdicts: Vec<_> = String::from_utf8(output).unwrap().lines().map(String::from).collect();
+    assert_eq!(verdicts.len(), texts.len());
+    Some(verdicts)
 }

@@ -1,12 +1,11 @@
 //! The formats of types and attributes, against the parsers that mlir-tblgen generates.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use opbook_project::{Inputs, Settings};
-use opbook_testkit::{llvm, program, run};
+use opbook_testkit::llvm;
 
-use crate::engine::{Engine, tool};
+use crate::engine::{Engine, compiled_verdicts};
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats")
@@ -39,35 +38,9 @@ fn each_text_gets_the_verdict_of_the_generated_parser() {
 
 #[test]
 fn the_verdicts_are_those_of_the_generated_parsers() {
-    let (Some(llvm), Some(compiler)) = (llvm(22), program("g++")) else { return };
-    let (build, include) = (tempfile::tempdir().unwrap(), llvm.include());
-    let definitions = std::fs::read_to_string(folder().join("kiln.td")).unwrap();
-    for part in ["dialect", "enum", "typedef", "attrdef"] {
-        for half in ["decls", "defs"] {
-            let arguments = [&format!("-gen-{part}-{half}"), "-I", include.to_str().unwrap()];
-            let code = tool(&llvm, "mlir-tblgen", &arguments, &definitions);
-            std::fs::write(build.path().join(format!("{part}-{half}.inc")), code).unwrap();
-        }
-    }
-    // The tools' environment says where LLVM's libraries are, to the linker as to the loader.
-    let in_llvms_environment = |program: &Path| {
-        let (tool, mut command) = (llvm.command("mlir-opt"), Command::new(program));
-        command.envs(tool.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command
-    };
-    let judge = build.path().join("judge");
-    let mut compile = in_llvms_environment(&compiler);
-    compile.args(["-std=c++17", "-fno-rtti", "-fno-exceptions", "-DNDEBUG", "-Wall", "-Werror"]);
-    compile.arg("-isystem").arg(&include).arg("-isystem").arg(build.path());
-    compile.arg(folder().join("judge.cpp")).arg("-o").arg(&judge);
-    compile.arg("-L").arg(llvm.prefix().join("lib")).args(["-lMLIR", "-lLLVM"]);
-    let compiled = run(&mut compile, "");
-    assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
-
-    let input: String = verdicts().map(|(_, text)| format!("{text}\n")).collect();
-    let output = String::from_utf8(run(&mut in_llvms_environment(&judge), input).stdout).unwrap();
-    assert_eq!(output.lines().count(), verdicts().count());
-    let wrong: Vec<_> =
-        verdicts().zip(output.lines()).filter(|(ours, theirs)| ours.0 != *theirs).collect();
+    let parts = ["dialect", "enum", "typedef", "attrdef"];
+    let texts: Vec<String> = verdicts().map(|(_, text)| text.into()).collect();
+    let Some(output) = compiled_verdicts(&folder().join("kiln.td"), &parts, &texts) else { return };
+    let wrong: Vec<_> = verdicts().zip(output).filter(|(ours, theirs)| ours.0 != *theirs).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }

@@ -97,18 +97,7 @@ fn native_code_refuses_nothing_that_its_tool_accepts_and_completes_nothing_that_
             _ => {}
         }
     }
-    for dialect in [
-        "affine",
-        "arith",
-        "bufferization",
-        "emitc",
-        "func",
-        "linalg",
-        "llvm",
-        "memref",
-        "scf",
-        "tensor",
-    ] {
+    for dialect in opbook_dialects::COMPARED_WITH_MAIN {
         assert!(shared.iter().any(|case| case.contains(&format!("{dialect}."))), "{dialect}");
     }
     let (originals, mutants) = mutants(&shared, 24);

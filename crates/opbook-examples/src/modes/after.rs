@@ -47,7 +47,7 @@ pub(super) fn check<'c>(
     stage: &mut Option<Stage<'c>>,
 ) -> Outcome {
     let misused = |message: &str| {
-        Outcome::broken(&validity.judged_by, Problem::new(ProblemKind::Broken, None, message))
+        Outcome::broken(&validity.judge, Problem::new(ProblemKind::Broken, None, message))
     };
     let has_previous = stage.is_some();
     let stage = stage.get_or_insert_with(|| Stage {
@@ -63,7 +63,7 @@ pub(super) fn check<'c>(
     }
     let lowered = match module {
         Ok(module) => lower(case, &module, pipeline),
-        Err(matter) => Err(Outcome::unchecked(&validity.judged_by, Reason::Previous(matter))),
+        Err(matter) => Err(Outcome::unchecked(&validity.judge, Reason::Previous(matter))),
     };
     let has_op = case.fragment.outline.statements.iter().any(|it| it.form == Form::Op);
     let (judge, actual) = match lowered {

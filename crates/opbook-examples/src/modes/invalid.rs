@@ -29,7 +29,7 @@ fn is_on_line(outline: &Outline, offset: usize, line: usize) -> bool {
 }
 
 pub(super) fn check(case: &Case, validity: Outcome) -> Outcome {
-    let judge = &validity.judged_by;
+    let judge = &validity.judge;
     match &validity.verdict {
         Verdict::Broken => as_expected(
             case,
@@ -59,7 +59,7 @@ pub(super) fn check_under(case: &Case, validity: Outcome, pipeline: &str) -> Out
         return outcome;
     }
     let Some(written) = case.program(case.decisive()) else {
-        return Outcome::unchecked(&validity.judged_by, Reason::NotOneProgram);
+        return Outcome::unchecked(&validity.judge, Reason::NotOneProgram);
     };
     let Some((judge, result)) = case.transform(&written.text, pipeline) else {
         return case.without_passes(pipeline);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use opbook_ods::{self as ods, Constraint, ConstraintKind, Enum, Slot};
 
-use super::parameter::{Shape, shape};
+use super::parameter::{ParameterKind, shape};
 use super::plan::{AttributeSlot, Plan};
 use super::{Spelling, enums, property};
 use crate::context::bare_class;
@@ -201,7 +201,7 @@ fn held_enum<'a>(scope: &Scope<'a>, constraint: &'a Constraint) -> Option<&'a En
         let definition =
             constraint.definition.as_ref().or_else(|| scope.definition(&constraint.cpp_type))?;
         let [only] = &definition.parameters[..] else { return None };
-        let Shape::Enum(enumeration, _) = shape(scope, only)? else { return None };
+        let ParameterKind::Enum(enumeration, _) = shape(scope, only)? else { return None };
         Some(enumeration)
     })
 }

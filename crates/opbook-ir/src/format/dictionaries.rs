@@ -1,13 +1,13 @@
 //! Reading the `attr-dict` and the `prop-dict` of an op's format.
 
 use super::Spelling;
-use super::op_parse::Reading;
+use super::op_parse::OpReader;
 use super::plan::AttributeSlot;
 use crate::builtin::MODULE;
 use crate::quirks::Quirk;
 use crate::{Dictionary, ErrorKind, Parser, Result, Topic};
 
-impl Reading<'_, '_> {
+impl OpReader<'_, '_> {
     pub(super) fn attr_dict(&mut self, has_keyword: bool) -> Result<()> {
         if self.parser.at("<") && self.op.name == MODULE && self.parser.allows(Quirk::StrictModule)
         {

@@ -2,7 +2,7 @@
 
 use opbook_ods::{Arity, Slot};
 
-use super::op_parse::{Reading, Typing};
+use super::op_parse::{OpReader, Typing};
 use super::plan::{Relation, Rule, Source};
 use crate::context::guard;
 use crate::context::op_info::CoreTrait;
@@ -11,7 +11,7 @@ use crate::op_ref::{OPERAND_SEGMENTS, RESULT_SEGMENTS};
 use crate::parse::counted;
 use crate::{Attribute, Result, SlotKind, Type};
 
-impl<'a> Reading<'_, 'a> {
+impl<'a> OpReader<'_, 'a> {
     /// Works out every type, and fills in the operands, the results and their group sizes.
     pub(super) fn resolve(mut self) -> Result<()> {
         self.distribute()?;

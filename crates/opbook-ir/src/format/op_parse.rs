@@ -24,7 +24,7 @@ pub(crate) fn parse_op<'a>(
     let mut reads = parser.spare_reads.pop().unwrap_or_default();
     let count = plan.values.len() + 2;
     reads.resize_with(count.max(reads.len()), Read::default);
-    let mut reading = Reading {
+    let mut reading = OpReader {
         reads: &mut reads[..count],
         regions: Groups::new(&op.regions),
         successors: Groups::new(&op.successors),
@@ -43,7 +43,7 @@ pub(crate) fn parse_op<'a>(
 }
 
 /// An op that is being read.
-pub(super) struct Reading<'r, 'a> {
+pub(super) struct OpReader<'r, 'a> {
     pub(super) parser: &'r mut Parser<'a>,
     pub(super) info: &'a OpInfo,
     pub(super) plan: &'a Plan,
@@ -122,7 +122,7 @@ fn arity(slots: &[Slot], group: Group) -> &Arity {
     group.map_or(&Arity::Variadic, |position| &slots[position].arity)
 }
 
-impl<'a> Reading<'_, 'a> {
+impl<'a> OpReader<'_, 'a> {
     /// Within a group that is present, even an optional attribute is `required`.
     fn element(&mut self, element: &'a Element, required: bool) -> Result<()> {
         self.read(element, required).map_err(|mut error| {

@@ -27,7 +27,7 @@ pub(crate) fn can_print(op: OpRef<'_>, info: &OpInfo) -> bool {
     });
     op.segment(false, 0).is_some()
         && op.segment(true, 0).is_some()
-        && (*prints_all || Writing::new(op, info, plan).is_printable(&plan.elements))
+        && (*prints_all || OpWriter::new(op, info, plan).is_printable(&plan.elements))
 }
 
 fn has_printer(context: &Context, plan: &Plan, element: &Element) -> bool {
@@ -47,11 +47,11 @@ pub(crate) fn print_op<'a>(
     info: &'a OpInfo,
     plan: &'a Plan,
 ) {
-    let mut writing = Writing::new(op, info, plan);
+    let mut writing = OpWriter::new(op, info, plan);
     plan.elements.iter().for_each(|element| writing.element(printer, element, false));
 }
 
-struct Writing<'a> {
+struct OpWriter<'a> {
     op: OpRef<'a>,
     info: &'a OpInfo,
     plan: &'a Plan,
@@ -67,9 +67,9 @@ fn trailing<'i, T>(all: &'i [T], slots: &[Slot], group: Group) -> &'i [T] {
     all.get(range).unwrap_or_default()
 }
 
-impl<'a> Writing<'a> {
+impl<'a> OpWriter<'a> {
     fn new(op: OpRef<'a>, info: &'a OpInfo, plan: &'a Plan) -> Self {
-        Writing { op, info, plan, definition: &plan.op, spacing: Spacing::AFTER_WORD }
+        OpWriter { op, info, plan, definition: &plan.op, spacing: Spacing::AFTER_WORD }
     }
 
     fn is_printable(&self, elements: &[Element]) -> bool {

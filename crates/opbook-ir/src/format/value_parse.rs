@@ -3,7 +3,7 @@
 use opbook_ods::format::{Element, ElementKind};
 use opbook_ods::{Parameter, TypeOrAttr};
 
-use super::parameter::{Shape, default, may_be_absent, shape};
+use super::parameter::{ParameterKind, default, may_be_absent, shape};
 use super::value_print::{
     assemble, build_value, held_in_struct, is_bracketed, members, normal, parameter,
     value_directive,
@@ -26,9 +26,9 @@ pub(crate) fn parse_value<'a>(
     let start = parser.token.start;
     let scope = Scope::new(parser.context, &definition.dialect);
     let params = vec![None; definition.parameters.len()];
-    let mut reading = Reading { parser, scope, definition, params, is_interpreted: false };
+    let mut reading = ValueReader { parser, scope, definition, params, is_interpreted: false };
     elements.iter().try_for_each(|element| reading.element(element))?;
-    let Reading { parser, scope, params, is_interpreted, .. } = reading;
+    let ValueReader { parser, scope, params, is_interpreted, .. } = reading;
     for (parameter, param) in definition.parameters.iter().zip(&params) {
         let Some((constraint, param)) = parameter.constraint.as_ref().zip(param.as_ref()) else {
             continue;
@@ -47,7 +47,7 @@ pub(crate) fn parse_value<'a>(
     Ok(assemble(&scope, definition, elements, params, is_interpreted))
 }
 
-struct Reading<'r, 'a> {
+struct ValueReader<'r, 'a> {
     parser: &'r mut Parser<'a>,
     scope: Scope<'a>,
     definition: &'a TypeOrAttr,
@@ -56,7 +56,7 @@ struct Reading<'r, 'a> {
     is_interpreted: bool,
 }
 
-impl<'a> Reading<'_, 'a> {
+impl<'a> ValueReader<'_, 'a> {
     fn element(&mut self, element: &'a Element) -> Result<()> {
         match &unwrapped(element).kind {
             ElementKind::Literal(literal) => self.parser.expect(literal),
@@ -204,7 +204,9 @@ impl<'a> Reading<'_, 'a> {
             self.params[position] = Some(Param::Attr(AttrKind::Dialect(value, None).into()));
             return Ok(());
         }
-        let Some(list @ Shape::List(_)) = shape(&self.scope, parameter).filter(|_| !is_last) else {
+        let Some(list @ ParameterKind::List(_)) =
+            shape(&self.scope, parameter).filter(|_| !is_last)
+        else {
             return self.parameter(position);
         };
         let has_brackets = is_bracketed(&self.scope, parameter);

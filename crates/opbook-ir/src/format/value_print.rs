@@ -100,7 +100,7 @@ pub(super) fn assemble<'a>(
         shown.push(param.is_some() && default.as_ref() != Some(param));
         *param = param.take().or(default.flatten());
     }
-    let mut writing = Writing {
+    let mut writing = ValueWriter {
         scope,
         definition,
         params: &params,
@@ -110,7 +110,7 @@ pub(super) fn assemble<'a>(
         failed: false,
     };
     elements.iter().for_each(|element| writing.element(element, false));
-    let Writing { mut value, failed, .. } = writing;
+    let ValueWriter { mut value, failed, .. } = writing;
     if failed {
         value = DialectValue::new(name, "");
         value.opaque = true;
@@ -202,7 +202,7 @@ pub(super) fn value_directive(
     Some((context.directive(&definition.dialect.name, name, &shape)?, args))
 }
 
-struct Writing<'w, 'a> {
+struct ValueWriter<'w, 'a> {
     scope: &'w Scope<'a>,
     definition: &'a TypeOrAttr,
     params: &'w [Option<Param>],
@@ -213,7 +213,7 @@ struct Writing<'w, 'a> {
     failed: bool,
 }
 
-impl Writing<'_, '_> {
+impl ValueWriter<'_, '_> {
     fn is_present(&self, element: &Element) -> bool {
         let mut present = false;
         element.walk(&mut |element| {

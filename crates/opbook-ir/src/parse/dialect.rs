@@ -27,7 +27,7 @@ struct Wanted<'w> {
 
 impl<'a> Parser<'a> {
     /// The type `dialect.name`, written in full or as just what follows its mnemonic.
-    pub fn stripped_type(&mut self, name: &str) -> Result<Type> {
+    pub(crate) fn stripped_type(&mut self, name: &str) -> Result<Type> {
         if self.token.kind == Kind::Bang {
             return self.ty();
         }
@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The attribute `dialect.name`, written in full or as just what follows its mnemonic.
-    pub fn stripped_attribute(&mut self, name: &str) -> Result<Attribute> {
+    pub(crate) fn stripped_attribute(&mut self, name: &str) -> Result<Attribute> {
         if self.token.kind == Kind::Hash {
             return self.attribute();
         }

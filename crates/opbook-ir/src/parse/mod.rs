@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The name of `@name`, if that is next.
-    pub fn optional_symbol_name(&mut self) -> Option<String> {
+    pub(crate) fn optional_symbol_name(&mut self) -> Option<String> {
         let name = &self.take(Kind::Symbol)?[1..];
         Some(if name.starts_with('"') { lossy(name) } else { name.to_owned() })
     }

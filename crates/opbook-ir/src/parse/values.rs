@@ -55,14 +55,14 @@ type Key<'a> = (&'a str, u32);
 
 #[derive(Default)]
 pub(super) struct Scopes<'a> {
-    visible: FxHashMap<Key<'a>, Binding>,
-    regions: Vec<Scope<'a>>,
+    visible: FxHashMap<Key<'a>, NamedValue>,
+    regions: Vec<NameScope<'a>>,
     /// Every value that was used before any definition, and the definition once it has come.
     early: Vec<(Operand, Value, Option<Value>)>,
 }
 
 #[derive(Clone, Copy)]
-struct Binding {
+struct NamedValue {
     value: Value,
     offset: usize,
     /// Its position in [`Scopes::early`], while it is only used.
@@ -70,18 +70,18 @@ struct Binding {
 }
 
 #[derive(Default)]
-struct Scope<'a> {
+struct NameScope<'a> {
     defined: Vec<Key<'a>>,
     /// Each block, its first mention, and whether its label has been seen.
     blocks: FxHashMap<&'a str, (BlockId, usize, bool)>,
     /// The names that an isolated region hides.
-    hidden: Option<FxHashMap<Key<'a>, Binding>>,
+    hidden: Option<FxHashMap<Key<'a>, NamedValue>>,
 }
 
 impl Scopes<'_> {
     pub(super) fn enter(&mut self, isolated: bool) {
         let hidden = isolated.then(|| std::mem::take(&mut self.visible));
-        self.regions.push(Scope { hidden, ..Scope::default() });
+        self.regions.push(NameScope { hidden, ..NameScope::default() });
     }
 }
 
@@ -122,7 +122,7 @@ impl<'a> Parser<'a> {
         }
         let value = self.ir.new_value(ty.clone(), ValueOwner::Free);
         let early = Some(self.scopes.early.len());
-        self.scopes.visible.insert(key, Binding { value, offset: operand.start, early });
+        self.scopes.visible.insert(key, NamedValue { value, offset: operand.start, early });
         self.scopes.early.push((operand, value, None));
         Ok(value)
     }
@@ -214,7 +214,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn define(&mut self, name: Operand, number: u32, value: Value) -> Result<()> {
         let key = (&self.text[name.range()], number);
-        let new = Binding { value, offset: name.start, early: None };
+        let new = NamedValue { value, offset: name.start, early: None };
         if let Some(old) = self.scopes.visible.insert(key, new) {
             let Some(early) = old.early else {
                 let message = format!("redefinition of SSA value '{}'", key.0);
@@ -277,7 +277,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Checks that a mention of a value with the type `ty` agrees with those before it.
-    fn agree(&mut self, mention: Operand, ty: &Type, earlier: Binding) -> Result<()> {
+    fn agree(&mut self, mention: Operand, ty: &Type, earlier: NamedValue) -> Result<()> {
         let known = self.ir.ty(earlier.value);
         match known.same_as(ty) {
             Some(true) => {}

@@ -169,12 +169,12 @@ impl<'a> Printer<'a> {
     }
 
     /// Only what follows the mnemonic of a dialect's attribute; `[1, 2]` for an `array<…>`.
-    pub fn stripped_attribute(&mut self, attribute: &Attribute) {
+    pub(crate) fn stripped_attribute(&mut self, attribute: &Attribute) {
         self.writer.stripped_attribute(attribute);
     }
 
     /// Only what follows the mnemonic of a dialect's type.
-    pub fn stripped_type(&mut self, ty: &Type) {
+    pub(crate) fn stripped_type(&mut self, ty: &Type) {
         match ty.as_dialect().filter(|value| !value.body().is_empty()) {
             Some(value) => self.writer.stripped(value),
             None => self.ty(ty),

@@ -41,7 +41,7 @@ fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
     let ops = ir.walk(module.root);
     let is_known =
         |id: OpId| !module.unverifiable.contains(&ir[id].range.start) || id == module.root;
-    let state = || (constraints::Answers::default(), repeats::Passed::new(ops.len()));
+    let state = || (constraints::Answers::default(), repeats::PassedOps::new(ops.len()));
     let own = each(&ops, state, |(answers, passed), id| {
         if !is_known(id) {
             return Vec::new();
@@ -98,7 +98,7 @@ fn check(context: &Context, module: &Module, lists_unknowns: bool) -> Report {
 fn by_definition<'a>(
     findings: &mut Findings<'a>,
     answers: &mut constraints::Answers<'a>,
-    passed: &mut repeats::Passed,
+    passed: &mut repeats::PassedOps,
 ) {
     let op = findings.op;
     let Some(info) = op.info() else { return };

@@ -13,11 +13,11 @@ const MOST_OPERANDS: usize = 16;
 
 /// Ops that have passed the checks which look only at an op's name, types and attributes, and at
 /// the name of its parent. Each has a place by a hash of these, until another op takes it.
-pub(super) struct Passed(Vec<Option<OpId>>);
+pub(super) struct PassedOps(Vec<Option<OpId>>);
 
-impl Passed {
-    pub(super) fn new(ops: usize) -> Passed {
-        Passed(vec![None; ops.next_power_of_two().min(MOST_REMEMBERED)])
+impl PassedOps {
+    pub(super) fn new(ops: usize) -> PassedOps {
+        PassedOps(vec![None; ops.next_power_of_two().min(MOST_REMEMBERED)])
     }
 
     /// The place for `op`, and whether it holds one for which those checks have the same outcome.

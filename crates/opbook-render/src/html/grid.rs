@@ -1,7 +1,7 @@
 //! The inputs and results of a `run` example, with small tensors drawn as grids.
 
 use maud::{Markup, html};
-use opbook_syntax::contents_comments;
+use opbook_syntax::{contents_comments, dense_list};
 
 const MOST_COLUMNS: usize = 16;
 const MOST_ROWS: usize = 16;
@@ -50,34 +50,12 @@ fn table(name: &str, grid: &Grid<'_>, input: Option<&Grid<'_>>) -> Markup {
 /// The elements of a small `dense<[…]>`. Dimensions beyond the last two become planes, and trailing
 /// dimensions of size one, such as a single channel, are left out.
 fn grid(written: &str) -> Option<Grid<'_>> {
-    let literal = written.strip_prefix("dense<")?.split_once('>')?.0.trim();
-    let elements: Vec<_> =
-        literal.split([',', '[', ']']).map(str::trim).filter(|it| !it.is_empty()).collect();
-    // A splat has no brackets to tell its shape, and one cell would stand for many.
-    if !literal.starts_with('[')
-        || literal.contains(['(', '"'])
-        || !(1..=MOST_COLUMNS * MOST_ROWS).contains(&elements.len())
-    {
+    let (mut sizes, elements) = dense_list(written)?;
+    if !(1..=MOST_COLUMNS * MOST_ROWS).contains(&elements.len()) {
         return None;
     }
-    // How many lists open at each depth; then the elements.
-    let (mut counts, mut depth) = (Vec::new(), 0_usize);
-    for byte in literal.bytes() {
-        if byte == b'[' {
-            counts.resize(counts.len().max(depth + 1), 0_usize);
-            counts[depth] += 1;
-            depth += 1;
-        } else if byte == b']' {
-            depth = depth.checked_sub(1)?;
-        }
-    }
-    counts.push(elements.len());
-    let mut sizes: Vec<_> = counts.windows(2).map(|pair| pair[1] / pair[0]).collect();
     while sizes.len() > 2 && sizes.last() == Some(&1) {
         sizes.pop();
-    }
-    if sizes.iter().product::<usize>() != elements.len() {
-        return None;
     }
     let (columns, rows) = (sizes.pop().unwrap_or(1), sizes.pop().unwrap_or(1));
     let plane = |plane: &[_]| plane.chunks(columns).map(<[_]>::to_vec).collect();

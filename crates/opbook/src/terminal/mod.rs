@@ -112,7 +112,7 @@ impl Stream {
     }
 
     /// Whether to write colours: on a terminal, unless `NO_COLOR` is set; or under `CLICOLOR_FORCE`.
-    pub fn has_color(&self) -> bool {
+    pub(crate) fn has_color(&self) -> bool {
         self.color
     }
 

@@ -42,7 +42,7 @@ const FILE_ENDINGS: &[&str] =
     &["h", "cpp", "td", "inc", "md", "mlir", "py", "html", "org", "com", "txt", "json", "so"];
 
 /// A dotted name in a sentence.
-struct Mention<'t> {
+struct DottedName<'t> {
     /// `!`, `#` or nothing.
     sigil: &'t str,
     /// Without the sigil.
@@ -73,7 +73,7 @@ pub(super) fn check(
     }
 }
 
-fn mention<'t>(sentence: &Sentence<'t>, index: usize) -> Option<Mention<'t>> {
+fn mention<'t>(sentence: &Sentence<'t>, index: usize) -> Option<DottedName<'t>> {
     let token = &sentence.tokens[index];
     if token.kind == TokenKind::Sign || !token.text.contains('.') {
         return None;
@@ -121,7 +121,7 @@ fn mention<'t>(sentence: &Sentence<'t>, index: usize) -> Option<Mention<'t>> {
     let next = sentence.tokens.get(index + 1).map(|it| it.text.to_ascii_lowercase());
     let is_called_op = sigil.is_empty() && next.as_deref().is_some_and(is_op_noun);
     let is_used_as_op = sigil.is_empty() && stands_for_op(&sentence.tokens[..index]);
-    Some(Mention { sigil, name, start, is_code, is_called_op, is_used_as_op })
+    Some(DottedName { sigil, name, start, is_code, is_called_op, is_used_as_op })
 }
 
 /// Whether the words before a name lead up to an op: "see", "lowered to a", "produced by".
@@ -168,9 +168,9 @@ fn judge(
     cx: &Context<'_>,
     subject: &Subject<'_>,
     sentence: &Sentence<'_>,
-    mention: &Mention<'_>,
+    mention: &DottedName<'_>,
 ) -> Option<Diagnostic> {
-    let Mention { sigil, name, start, is_code, is_called_op, is_used_as_op } = *mention;
+    let DottedName { sigil, name, start, is_code, is_called_op, is_used_as_op } = *mention;
     let (prefix, rest) = name.split_once('.')?;
     // Loading a dialect takes time, so one that no input includes is only loaded for a plain claim.
     let is_worth_loading = cx.known.dialect(prefix).is_some()

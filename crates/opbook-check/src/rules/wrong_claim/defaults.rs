@@ -12,7 +12,7 @@ use crate::words::{TokenKind, folded, parts};
 
 /// A default, as far as prose and C++ can be compared.
 #[derive(Clone, Debug, PartialEq)]
-enum Value {
+enum DefaultValue {
     Truth(bool),
     Number(f64),
     /// A string or an enum case.
@@ -35,14 +35,14 @@ pub(super) fn check(cx: &Context<'_>, sentence: &Sentence<'_>) -> Option<Diagnos
     let claimed = of_prose(written, is_quoted, &actual, enumeration)?;
     // Such a number often means "work it out", and the text then gives the outcome.
     let is_placeholder = match actual {
-        Value::Number(0.0) => explains_zero(sentence.doc.text()),
-        Value::Number(number) => number < 0.0,
+        DefaultValue::Number(0.0) => explains_zero(sentence.doc.text()),
+        DefaultValue::Number(number) => number < 0.0,
         _ => false,
     };
     let shown = match actual {
-        Value::Truth(truth) if claimed != actual => truth.to_string(),
-        Value::Number(number) if claimed != actual && !is_placeholder => number.to_string(),
-        Value::Name(name) if !matches!(&claimed, Value::Name(it) if folded(it) == folded(&name)) => {
+        DefaultValue::Truth(truth) if claimed != actual => truth.to_string(),
+        DefaultValue::Number(number) if claimed != actual && !is_placeholder => number.to_string(),
+        DefaultValue::Name(name) if !matches!(&claimed, DefaultValue::Name(it) if folded(it) == folded(&name)) => {
             name
         }
         _ => return None,
@@ -129,20 +129,20 @@ fn stated(sentence: &Sentence<'_>, at: usize, named: Named<'_>) -> Option<(Range
     is_all.then_some((start..value.range.end, has_quotes || value.kind == TokenKind::Code))
 }
 
-fn of_cpp(code: &str, enumeration: Option<&Enum>) -> Option<Value> {
+fn of_cpp(code: &str, enumeration: Option<&Enum>) -> Option<DefaultValue> {
     let code = code.rsplit("*/").next().unwrap_or(code).trim();
     if let Some(enumeration) = enumeration {
         let symbol = code.rsplit("::").next()?;
         let case = enumeration.cases.iter().find(|case| case.symbol == symbol)?;
-        return Some(Value::Name(case.keyword.clone()));
+        return Some(DefaultValue::Name(case.keyword.clone()));
     }
     if let Some(string) = code.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         return (!string.is_empty() && !string.contains(['"', ' ']))
-            .then(|| Value::Name(string.into()));
+            .then(|| DefaultValue::Name(string.into()));
     }
     match code {
-        "true" | "false" => Some(Value::Truth(code == "true")),
-        _ => number(code.trim_end_matches(['f', 'u', 'l', 'U', 'L'])).map(Value::Number),
+        "true" | "false" => Some(DefaultValue::Truth(code == "true")),
+        _ => number(code.trim_end_matches(['f', 'u', 'l', 'U', 'L'])).map(DefaultValue::Number),
     }
 }
 
@@ -150,25 +150,25 @@ fn of_cpp(code: &str, enumeration: Option<&Enum>) -> Option<Value> {
 fn of_prose(
     written: &str,
     is_quoted: bool,
-    actual: &Value,
+    actual: &DefaultValue,
     enumeration: Option<&Enum>,
-) -> Option<Value> {
+) -> Option<DefaultValue> {
     let written = written.trim_matches(['"', '\'']);
     match (actual, enumeration) {
-        (Value::Truth(_), _) => match written.to_ascii_lowercase().as_str() {
-            "true" | "on" | "enabled" => Some(Value::Truth(true)),
-            "false" | "off" | "disabled" => Some(Value::Truth(false)),
+        (DefaultValue::Truth(_), _) => match written.to_ascii_lowercase().as_str() {
+            "true" | "on" | "enabled" => Some(DefaultValue::Truth(true)),
+            "false" | "off" | "disabled" => Some(DefaultValue::Truth(false)),
             _ => None,
         },
-        (Value::Number(_), _) => number(written).map(Value::Number),
-        (Value::Name(_), Some(enumeration)) => {
+        (DefaultValue::Number(_), _) => number(written).map(DefaultValue::Number),
+        (DefaultValue::Name(_), Some(enumeration)) => {
             let spells = |name: &str| folded(name) == folded(written);
             let case =
                 enumeration.cases.iter().find(|it| spells(&it.keyword) || spells(&it.symbol))?;
-            Some(Value::Name(case.keyword.clone()))
+            Some(DefaultValue::Name(case.keyword.clone()))
         }
-        (Value::Name(_), None) => {
-            (is_quoted && !written.contains(' ')).then(|| Value::Name(written.into()))
+        (DefaultValue::Name(_), None) => {
+            (is_quoted && !written.contains(' ')).then(|| DefaultValue::Name(written.into()))
         }
     }
 }

@@ -97,7 +97,7 @@ pub(crate) fn check<'c>(
     }
     let verdicts = synthesizer.judge_tables(&tables);
     for (((doc, listing), table), verdicts) in listings.iter().zip(&tables).zip(verdicts) {
-        let report = Report { doc, listing, table };
+        let report = TableReport { doc, listing, table };
         found.extend(report.refused_rows(&verdicts));
         if table.validation.is_none() && configured_pipeline(cx, table.op).is_some() {
             let message = "these types were not held to the dialect's validation pipeline".into();
@@ -159,13 +159,13 @@ fn unlisted(rows: &[Row]) -> Vec<Row> {
 }
 
 /// Turns the verdicts on one table into findings.
-struct Report<'a> {
+struct TableReport<'a> {
     doc: &'a Doc,
     listing: &'a Listing<'a>,
     table: &'a TypeTable<'a>,
 }
 
-impl Report<'_> {
+impl TableReport<'_> {
     fn finding(&self, severity: Severity, range: Range<usize>, message: String) -> Diagnostic {
         let span = self.doc.prose.text().locate(range);
         Diagnostic::new(severity, RULE.name, span, message).with_item(&self.table.op.name)

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use opbook_check::{Report, Settings, supplied};
+use opbook_judge::JudgeId;
 use opbook_ods::{Model, Op};
 use opbook_project::Project;
 use opbook_prose::Prose;
@@ -68,9 +69,11 @@ fn has_cpp_syntax(op: &Op) -> bool {
 }
 
 /// A tool goes by its file name, since its folder means nothing to readers.
-fn judge_name(judge: &str) -> String {
+pub(crate) fn judge_name(judge: &JudgeId) -> String {
     match judge {
-        "embedded" => "opbook".into(),
-        tool => Path::new(tool).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        JudgeId::Embedded => "opbook".into(),
+        JudgeId::Tool(tool) => {
+            Path::new(tool).file_name().unwrap_or_default().to_string_lossy().into_owned()
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use opbook_project::Project;
 use opbook_render::Host;
-use opbook_source::Cache;
+use opbook_source::{Cache, with_slashes};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashSet;
 
@@ -114,8 +114,4 @@ impl Host for Files<'_> {
         let mut inside = self.own.iter().filter_map(|it| real.strip_prefix(it).ok());
         inside.any(|path| path.components().all(is_visible))
     }
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

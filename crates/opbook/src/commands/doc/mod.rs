@@ -1,6 +1,6 @@
 //! `opbook doc`
 
-mod evidence;
+pub(crate) mod evidence;
 mod files;
 mod model;
 pub(crate) mod site;

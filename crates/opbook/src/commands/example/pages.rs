@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use opbook_check::supplied::{self, Place, Supplied, Supplier, TestFiles};
-use opbook_judge::{Embedded, Tool};
+use opbook_judge::Tool;
 use opbook_ods::{Definition, Op};
 use opbook_project::Project;
 use opbook_prose::{Fence, Prose};
@@ -12,6 +12,7 @@ use opbook_source::{Span, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::commands::doc::evidence::judge_name;
 use crate::terminal;
 
 /// Generating an example costs several times as much as the rest of an op's Markdown. Up to so
@@ -173,7 +174,7 @@ impl Gatherer<'_, '_> {
     }
 
     fn example(&self, supplied: Supplied) -> Example {
-        let judge = if supplied.judge == Embedded::NAME { "opbook".into() } else { supplied.judge };
+        let judge = judge_name(&supplied.judge);
         Example {
             code: supplied.code,
             judged: Judged { verdict: supplied.verdict, judge },

@@ -53,7 +53,7 @@ struct Example<'a> {
     index: usize,
     verdict: &'a str,
     complete: bool,
-    judge: &'a str,
+    judge: String,
     reason: Option<&'a str>,
     unverified: Option<&'a str>,
     #[serde(flatten)]
@@ -181,7 +181,7 @@ fn example<'a>(output: &Output<'a>, example: &'a opbook_check::Example) -> Examp
         index: example.index,
         verdict: example.verdict.as_str(),
         complete: example.verdict == Verdict::Ok { complete: true },
-        judge: &example.judge,
+        judge: example.judge.to_string(),
         reason: match &example.verdict {
             Verdict::Unchecked { reason } => Some(reason),
             _ => None,

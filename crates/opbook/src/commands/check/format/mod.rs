@@ -7,11 +7,11 @@ mod sarif;
 mod text;
 
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use opbook_check::Report;
 use opbook_project::Project;
-use opbook_source::{Diagnostic, Position, Safety, Severity, Span};
+use opbook_source::{Diagnostic, Position, Safety, Severity, Span, with_slashes};
 
 use crate::terminal::Stream;
 
@@ -109,10 +109,6 @@ fn safety_word(safety: Safety) -> &'static str {
         Safety::Safe => "safe",
         Safety::Unsafe => "unsafe",
     }
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// `path` from the working directory, if it lies there.
