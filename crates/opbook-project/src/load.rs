@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::evaluate::Evaluated;
 use crate::file_system::bundled_path;
+use crate::parallel::{self, FILES_WORTH_A_THREAD};
 use crate::unread::hidden_definitions;
 use crate::walk::{is_markdown, is_tablegen};
 use crate::{Inputs, Project, Provenance};
@@ -138,15 +139,19 @@ impl Project {
         let pages: FxHashSet<&PathBuf> = self.config.site.pages.iter().collect();
         let mut named = Vec::new();
         let mut seen = FxHashSet::default();
-        for (path, is_named) in paths {
-            let is_page = is_markdown(&path) || pages.contains(&path);
-            match self.sources.load(&path) {
+        let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
+        let texts = parallel::map(&paths, threads, |(path, _)| {
+            self.sources.loaded(path).ok_or_else(|| self.sources.read(path))
+        });
+        for ((path, is_named), text) in paths.iter().zip(texts) {
+            let is_page = is_markdown(path) || pages.contains(path);
+            match text.or_else(|read| read.map(|file| self.sources.keep(file))) {
                 Ok(file) if is_page => loaded.markdown.extend(seen.insert(file).then_some(file)),
                 Ok(file) => {
                     loaded.files.extend(seen.insert(file).then_some(file));
                     named.extend(is_named.then_some(file));
                 }
-                Err(error) => loaded.diagnostics.push(unreadable(&path, &error)),
+                Err(error) => loaded.diagnostics.push(unreadable(path, &error)),
             }
         }
         named

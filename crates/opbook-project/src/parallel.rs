@@ -6,16 +6,19 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+/// Reading fewer files takes less time than starting a thread does.
+pub(crate) const FILES_WORTH_A_THREAD: usize = 64;
+
 /// One thread's access to the items that all threads share out.
-pub(crate) struct Queue<'q, T, R> {
-    items: &'q [T],
+pub(crate) struct Queue<'q, 'i, T, R> {
+    items: &'i [T],
     next: &'q AtomicUsize,
     done: Vec<(usize, R)>,
 }
 
-impl<T, R> Queue<'_, T, R> {
+impl<'i, T, R> Queue<'_, 'i, T, R> {
     /// Applies `work` to the next item. False if there is none.
-    pub(crate) fn serve(&mut self, work: impl FnOnce(&T) -> R) -> bool {
+    pub(crate) fn serve(&mut self, work: impl FnOnce(&'i T) -> R) -> bool {
         let index = self.next.fetch_add(1, Ordering::Relaxed);
         let Some(item) = self.items.get(index) else { return false };
         self.done.push((index, work(item)));
@@ -24,19 +27,19 @@ impl<T, R> Queue<'_, T, R> {
 }
 
 /// `work` applied to every item, in order.
-pub(crate) fn map<T: Sync, R: Send>(
-    items: &[T],
+pub(crate) fn map<'i, T: Sync, R: Send>(
+    items: &'i [T],
     threads: usize,
-    work: impl Fn(&T) -> R + Sync,
+    work: impl Fn(&'i T) -> R + Sync,
 ) -> Vec<R> {
     share_out(items, threads, |queue| while queue.serve(&work) {})
 }
 
 /// The results for all items, in order. Each thread calls `drain` once, to empty the queue.
-pub(crate) fn share_out<T: Sync, R: Send>(
-    items: &[T],
+pub(crate) fn share_out<'i, T: Sync, R: Send>(
+    items: &'i [T],
     threads: usize,
-    drain: impl Fn(&mut Queue<'_, T, R>) + Sync,
+    drain: impl Fn(&mut Queue<'_, 'i, T, R>) + Sync,
 ) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let worker = || {

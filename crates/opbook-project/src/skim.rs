@@ -47,7 +47,6 @@ impl SkimmedFolder {
 impl Project {
     /// Those of `paths` that can be read.
     pub(crate) fn skim(&self, paths: &[PathBuf]) -> Vec<Skimmed> {
-        const FILES_WORTH_A_THREAD: usize = 64;
         let skim = |path: &PathBuf| {
             let declarations = match self.sources.loaded(path) {
                 Some(file) => self.declarations(file),
@@ -56,7 +55,7 @@ impl Project {
             };
             Some(Skimmed { path: path.as_path().into(), declarations })
         };
-        let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
+        let threads = self.threads().min(paths.len() / parallel::FILES_WORTH_A_THREAD);
         parallel::map(paths, threads, skim).into_iter().flatten().collect()
     }
 

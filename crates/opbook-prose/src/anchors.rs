@@ -43,8 +43,16 @@ impl Flavor {
 
 /// The anchor that GitHub gives to a heading with this text.
 pub fn slug(heading: &str) -> String {
-    let kept = heading.trim().chars().filter(|&c| c.is_alphanumeric() || "-_ ".contains(c));
-    kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+    let mut slug = String::with_capacity(heading.len());
+    for c in heading.trim().chars() {
+        match c {
+            ' ' => slug.push('-'),
+            '-' | '_' | '0'..='9' | 'a'..='z' | 'A'..='Z' => slug.push(c.to_ascii_lowercase()),
+            _ if c.is_alphanumeric() => slug.extend(c.to_lowercase()),
+            _ => {}
+        }
+    }
+    slug
 }
 
 /// Hands out the anchors of one page, and numbers repeats as its generator does.

@@ -47,7 +47,8 @@ impl Layout {
 
     fn build(raw: &Text, is_file: bool, dedent: bool) -> Layout {
         let lines: Vec<Line> = lines::split(raw, 0..raw.len()).collect();
-        let has_fences = raw.contains("```") || raw.contains("~~~");
+        let has_fences = memchr::memchr2_iter(b'`', b'~', raw.as_bytes())
+            .any(|at| raw[at..].starts_with("```") || raw[at..].starts_with("~~~"));
         let raw_fences = if has_fences { fence::scan(raw, &lines) } else { Vec::new() };
         let mut placed = vec![Placed::default(); lines.len()];
         if dedent {
@@ -83,7 +84,7 @@ impl crate::Prose {
 /// fence `mlir from=PATH`. `None` if it has no such line.
 fn example_lines_as_fences(raw: &Text) -> Option<Text> {
     const START: &str = "(* example filepath=";
-    if !raw.contains(START) {
+    if !memchr::memchr_iter(b'(', raw.as_bytes()).any(|at| raw[at..].starts_with(START)) {
         return None;
     }
     let all: Vec<_> = lines::split(raw, 0..raw.len()).collect();

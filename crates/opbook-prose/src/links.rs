@@ -54,6 +54,15 @@ impl<'m> Links<'m> {
         }
     }
 
+    /// Does now what the first link to an anchor would have to wait for.
+    pub fn index_anchors(&self) {
+        self.by_anchor();
+    }
+
+    fn by_anchor(&self) -> &FxHashMap<String, Vec<Anchor>> {
+        self.by_anchor.get_or_init(|| anchors(&self.definitions))
+    }
+
     /// Where `destination` leads from the description of `from`, or from a Markdown page.
     ///
     /// It may be a name (`tosa.pad`, `!tosa.shape`), or a page or anchor as mlir.llvm.org has or
@@ -139,7 +148,7 @@ impl<'m> Links<'m> {
                 _ => None,
             }
         };
-        let by_anchor = self.by_anchor.get_or_init(|| anchors(&self.definitions));
+        let by_anchor = self.by_anchor();
         let target = |key: &str, anchor: &Anchor| match anchor.is_heading {
             true => Target::Heading(self.definitions[anchor.owner], key.to_owned()),
             false => Target::Definition(self.definitions[anchor.owner]),

@@ -173,8 +173,9 @@ pub(crate) enum Mention<'m> {
 
 /// Calls `visit` on all that `constraint` names, through its wrappers and alternatives.
 pub(crate) fn mentions<'m>(constraint: &'m Constraint, visit: &mut dyn FnMut(Mention<'m>)) {
-    let (mut pending, mut seen) = (vec![constraint], FxHashSet::default());
-    while let Some(it) = pending.pop() {
+    let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut first = Some(constraint);
+    while let Some(it) = first.take().or_else(|| pending.pop()) {
         let definition = it.definition.as_ref().map(|own| match own.is_type {
             true => Definition::Type(own),
             false => Definition::Attribute(own),

@@ -20,6 +20,13 @@ pub struct Sources {
     index: Mutex<Index>,
 }
 
+/// A file that has no id yet.
+pub struct ReadFile<'p> {
+    path: &'p Path,
+    text: String,
+    encoding: Encoding,
+}
+
 /// The files that came from the file system.
 #[derive(Clone, Default)]
 struct Index {
@@ -105,7 +112,17 @@ impl Sources {
         if let Some(id) = self.loaded(path) {
             return Ok(id);
         }
+        Ok(self.keep(self.read(path)?))
+    }
+
+    /// The first half of [`Sources::load`]. Threads can do it at once, and leave the ids in order.
+    pub fn read<'p>(&self, path: &'p Path) -> io::Result<ReadFile<'p>> {
         let (text, encoding) = self.decode(self.file_system.read(path, self.max_size() + 1)?)?;
+        Ok(ReadFile { path, text, encoding })
+    }
+
+    /// The second half.
+    pub fn keep(&self, ReadFile { path, text, encoding }: ReadFile<'_>) -> FileId {
         let mut index = self.index();
         let real = self.resolve_if_ambiguous(&mut index, path, text.len());
         let known = real.as_ref().and_then(|real| index.by_real_path.get(real).copied());
@@ -115,7 +132,7 @@ impl Sources {
             id
         });
         index.by_path.insert(path.into(), id);
-        Ok(id)
+        id
     }
 
     /// As [`Sources::load`], for one of the places that a search tries. If there is no file, it is

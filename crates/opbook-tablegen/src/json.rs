@@ -63,7 +63,7 @@ impl<'a> Json<'a, '_> {
             }
         }
         let classes: BTreeMap<_, _> =
-            records.classes.iter().map(|&(name, _)| (name, members.get(&name.as_ptr()))).collect();
+            records.classes.iter().map(|it| (it.name, members.get(&it.name.as_ptr()))).collect();
         self.sequence(['{', '}'], classes, |json, (class, members)| {
             json.string(class);
             json.text.push(':');

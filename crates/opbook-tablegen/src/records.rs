@@ -8,13 +8,14 @@ use opbook_source::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashMap;
 
 use crate::Record;
+use crate::shape::Class;
 
 /// The records of one root file, with its errors. After an error, the rest is still here.
 pub struct Records<'a> {
     pub(crate) sources: &'a opbook_source::Sources,
     pub(crate) all: Vec<&'a Record<'a>>,
     pub(crate) by_name: FxHashMap<&'a str, &'a Record<'a>>,
-    pub(crate) classes: Vec<(&'a str, Span)>,
+    pub(crate) classes: Vec<&'a Class<'a>>,
     pub(crate) multiclasses: Vec<(&'a str, Span)>,
     pub(crate) includes: Vec<Include>,
     pub(crate) conditionals: Vec<Conditional>,
@@ -57,19 +58,18 @@ impl<'a> Records<'a> {
 
     /// The records that inherit from `class`, in the order of [`Records::all`].
     pub fn derived(&self, class: &str) -> impl Iterator<Item = &'a Record<'a>> {
-        // A class's name is one string in memory, so its address identifies it.
-        let name =
-            self.classes.iter().find(|(name, _)| *name == class).map(|(name, _)| name.as_ptr());
-        let candidates = if name.is_some() { &self.all[..] } else { &[] };
-        candidates
-            .iter()
-            .copied()
-            .filter(move |record| record.classes().any(|own| Some(own.as_ptr()) == name))
+        // After an error, two classes can have one name.
+        let named: Vec<_> = self.classes.iter().filter(|it| it.name == class).collect();
+        let candidates = if named.is_empty() { &[] } else { &self.all[..] };
+        let inherits =
+            move |record: &&Record<'a>| named.iter().any(|it| record.layout.ancestry.has(it));
+        candidates.iter().copied().filter(inherits)
     }
 
     /// Every class and multiclass, with the place of its name.
     pub fn classes(&self) -> impl Iterator<Item = (&'a str, Span)> {
-        self.classes.iter().chain(&self.multiclasses).copied()
+        let classes = self.classes.iter().map(|class| (class.name, class.span.get()));
+        classes.chain(self.multiclasses.iter().copied())
     }
 
     /// The included files, once for each spelling, in order of first inclusion.

@@ -1,8 +1,6 @@
 //! The methods that only `OpAsmParser` has: operands, arguments, regions and successors.
 
-use opbook_ir::{
-    self as ir, AttrKind, Attribute, Expected, Operand,
-};
+use opbook_ir::{self as ir, AttrKind, Attribute, Expected, Operand};
 
 use super::handles::some_location;
 use super::parser::{Step, brackets};

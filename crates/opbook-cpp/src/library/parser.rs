@@ -1,8 +1,6 @@
 //! Calls of a parser's methods, and those of them that read tokens, lists and numbers.
 
-use opbook_ir::{
-    self as ir, AttrKind, Attribute, Dictionary, Error, Expected, Topic,
-};
+use opbook_ir::{self as ir, AttrKind, Attribute, Dictionary, Error, Expected, Topic};
 
 use super::ApInt;
 use super::handles::some_location;

@@ -1,9 +1,6 @@
 //! The methods of `AsmParser` that read types and attributes.
 
-use opbook_ir::{
-    self as ir, Attribute, Builtins, Expected, Param,
-    Type,
-};
+use opbook_ir::{self as ir, Attribute, Builtins, Expected, Param, Type};
 
 use super::parser::{Halt, Step};
 use crate::machine::{Handle, Known, Machine, Place, Run, Stop, Ty, Val};

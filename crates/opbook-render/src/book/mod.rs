@@ -12,7 +12,7 @@ pub(crate) use passes::letters;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::names::Names;
-use crate::page::{Inline, Spelling, one_line};
+use crate::page::{Allowed, Inline, Spelling, one_line};
 use crate::sanitise::is_safe_url;
 use crate::subject::{Identity, Kind, Mention, Subject};
 use crate::{Change, Evidence, Example, Inputs};
@@ -33,6 +33,8 @@ pub(crate) struct Book<'m> {
     pub(crate) evidence: &'m Evidence,
     /// Of type constraints, by the address of the predicate.
     pub(crate) spellings: Cache<usize, Option<Spelling>>,
+    /// For the slots of ops, by the address of the constraint.
+    pub(crate) allowed: Cache<usize, Arc<Allowed>>,
     /// These three also know what has no page.
     ops_by_class: FxHashMap<&'m str, Vec<&'m Op>>,
     types_by_class: FxHashMap<&'m str, &'m str>,
@@ -42,7 +44,7 @@ pub(crate) struct Book<'m> {
     /// By noun and name.
     changes: FxHashMap<(&'m str, &'m str), &'m Change>,
     groups: passes::Groups<'m>,
-    links: Links<'m>,
+    pub(crate) links: Links<'m>,
 }
 
 pub(crate) struct Item<'m> {
@@ -105,6 +107,7 @@ impl<'m> Book<'m> {
             by_cpp_type: FxHashMap::default(),
             evidence,
             spellings: Cache::default(),
+            allowed: Cache::default(),
             ops_by_class: FxHashMap::default(),
             types_by_class: types.map(|it| (outside_mlir(&it.cpp_type), &*it.name)).collect(),
             enums_by_name: FxHashMap::default(),

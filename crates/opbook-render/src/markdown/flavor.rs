@@ -142,7 +142,7 @@ impl Writer<'_, '_> {
                 .map(|id| page::listed_summary(self.book, self.book.items[id].subject));
             if let Some(summary) = summary.filter(|it| !it.is_empty()) {
                 text.push_str(": ");
-                text.extend(summary.iter().map(|it| super::text::unlinked(it, false)));
+                summary.iter().for_each(|it| super::text::push_unlinked(&mut text, it, false));
             }
             text.push('\n');
         }

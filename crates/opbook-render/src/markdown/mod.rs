@@ -12,7 +12,7 @@ pub use flavor::Destination;
 use opbook_ods::{Definition, Model};
 use opbook_prose::slug;
 use rayon::prelude::*;
-use text::{code, escape, fenced, table, unlinked};
+use text::{code, escape, fenced, push_unlinked, table};
 
 use crate::book::{Book, Chapter, ItemId};
 use crate::names::Names;
@@ -30,11 +30,9 @@ pub fn files(
     destination: Destination<'_>,
 ) -> Vec<File> {
     let book = Book::new(documented, all, false, inputs.evidence, Some(inputs));
-    let mut writer = Writer {
-        inputs: Some(inputs),
-        destination: Some(destination),
-        ..Writer::new(&book, "::mlir::", false)
-    };
+    let (writer, ()) =
+        rayon::join(|| Writer::new(&book, "::mlir::", false), || book.links.index_anchors());
+    let mut writer = Writer { inputs: Some(inputs), destination: Some(destination), ..writer };
     writer.make_way();
     let file = |(chapter, stem): (&Chapter<'_>, &String)| {
         let mut text = String::new();
@@ -113,7 +111,8 @@ impl<'b, 'm> Writer<'b, 'm> {
             let plain: String = words.iter().map(Inline::as_str).collect();
             let own = slug(&plain);
             let anchor = anchors[item.chapter].unique(old.map_or_else(|| own.clone(), slug));
-            let markdown = words.iter().map(|it| unlinked(it, false)).collect();
+            let mut markdown = String::new();
+            words.iter().for_each(|it| push_unlinked(&mut markdown, it, false));
             Heading {
                 level: 3 + usize::from(
                     item.is_grouped && book.chapters[item.chapter].dialect.is_some(),
@@ -300,7 +299,7 @@ impl<'b, 'm> Writer<'b, 'm> {
 
     fn phrase(&self, phrase: &[Inline], from: impl Into<Option<ItemId>>, in_cell: bool) -> String {
         let from = from.into();
-        let mut out = String::new();
+        let mut out = String::with_capacity(phrase.iter().map(|it| it.as_str().len() + 2).sum());
         for inline in phrase {
             match inline {
                 Inline::Link(text, to) if Some(*to) != from => {
@@ -310,7 +309,7 @@ impl<'b, 'm> Writer<'b, 'm> {
                     }
                     out.extend(["[", &code(text, in_cell), "](", &self.url(from, *to, None), ")"]);
                 }
-                _ => out.push_str(&unlinked(inline, in_cell)),
+                _ => push_unlinked(&mut out, inline, in_cell),
             }
         }
         out

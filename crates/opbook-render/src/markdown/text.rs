@@ -8,10 +8,16 @@ use crate::page::Inline;
 pub(super) const ENDS_ADDRESS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'"');
 
-pub(super) fn unlinked(inline: &Inline, in_cell: bool) -> String {
+pub(super) fn push_unlinked(out: &mut String, inline: &Inline, in_cell: bool) {
+    let is_plain = |text: &str| {
+        text.bytes().all(|byte| {
+            byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'(' | b')' | b','..=b';')
+        })
+    };
     match inline {
-        Inline::Text(text) => escape(text, in_cell),
-        Inline::Code(text) | Inline::Link(text, _) => code(text, in_cell),
+        Inline::Text(text) if is_plain(text) => out.push_str(text),
+        Inline::Text(text) => out.push_str(&escape(text, in_cell)),
+        Inline::Code(text) | Inline::Link(text, _) => out.push_str(&code(text, in_cell)),
     }
 }
 
@@ -42,7 +48,7 @@ pub(super) fn fenced(out: &mut String, language: &str, text: &str) {
 }
 
 pub(super) fn code(text: &str, in_cell: bool) -> String {
-    if !text.is_empty() && !text.bytes().any(|byte| b"\n\r|`".contains(&byte)) {
+    if !text.is_empty() && !text.bytes().any(|byte| matches!(byte, b'\n' | b'\r' | b'|' | b'`')) {
         return ["`", text, "`"].concat();
     }
     let text = text.replace(['\n', '\r'], " ");

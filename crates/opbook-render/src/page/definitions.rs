@@ -1,5 +1,7 @@
 //! The pages of types, attributes, enums, interfaces and passes.
 
+use std::sync::Arc;
+
 use opbook_ods::format::{self, ElementKind};
 use opbook_ods::{
     Definition, Enum, Interface, InterfaceKind, Parameter, Pass, PassOption, TypeOrAttr,
@@ -56,7 +58,7 @@ pub(super) fn type_or_attribute(page: &mut Page, book: &Book<'_>, it: &TypeOrAtt
             badges: Vec::from_iter(
                 (default.is_some() && !is_required(&parameter.name)).then_some("optional"),
             ),
-            constraint,
+            constraint: Arc::new(constraint),
             cases: enumeration.map(|it| cases(it, false)).unwrap_or_default(),
             default: default.map(|cpp| default_value(book, cpp, holder)).unwrap_or_default(),
             description: prose(&parameter.summary).filter(|_| !is_made_up),
@@ -119,7 +121,7 @@ pub(super) fn pass(page: &mut Page, book: &Book<'_>, it: &Pass) {
     let option = |option: &PassOption| Entry {
         name: option.argument.clone(),
         badges: Vec::from_iter(option.is_list.then_some("list")),
-        constraint: code(brief_cpp(&option.cpp_type)).into(),
+        constraint: Arc::new(code(brief_cpp(&option.cpp_type)).into()),
         cases: option_values(option),
         default: option_default(book, option),
         description: prose(&option.description),

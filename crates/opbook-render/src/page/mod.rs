@@ -10,6 +10,8 @@ mod op;
 mod syntax;
 mod types;
 
+use std::sync::Arc;
+
 pub(crate) use changes::sections as changes;
 pub(crate) use constraint::Allowed;
 pub(crate) use definitions::runs_on;
@@ -54,7 +56,7 @@ pub(crate) struct Entry {
     pub(crate) name: String,
     /// Such as `optional`.
     pub(crate) badges: Vec<&'static str>,
-    pub(crate) constraint: Allowed,
+    pub(crate) constraint: Arc<Allowed>,
     /// The keywords that it takes.
     pub(crate) cases: Phrase,
     pub(crate) default: Phrase,
@@ -237,7 +239,10 @@ pub(crate) fn prose(description: &Text) -> Option<Prose> {
 
 /// Whether `text` is one line of words without any markup, as most arguments' descriptions are.
 pub(crate) fn is_plain(text: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" ,.;:'()-/".contains(&byte);
+    let is_plain = |byte: u8| {
+        byte.is_ascii_alphanumeric()
+            || matches!(byte, b' ' | b'\''..=b')' | b','..=b'/' | b':' | b';')
+    };
     text.trim_end().bytes().all(is_plain)
 }
 

@@ -51,6 +51,7 @@ pub(super) fn entries(book: &Book<'_>, slots: &[Slot]) -> Vec<Entry> {
         let (enumeration, is_list) = enumeration(book, &slot.constraint);
         let holder = Holder { cpp_type: &slot.constraint.cpp_type, enumeration, is_list };
         let default = slot.constraint.default_value.as_deref();
+        let allowed = || Allowed::by(book, &slot.constraint).into();
         Entry {
             name: if slot.name.is_empty() { format!("#{index}") } else { slot.name.clone() },
             badges: match slot.arity {
@@ -59,7 +60,9 @@ pub(super) fn entries(book: &Book<'_>, slots: &[Slot]) -> Vec<Entry> {
                 Arity::Variadic => vec!["variadic"],
                 Arity::VariadicOfVariadic { .. } => vec!["variadic groups"],
             },
-            constraint: Allowed::by(book, &slot.constraint),
+            constraint: Arc::clone(
+                book.allowed.get(&Arc::as_ptr(&slot.constraint).addr(), allowed),
+            ),
             cases: enumeration.map(|it| cases(it, is_list)).unwrap_or_default(),
             // That a flag is off unless it is written goes without saying.
             default: default

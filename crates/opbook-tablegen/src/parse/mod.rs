@@ -69,7 +69,7 @@ pub(crate) fn run<'a, 's: 'a>(
         sources,
         all: parser.eval.all,
         by_name: parser.eval.by_name,
-        classes: parser.declared.iter().map(|class| (class.name, class.span.get())).collect(),
+        classes: parser.declared,
         multiclasses: parser.declared_multiclasses,
         includes: parser.stream.includes,
         conditionals: parser.stream.conditionals,
