@@ -31,6 +31,8 @@ pub struct Frame<'a> {
     pub(crate) depth: u64,
     steps_in_hand: u64,
     unreported_steps: u64,
+    /// The last op whose work the current one has done too.
+    done_through: Option<OpId>,
 }
 
 impl<'a> Frame<'a> {
@@ -44,6 +46,7 @@ impl<'a> Frame<'a> {
             depth: 0,
             steps_in_hand: 0,
             unreported_steps: 0,
+            done_through: None,
         }
     }
 
@@ -74,6 +77,25 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn is_done_early(&self, op: OpRef<'_>) -> bool {
         op.results.first().is_some_and(|&result| matches!(self.get(result), Value::DoneEarly))
+    }
+
+    /// Runs the ops after the current `op` up to and including `last`, none of which may branch.
+    pub fn run_through(&mut self, op: OpRef<'_>, last: OpId) -> Result<()> {
+        let (machine, root, mut done) = (self.machine, self.machine.root, op.id);
+        while done != last {
+            let id = root.ir.next_op(done).expect("the last op comes later");
+            match self.step(root.at(id)).map_err(|fault| machine.blame(fault, id))? {
+                Flow::After(id) => done = id,
+                Flow::Jump(_) | Flow::Leave => unreachable!("none of them branches"),
+            }
+        }
+        self.skip_through(last);
+        Ok(())
+    }
+
+    /// Has the block go on after `last`, since the current op has done all the work up to there.
+    pub fn skip_through(&mut self, last: OpId) {
+        self.done_through = Some(last);
     }
 
     /// The bits of a scalar value. Poison is a fault.
@@ -260,6 +282,7 @@ impl<'a> Frame<'a> {
                 return Ok(Flow::Jump(block));
             }
         }
+        let op = self.done_through.take().map_or(op, |last| op.at(last));
         if let Some(&first) = op.results.first()
             && let Value::Tensor(tensor) = self.get(first)
         {

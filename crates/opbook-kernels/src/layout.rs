@@ -4,6 +4,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use crate::Undefined;
 use crate::parallel::split;
+use crate::simd::vectorized;
 
 /// Calls a function that is generic over the element with the integer type of that size.
 macro_rules! by_size {
@@ -87,6 +88,15 @@ impl View {
                 (at, length) = (self.source(start), extent - start % extent);
                 runs_left = if length == extent { runs - start / extent % runs } else { 1 };
             }
+            let pixels = runs_left.min(output.len() / 3);
+            if (extent, length, run_step) == (3, 3, 1) && pixels > 1 {
+                let (run, rest) = output.split_at_mut(3 * pixels);
+                let plane = |colour: isize| &input[at.wrapping_add_signed(colour * step)..];
+                interleave([0, 1, 2].map(plane), run.as_chunks_mut().0);
+                (at, runs_left, start) = (at + pixels, runs_left - pixels, start + run.len());
+                output = rest;
+                continue;
+            }
             let (run, rest) = output.split_at_mut(length.min(output.len()));
             match step {
                 0 => run.fill(input[at]),
@@ -102,6 +112,19 @@ impl View {
             output = rest;
         }
     }
+}
+
+/// Makes pixels of an image's three planes.
+fn interleave<T: Copy>([red, green, blue]: [&[T]; 3], pixels: &mut [[T; 3]]) {
+    vectorized(
+        #[inline(always)]
+        move || {
+            for (((pixel, &red), &green), &blue) in pixels.iter_mut().zip(red).zip(green).zip(blue)
+            {
+                *pixel = [red, green, blue];
+            }
+        },
+    );
 }
 
 /// The step of each axis of a dense tensor, in elements.

@@ -33,10 +33,12 @@ impl Shrink {
         if !is_shrinking {
             return None;
         }
-        let length = multipliers.len() + WIDEST;
+        let (length, repeats) = (multipliers.len() + WIDEST, 1 + WIDEST.div_ceil(shifts.len()));
+        let mut multipliers = multipliers.repeat(repeats);
+        multipliers.truncate(length);
         Some(Shrink {
-            multipliers: multipliers.iter().copied().cycle().take(length).collect(),
-            shifts: shifts.iter().map(|&it| i32::from(it) - 33).cycle().take(length).collect(),
+            multipliers,
+            shifts: shifts.repeat(repeats)[..length].iter().map(|&it| i32::from(it) - 33).collect(),
             rounds_twice: rounding == Rounding::Double,
             zero_point: output.zero_point.try_into().ok()?,
             bounds: [i8::MIN, i8::MAX],

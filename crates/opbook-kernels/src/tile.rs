@@ -65,8 +65,25 @@ pub(crate) struct Row<'a> {
     pub(crate) out: &'a mut [Word],
 }
 
+/// The multiplication of a panel by rows that are windows on an image, a tile after another.
+pub(crate) struct Windows<'a> {
+    pub(crate) image: &'a [u8],
+    /// The byte at which each window begins. They fill whole tiles.
+    pub(crate) starts: &'a [usize],
+    /// The bytes from there to each of its pieces, which have `length` words.
+    pub(crate) pieces: &'a [usize],
+    pub(crate) length: usize,
+    pub(crate) panel: &'a [Word],
+    pub(crate) bias: &'a [Word],
+    /// Takes half of the panel's columns if `width` is no more, else all. Rows are `stride` apart.
+    pub(crate) out: &'a mut [Word],
+    pub(crate) width: usize,
+    pub(crate) stride: usize,
+}
+
 enum Work<'a> {
     Tile(Operands<'a>),
+    Windows(Windows<'a>),
     Row(Row<'a>),
 }
 
@@ -96,6 +113,11 @@ impl Tile {
     pub(crate) fn multiply(&self, operands: Operands<'_>) {
         // SAFETY: `new` chose the function for a level that the processor supports.
         unsafe { (self.run)(Work::Tile(operands)) }
+    }
+
+    pub(crate) fn multiply_windows(&self, windows: Windows<'_>) {
+        // SAFETY: as above.
+        unsafe { (self.run)(Work::Windows(windows)) }
     }
 
     pub(crate) fn multiply_row(&self, row: Row<'_>) {
@@ -135,10 +157,9 @@ fn multiply<const ROWS: usize, const LANES: usize, V: Pod>(
     add: impl Fn(V, V) -> V,
 ) {
     match work {
-        Work::Tile(operands) if operands.width <= LANES => {
-            tile::<ROWS, 1, LANES, V>(operands, step, add);
-        }
-        Work::Tile(operands) => tile::<ROWS, 2, LANES, V>(operands, step, add),
+        Work::Tile(operands) => tile::<ROWS, LANES, V>(operands, step, add),
+        Work::Windows(it) if it.width <= LANES => windows::<ROWS, 1, LANES, V>(it, step),
+        Work::Windows(it) => windows::<ROWS, 2, LANES, V>(it, step),
         Work::Row(row) => one_row::<LANES, V>(row, step, add),
     }
 }
@@ -173,43 +194,85 @@ fn one_row<const LANES: usize, V: Pod>(
     }
 }
 
-/// A tile of `ROWS` by the first or both of a panel's two `VECTORS`.
+/// Adds `rows` times the first or both of a panel's two `VECTORS` to `sums`.
 #[inline(always)]
-fn tile<const ROWS: usize, const VECTORS: usize, const LANES: usize, V: Pod>(
+fn accumulate<const ROWS: usize, const VECTORS: usize, const LANES: usize, V: Pod>(
+    sums: &mut [[V; VECTORS]; ROWS],
+    rows: [&[Word]; ROWS],
+    panel: &[[[Word; LANES]; 2]],
+    step: &impl Fn(V, u32, V) -> V,
+) {
+    for (k, weights) in panel.iter().enumerate() {
+        for row in 0..ROWS {
+            let word = u32::from_ne_bytes(rows[row][k]);
+            for (sum, weights) in sums[row].iter_mut().zip(weights) {
+                *sum = step(*sum, word, load(weights));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn windows<const ROWS: usize, const VECTORS: usize, const LANES: usize, V: Pod>(
+    Windows { image, starts, pieces, length, panel, bias, out, stride, .. }: Windows<'_>,
+    step: impl Fn(V, u32, V) -> V,
+) {
+    let greatest = |places: &[usize]| places.iter().fold(0, |a, &b| a.max(b));
+    let end = greatest(starts).saturating_add(greatest(pieces));
+    assert!(length <= image[end..].len() / 4);
+    let panel = panel.as_chunks::<LANES>().0.as_chunks::<2>().0;
+    let bias: [V; VECTORS] = std::array::from_fn(|vector| load(&bias[vector * LANES..]));
+    for (tile, starts) in starts.as_chunks::<ROWS>().0.iter().enumerate() {
+        let mut sums = [bias; ROWS];
+        for (number, &piece) in pieces.iter().enumerate() {
+            let mut rows: [&[Word]; ROWS] = [&[]; ROWS];
+            for row in 0..ROWS {
+                // SAFETY: the furthest piece lies in the image, and a word is only bytes.
+                rows[row] = unsafe {
+                    std::slice::from_raw_parts(
+                        image.as_ptr().add(starts[row] + piece).cast(),
+                        length,
+                    )
+                };
+            }
+            accumulate(&mut sums, rows, &panel[number * length..][..length], &step);
+        }
+        let out = &mut out[tile * ROWS * stride..][..(ROWS - 1) * stride + VECTORS * LANES];
+        for (row, sums) in sums.iter().enumerate() {
+            out[row * stride..][..VECTORS * LANES].copy_from_slice(cast_slice(sums));
+        }
+    }
+}
+
+#[inline(always)]
+fn tile<const ROWS: usize, const LANES: usize, V: Pod>(
     Operands { pieces, panel, bias, out, width, stride }: Operands<'_>,
     step: impl Fn(V, u32, V) -> V,
     add: impl Fn(V, V) -> V,
 ) {
-    let mut sums = [[V::zeroed(); VECTORS]; ROWS];
+    let mut sums = [[V::zeroed(); 2]; ROWS];
     let length = pieces[0].len();
     let mut panel = panel.as_chunks::<LANES>().0.as_chunks::<2>().0;
     for rows in pieces.as_chunks::<ROWS>().0 {
         let (part, rest) = panel.split_at(length);
         panel = rest;
-        // Slices of one known length let the compiler drop the bounds checks below.
+        // Slices of one known length let the compiler drop the bounds checks.
         let mut cut: [&[Word]; ROWS] = [&[]; ROWS];
         for row in 0..ROWS {
             cut[row] = &rows[row][..length];
         }
-        for (k, weights) in part.iter().enumerate() {
-            for row in 0..ROWS {
-                let word = u32::from_ne_bytes(cut[row][k]);
-                for (sum, weights) in sums[row].iter_mut().zip(weights) {
-                    *sum = step(*sum, word, load(weights));
-                }
-            }
-        }
+        accumulate(&mut sums, cut, part, &step);
     }
     let mut done = sums;
-    for vector in 0..VECTORS {
+    for vector in 0..2 {
         let bias = load(&bias[vector * LANES..]);
         for row in 0..ROWS {
             done[row][vector] = add(sums[row][vector], bias);
         }
     }
-    if width == VECTORS * LANES && out.len() >= (ROWS - 1) * stride + width {
+    if width == 2 * LANES && out.len() >= (ROWS - 1) * stride + width {
         for (row, done) in done.iter().enumerate() {
-            out[row * stride..][..VECTORS * LANES].copy_from_slice(cast_slice(done));
+            out[row * stride..][..2 * LANES].copy_from_slice(cast_slice(done));
         }
     } else {
         for (out, done) in out.chunks_mut(stride).zip(&{ done }) {

@@ -189,6 +189,29 @@ fn a_table_is_held_to_the_traits_and_its_omissions_are_a_note() {
 }
 
 #[test]
+fn a_row_is_excused_by_an_attribute_that_follows_the_types_whatever_its_name() {
+    let refused = |traits: &str, attribute: &str| {
+        let op = format!(
+            r#"def Sift : Op<Farm_Dialect, "sift", [{traits}]> {{
+              let arguments = (ins AnyTensor:$input, {attribute});
+              let results = (outs AnyTensor:$output);
+              let description = [{{
+                | Input | Output |
+                |---|---|
+                | f32 | i16 |
+              }}];
+            }}"#
+        );
+        check("wrong-table", &op).pointed().contains(&"| f32 | i16 |")
+    };
+    // The first is a word of the verifier's message.
+    for name in ["element", "mesh"] {
+        assert!(refused("SameOperandsAndResultElementType", &format!("I32Attr:${name}")), "{name}");
+    }
+    assert!(!refused(r#"AllElementTypesMatch<["input", "mesh"]>"#, "I64ElementsAttr:$mesh"));
+}
+
+#[test]
 fn restrictions_hold_for_their_own_op_and_are_tested() {
     let ops = |restriction: &str| {
         format!(

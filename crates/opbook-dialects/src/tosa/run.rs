@@ -1,5 +1,6 @@
 //! Executing an op: its rules on the actual operands, then its kernel.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::Deref;
@@ -24,7 +25,11 @@ pub(super) struct Run<'a> {
     pub(super) budget: &'a Budget,
     /// The shape of the results, unless they are constants.
     pub(super) extents: &'a [usize],
+    kept: Option<&'a Kept>,
 }
+
+/// What a kernel makes of an op's attributes and of its operands after the first.
+type Kept = OnceLock<Box<dyn Any + Send + Sync>>;
 
 /// What an op's rules said of its operands.
 struct Checked {
@@ -34,6 +39,8 @@ struct Checked {
     is_lasting: bool,
     extents: Vec<usize>,
     fused: Option<Fused>,
+    /// If those operands are constants.
+    kept: Option<Kept>,
 }
 
 pub(super) fn prepare(op: OpRef<'_>) -> Result<Step> {
@@ -78,7 +85,12 @@ fn execute(
     }
     let inputs = operands(frame, op)?;
     let node = Node { inputs: &inputs, ..Node::new(op, Stage::Validate) };
-    let run = Run { node, budget: frame.budget(), extents: &checked.extents };
+    let run = Run {
+        node,
+        budget: frame.budget(),
+        extents: &checked.extents,
+        kept: checked.kept.as_ref(),
+    };
     match operator.compute {
         Compute::One(compute) => frame.set(op.results[0], compute(&run)?),
         Compute::Two(compute) => frame.set_all(&op.results, compute(&run)?.map(Into::into)),
@@ -123,9 +135,10 @@ impl Checked {
                 is_lasting &= node.read.get() >> position.min(63) & 1 == 0;
             }
         }
-        let run = Run { node, budget: frame.budget(), extents: &extents };
+        let run = Run { node, budget: frame.budget(), extents: &extents, kept: None };
         let fused = if may_fuse { Fused::new(frame, &run) } else { None };
-        Ok(Checked { varying, is_lasting, extents, fused })
+        let kept = op.operands.iter().skip(1).all(|&it| frame.is_constant(it)).then(Kept::new);
+        Ok(Checked { varying, is_lasting, extents, fused, kept })
     }
 
     fn holds_in(&self, frame: &Frame<'_>) -> bool {
@@ -161,6 +174,24 @@ impl<'a> Deref for Run<'a> {
 }
 
 impl Run<'_> {
+    /// Calls `work` on what `make` makes, which must not depend on the first operand's contents.
+    /// Later runs of the op use it again, unless another operand varies.
+    pub(super) fn with_prepared<T: Any + Send + Sync, R>(
+        &self,
+        make: impl FnOnce() -> Result<T>,
+        work: impl FnOnce(&T) -> Result<R>,
+    ) -> Result<R> {
+        if let Some(prepared) = self.kept.and_then(|kept| kept.get()?.downcast_ref()) {
+            return work(prepared);
+        }
+        let prepared = make()?;
+        let result = work(&prepared);
+        if let Some(kept) = self.kept {
+            kept.get_or_init(|| Box::new(prepared));
+        }
+        result
+    }
+
     /// The element type of the results.
     pub(super) fn output_element(&self) -> Result<Element> {
         let ty = self.op.result_type(0).element_or_self();

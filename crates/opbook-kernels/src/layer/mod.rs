@@ -3,16 +3,18 @@
 //! Its weights are laid out once. Its sums are made a block at a time, and shrunk to bytes while
 //! they are in the nearest cache.
 
+mod columns;
 mod depthwise;
 mod padded;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use self::columns::Columns;
 use self::depthwise::{Depthwise, LANES, TAPS};
 use self::padded::Padded;
 use crate::convolution::Convolution;
 use crate::parallel::split;
-use crate::tile::{MOST, Operands, Row, Tile, Word, Words};
+use crate::tile::{MOST, Row, Tile, Windows, Word, Words};
 use crate::{Buffer, Shrink};
 
 /// About how many sums a block has.
@@ -40,7 +42,12 @@ pub struct Layer {
 }
 
 enum Method {
-    Depthwise { taps: Vec<[usize; TAPS]>, weights: Vec<i32> },
+    Depthwise {
+        taps: Vec<[usize; TAPS]>,
+        weights: Vec<i32>,
+    },
+    /// A depthwise layer of three by three, a column of the window at a time.
+    Columns(Columns),
     Product(Panels),
 }
 
@@ -75,7 +82,8 @@ impl Layer {
         let padded = Padded::new(&window, channels, inputs)?;
         let (terms, mut bias) = (weights.len() / outputs, bias.to_vec());
         let method = if depthwise {
-            Method::depthwise(&padded, parameters, &mut bias)
+            let columns = Columns::new(&padded, parameters, &mut bias).map(Method::Columns);
+            columns.unwrap_or_else(|| Method::depthwise(&padded, parameters, &mut bias))
         } else {
             Method::Product(Panels::new(&padded, channels, parameters, &mut bias))
         };
@@ -86,6 +94,7 @@ impl Layer {
     pub fn size(&self) -> u64 {
         let weights = match &self.method {
             Method::Depthwise { weights, .. } => 4 * weights.len(),
+            Method::Columns(_) => 12 * self.bias.len(),
             Method::Product(panels) => panels.weights.len(),
         };
         (weights + 12 * self.bias.len()) as u64
@@ -102,8 +111,14 @@ impl Layer {
             Method::Depthwise { taps, weights } => {
                 let input = self.padded.fill(input, zero, |x| x);
                 let (input, channels) = (cast_slice(&input), self.outputs);
-                self.in_blocks(MOST.0, out, &|starts, sums| {
+                self.in_blocks(1, 1, out, &|starts, sums| {
                     Depthwise { input, starts, taps, weights, bias, channels, sums }.run();
+                });
+            }
+            Method::Columns(columns) => {
+                let input = self.padded.fill(input, zero, |x| x as u8 ^ 0x80);
+                self.in_blocks(1, 1, out, &|starts, sums| {
+                    columns.run(&input, starts, bias, self.outputs, sums);
                 });
             }
             Method::Product(panels) => {
@@ -122,25 +137,37 @@ impl Layer {
                     });
                     return self.shrink.run(&sums, out);
                 }
-                self.in_blocks(panels.tile.rows, out, &|starts, sums| {
-                    panels.multiply(&input, starts, bias, self.outputs, cast_slice_mut(sums));
-                });
+                self.in_blocks(
+                    panels.tile.rows,
+                    panels.words.value_size(),
+                    out,
+                    &|starts, sums| {
+                        panels.multiply(&input, starts, bias, self.outputs, cast_slice_mut(sums));
+                    },
+                );
             }
         }
     }
 
-    /// Has `sum` make the sums of the pixels whose windows have these starts. It has room for a
-    /// multiple of `rows` pixels, and for a tile's columns after them.
-    fn in_blocks(&self, rows: usize, out: &mut [i8], sum: &(dyn Fn(&[usize], &mut [i32]) + Sync)) {
+    /// Has `sum` make the sums of the pixels whose windows start at these bytes, for values of that
+    /// `size`. It gets a multiple of `rows` pixels, and has room for a tile's columns after them.
+    fn in_blocks(
+        &self,
+        rows: usize,
+        size: usize,
+        out: &mut [i8],
+        sum: &(dyn Fn(&[usize], &mut [i32]) + Sync),
+    ) {
         let outputs = self.outputs;
         split(out, rows * outputs, 1 + self.terms / 64, &|start, out| {
-            let block = (BLOCK.min(out.len()) / outputs).max(1).next_multiple_of(rows);
+            let block = (BLOCK.min(out.len()) / outputs).max(MOST.0).next_multiple_of(rows);
             let mut sums = Buffer::scratch(4 * (block * outputs + MOST.1));
             let (sums, mut starts) = (cast_slice_mut(&mut sums), Vec::with_capacity(block));
             for (first, out) in
                 (start / outputs..).step_by(block).zip(out.chunks_mut(block * outputs))
             {
-                self.padded.starts(first..first + out.len() / outputs, &mut starts);
+                self.padded.starts(first..first + out.len() / outputs, size, &mut starts);
+                starts.resize(starts.len().next_multiple_of(rows), 0);
                 sum(&starts, sums);
                 self.shrink.run(sums, out);
             }
@@ -216,33 +243,30 @@ impl Panels {
 
     fn multiply(
         &self,
-        input: &[u8],
+        image: &[u8],
         starts: &[usize],
         bias: &[i32],
         stride: usize,
         sums: &mut [Word],
     ) {
-        let Tile { rows, columns, .. } = self.tile;
-        let (size, bytes) = (self.words.value_size(), 4 * self.length);
-        let mut pieces =
-            Vec::with_capacity(starts.len().next_multiple_of(rows) * self.pieces.len());
-        for starts in starts.chunks(rows) {
-            for offset in &self.pieces {
-                let piece = |start: &usize| input[start * size + offset..][..bytes].as_chunks().0;
-                pieces.extend(starts.iter().map(piece));
-                pieces.extend(std::iter::repeat_n(piece(&0), rows - starts.len()));
-            }
-        }
-        let panels = self.weights.as_chunks().0.chunks(self.pieces.len() * self.length * columns);
+        let Panels { tile, ref pieces, length, .. } = *self;
+        let panels = self.weights.as_chunks().0.chunks(pieces.len() * length * tile.columns);
         // The last panel of a pixel may spill into the next pixel, so it goes first.
         for (number, panel) in panels.enumerate().rev() {
-            let first = number * columns;
-            let width = if stride - first > columns / 2 { columns } else { columns / 2 };
-            let bias = cast_slice(&bias[first..]);
-            for (tile, pieces) in pieces.chunks(rows * self.pieces.len()).enumerate() {
-                let out = &mut sums[tile * rows * stride + first..];
-                self.tile.multiply(Operands { pieces, panel, bias, out, width, stride });
-            }
+            let first = number * tile.columns;
+            let (bias, out, width) =
+                (cast_slice(&bias[first..]), &mut sums[first..], stride - first);
+            tile.multiply_windows(Windows {
+                image,
+                starts,
+                pieces,
+                length,
+                panel,
+                bias,
+                out,
+                width,
+                stride,
+            });
         }
     }
 }

@@ -55,16 +55,27 @@ impl Padded {
         if self.axes[1].dilation == 1 { self.axes[1].kernel } else { 1 }
     }
 
-    /// Sets `starts` to the position of the first value that each of these output pixels sees.
-    pub(super) fn starts(&self, pixels: std::ops::Range<usize>, starts: &mut Vec<usize>) {
+    /// The window's height and width.
+    pub(super) fn kernel(&self) -> [usize; 2] {
+        self.axes.map(|axis| axis.kernel)
+    }
+
+    /// Sets `starts` to the first byte that each of these output pixels sees, for values of that `size`.
+    pub(super) fn starts(
+        &self,
+        pixels: std::ops::Range<usize>,
+        size: usize,
+        starts: &mut Vec<usize>,
+    ) {
         let [height, width] = self.axes;
         let (mut row, mut x) = (pixels.start / width.output, pixels.start % width.output);
         starts.clear();
         while starts.len() < pixels.len() {
             let y = row / height.output * self.extents[0] + row % height.output * height.stride;
             let end = width.output.min(x + pixels.len() - starts.len());
-            starts
-                .extend((x..end).map(|x| (y * self.extents[1] + x * width.stride) * self.channels));
+            let pixel = self.channels * size;
+            let (first, step) = (y * self.extents[1] * pixel, width.stride * pixel);
+            starts.extend((x..end).map(|x| first + x * step));
             (row, x) = (row + 1, 0);
         }
     }

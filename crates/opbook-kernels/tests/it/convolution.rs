@@ -135,10 +135,11 @@ fn a_sum_that_could_overflow_is_not_left_to_the_unchecked_path() {
 
 #[test]
 fn a_layer_equals_the_definitions_of_its_three_steps() {
-    for_all(60, |rng, case| {
-        let is_one_pixel = rng.u8(..5) == 0;
+    for_all(90, |rng, case| {
+        let (is_one_pixel, is_usual) = (rng.u8(..5) == 0, rng.bool());
         let mut axis = || {
-            let (kernel, stride, dilation) = (rng.usize(1..5), rng.usize(1..3), rng.usize(1..3));
+            let kernel = if is_usual { 3 } else { rng.usize(1..5) };
+            let (stride, dilation) = (rng.usize(1..3), rng.usize(1..3));
             let (output, before) = (rng.usize(3..8), rng.usize(0..kernel.min(2)));
             let input = (output - 1) * stride + (kernel - 1) * dilation + 1 - before;
             let input = input - rng.usize(0..2);

@@ -85,7 +85,7 @@ fn for_the_roots_of_llvm_22() {
     let mut paths = opbook_testkit::files(&llvm.include().join("mlir"), "td");
     paths.retain(|path| path.to_string_lossy().ends_with("Ops.td"));
     let roots: Vec<_> = paths.iter().step_by(3).map(|path| sources.load(path).unwrap()).collect();
-    assert!(assert_alike(&sources, &roots, &llvm.include()) > 30);
+    assert!(assert_alike(&sources, &roots, &llvm.include()) > roots.len() / 2);
 }
 
 #[test]

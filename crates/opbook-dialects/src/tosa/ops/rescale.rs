@@ -2,8 +2,8 @@
 
 use opbook_exec::{self as exec, Element, Fault, Frame, Tensor, Value, scalar_width};
 use opbook_ir::{Attribute, OpRef, Result, SlotKind, Type};
-use opbook_kernels::Shrink;
 use opbook_kernels::rescale::{Rescale, Rounding, Side, scale};
+use opbook_kernels::{Shrink, Undefined};
 
 use crate::quant::element_of;
 use crate::tosa::node::{Node, Shape, Stage, Verified};
@@ -208,29 +208,51 @@ fn shared_rules(n: &Node<'_>, settings: &Settings, counts: [Option<i64>; 2]) -> 
     n.yields(shape, Verified::Nothing)
 }
 
-fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
-    let settings = Settings::of(run);
-    let (Some(from), Some(to)) = (settings.side(0), settings.side(1)) else {
-        return Err(Fault::unsupported("this element type"));
-    };
-    let [multipliers, shifts] = settings.scales(run).map(Option::unwrap_or_default);
-    for (channel, (&multiplier, &shift)) in multipliers.iter().zip(&shifts).enumerate() {
-        if let Some(why) = bad_scale(multiplier, shift) {
-            return Err(format!(
-                "has no defined result at element {:?}: {why}",
-                run.inputs[0].index_of(channel)
-            )
-            .into());
-        }
+/// The constants of a kernel.
+struct Scaling {
+    sides: [Side; 2],
+    multipliers: Vec<i32>,
+    shifts: Vec<i8>,
+    scale32: bool,
+    rounding: Rounding,
+}
+
+impl Scaling {
+    /// `None` for a type that no kernel has. No scale may be [bad](bad_scale).
+    fn new(n: &Node<'_>, settings: &Settings, scales: [Vec<i64>; 2]) -> Option<Scaling> {
+        let [multipliers, shifts] = scales;
+        Some(Scaling {
+            sides: [settings.side(0)?, settings.side(1)?],
+            multipliers: multipliers.into_iter().map(|multiplier| multiplier as i32).collect(),
+            shifts: shifts.into_iter().map(|shift| shift as i8).collect(),
+            scale32: n.flag("scale32"),
+            rounding: settings.rounding,
+        })
     }
-    let kernel = Rescale {
-        input: from,
-        output: to,
-        multipliers: &multipliers.iter().map(|&multiplier| multiplier as i32).collect::<Vec<_>>(),
-        shifts: &shifts.iter().map(|&shift| shift as i8).collect::<Vec<_>>(),
-        scale32: run.flag("scale32"),
-        rounding: settings.rounding,
+
+    fn kernel(&self) -> Rescale<'_> {
+        let Scaling { sides: [input, output], ref multipliers, ref shifts, scale32, rounding } =
+            *self;
+        Rescale { input, output, multipliers, shifts, scale32, rounding }
+    }
+}
+
+fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
+    let prepare = || {
+        let settings = Settings::of(run);
+        let scales = settings.scales(run).map(Option::unwrap_or_default);
+        for (channel, (&multiplier, &shift)) in scales[0].iter().zip(&scales[1]).enumerate() {
+            if let Some(why) = bad_scale(multiplier, shift) {
+                return Err(run.undefined(run.inputs[0], Undefined(channel), why));
+            }
+        }
+        Scaling::new(run, &settings, scales).ok_or_else(|| Fault::unsupported("this element type"))
     };
+    run.with_prepared(prepare, |scaling| run_kernel(run, scaling.kernel()))
+}
+
+fn run_kernel(run: &Run<'_>, kernel: Rescale<'_>) -> exec::Result<Tensor> {
+    let Rescale { input: from, output: to, multipliers, shifts, .. } = kernel;
     let (input, mut output) = (run.inputs[0], run.to_overwrite(to.element)?);
     kernel.run(input.bytes(), output.bytes_mut()).map_err(|at| {
         let x = if from.unsigned { input.bits(at.0) as i64 } else { input.integer(at.0) };
@@ -248,7 +270,7 @@ fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
                 half - 1
             )
         } else {
-            let scaled = scale(value, multiplier as i32, shift as u32, false);
+            let scaled = scale(value, multiplier, shift as u32, false);
             format!(
                 "the input {x} with multiplier {multiplier} and shift {shift} scales to {scaled}, \
                  which overflows 32 bits before or after the zero point {} is added",
@@ -275,14 +297,7 @@ pub(in crate::tosa) fn as_shrink(n: &Node<'_>) -> Option<Shrink> {
     {
         return None;
     }
-    Shrink::new(&Rescale {
-        input: settings.side(0)?,
-        output: settings.side(1)?,
-        multipliers: &multipliers.iter().map(|&multiplier| multiplier as i32).collect::<Vec<_>>(),
-        shifts: &shifts.iter().map(|&shift| shift as i8).collect::<Vec<_>>(),
-        scale32: n.flag("scale32"),
-        rounding: settings.rounding,
-    })
+    Shrink::new(&Scaling::new(n, &settings, [multipliers, shifts])?.kernel())
 }
 
 fn bad_scale(multiplier: i64, shift: i64) -> Option<String> {

@@ -59,7 +59,10 @@ fn run(
     let signature =
         module.ir[main].attr("function_type").and_then(|ty| ty.as_type()?.as_function());
     let (inputs, outputs) = signature.expect("it is a function");
-    let arguments = inputs.iter().enumerate().map(|(i, ty)| input(i, ty, &machine.budget).into());
+    let arguments = inputs
+        .iter()
+        .enumerate()
+        .map(|(i, ty)| input(i, &machine.stored(ty), &machine.budget).into());
     let results = machine.call(main, arguments.collect())?.into_iter().zip(outputs);
     Ok(results.map(|(value, ty)| (value.into_tensor().unwrap(), ty.clone())).collect())
 }
