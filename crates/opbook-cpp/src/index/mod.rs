@@ -14,10 +14,29 @@ pub(crate) use self::outline::{Item, ItemKind, field_parser_of};
 pub(crate) use self::scope::{File, Scope, split};
 use crate::syntax::Name;
 
+/// Functions that a dialect's sources define for its generated classes.
+const USUAL_MEMBERS: [&str; 11] = [
+    "parse",
+    "print",
+    "verify",
+    "build",
+    "fold",
+    "get",
+    "initialize",
+    "registerTypes",
+    "registerAttributes",
+    "parseType",
+    "parseAttribute",
+];
+
 /// The declarations of the C++ that a project's parsers may use.
 #[derive(Default)]
 pub struct Index {
     items: FxHashMap<Name, Vec<Arc<Item>>>,
+    /// The same, by the last name of the class or namespace that they are in.
+    by_owner: FxHashMap<Name, Vec<Arc<Item>>>,
+    /// Those that are [`USUAL_MEMBERS`], by the address of their file.
+    by_file: FxHashMap<usize, Vec<Arc<Item>>>,
     /// Each interface that C++ attaches to a class from outside, and the last name of that class.
     external_models: Vec<(String, String)>,
 }
@@ -79,9 +98,16 @@ impl Index {
             let is_namespace = |item: &Item| matches!(item.kind, ItemKind::Namespace);
             let is_same =
                 |other: &Arc<Item>| is_namespace(other) && other.scope.path == item.scope.path;
-            if !(is_namespace(&item) && items.iter().any(is_same)) {
-                items.push(item);
+            if is_namespace(&item) && items.iter().any(is_same) {
+                continue;
             }
+            if let Some(owner) = item.qualifiers.last().or(item.scope.path.last()) {
+                self.by_owner.entry(owner.clone()).or_default().push(item.clone());
+            }
+            if USUAL_MEMBERS.contains(&&*item.name) {
+                self.by_file.entry(Arc::as_ptr(file).addr()).or_default().push(item.clone());
+            }
+            items.push(item);
         }
     }
 
@@ -136,9 +162,10 @@ impl Index {
     pub(crate) fn members<'i>(
         &'i self,
         path: &'i [Name],
-        name: &str,
-    ) -> impl Iterator<Item = &'i Arc<Item>> + use<'i> {
-        self.named(name).iter().filter(move |item| match item.qualifiers.is_empty() {
+        name: &'i str,
+    ) -> impl Iterator<Item = &'i Arc<Item>> {
+        let owned = path.last().and_then(|last| self.by_owner.get(last)).into_iter().flatten();
+        owned.filter(move |item| *item.name == *name).filter(move |item| match item.qualifiers.is_empty() {
             true => *item.scope.path == *path,
             false => item.scope.can_define_in(&item.qualifiers, path),
         })
@@ -150,21 +177,8 @@ impl Index {
         file: &Arc<File>,
         is_wanted: impl Fn(&Item) -> bool,
     ) -> usize {
-        let usual = [
-            "parse",
-            "print",
-            "verify",
-            "build",
-            "fold",
-            "get",
-            "initialize",
-            "registerTypes",
-            "registerAttributes",
-            "parseType",
-            "parseAttribute",
-        ];
-        let items = usual.iter().flat_map(|name| self.named(name));
-        items.filter(|item| Arc::ptr_eq(&item.scope.file, file) && is_wanted(item)).count()
+        let items = self.by_file.get(&Arc::as_ptr(file).addr()).into_iter().flatten();
+        items.filter(|item| is_wanted(item)).count()
     }
 }
 
