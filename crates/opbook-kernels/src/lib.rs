@@ -8,12 +8,12 @@
 //!
 //! This crate is internal to opbook, and changes freely.
 
-mod allocator;
 mod buffer;
 pub mod convolution;
 mod element;
 pub mod elementwise;
 pub mod fft;
+mod heap;
 pub mod layer;
 pub mod layout;
 mod parallel;
@@ -28,9 +28,9 @@ mod threads;
 mod tile;
 mod window;
 
-pub use allocator::HugePageAllocator;
 pub use buffer::Buffer;
 pub use element::{Element, convert};
+pub use heap::put_heap_in_huge_pages;
 pub use shrink::Shrink;
 pub use simd::Level;
 pub use threads::thread_pool;

@@ -9,8 +9,8 @@ use crate::Records;
 use crate::lex::Lexer;
 use crate::parse::{self, Shared};
 
-/// Holds a usual dialect, and with the arena's own bookkeeping fills one huge page.
-const FIRST_CHUNK: usize = (2 << 20) - 4096;
+/// Holds a small dialect, and leaves room in a huge page for its files.
+const FIRST_CHUNK: usize = (1 << 20) - 4096;
 /// Past this many bytes, new memory costs a session more than starting again does.
 const FULL: usize = 12 << 20;
 

@@ -165,9 +165,11 @@ impl Index {
         name: &'i str,
     ) -> impl Iterator<Item = &'i Arc<Item>> {
         let owned = path.last().and_then(|last| self.by_owner.get(last)).into_iter().flatten();
-        owned.filter(move |item| *item.name == *name).filter(move |item| match item.qualifiers.is_empty() {
-            true => *item.scope.path == *path,
-            false => item.scope.can_define_in(&item.qualifiers, path),
+        owned.filter(move |item| *item.name == *name).filter(move |item| {
+            match item.qualifiers.is_empty() {
+                true => *item.scope.path == *path,
+                false => item.scope.can_define_in(&item.qualifiers, path),
+            }
         })
     }
 

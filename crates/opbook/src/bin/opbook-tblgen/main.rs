@@ -17,13 +17,11 @@ use opbook_source::{original_bytes, write_atomically};
 use opbook_tablegen::{Frontend, Records};
 use options::{Action, Options, Request};
 
-#[global_allocator]
-static ALLOCATOR: opbook_kernels::HugePageAllocator = opbook_kernels::HugePageAllocator;
-
 /// Why a run failed. `None` if that has been printed.
 type Failure = Option<String>;
 
 fn main() -> ExitCode {
+    opbook_kernels::put_heap_in_huge_pages();
     let outcome = match options::parse(std::env::args_os().skip(1)) {
         Ok(Request::Help) => print(|out| out.write_all(options::HELP.as_bytes())),
         Ok(Request::Version) => {
