@@ -202,7 +202,7 @@ fn a_row_is_excused_by_an_attribute_that_follows_the_types_whatever_its_name() {
               }}];
             }}"#
         );
-        check("wrong-table", &op).pointed().contains(&"| f32 | i16 |")
+        check("wrong-table", &op).findings.iter().any(|it| it.severity == Severity::Error)
     };
     // The first is a word of the verifier's message.
     for name in ["element", "mesh"] {

@@ -103,18 +103,15 @@ impl<'c> Synthesizer<'c> {
             let verdicts = self.judge_table(table, Some(&mut trial));
             trial.has_passed().then_some(verdicts)
         };
-        let own: Vec<Option<TableVerdicts>> = tables.par_iter().map(judge_by_own_example).collect();
-        let left = tables.iter().zip(&own).filter(|(_, verdicts)| verdicts.is_none());
-        let mut generated =
-            self.examples(&left.map(|(table, _)| table.op).collect::<Vec<_>>()).into_iter();
-        let conclude = |(table, verdicts): (&TypeTable<'c>, Option<TableVerdicts>)| {
-            verdicts.unwrap_or_else(|| {
-                let example = generated.next().and_then(Result::ok);
-                let mut trial = example.and_then(|it| Trial::new(self, table, &it.text));
-                self.judge_table(table, trial.as_mut())
-            })
-        };
-        tables.iter().zip(own).map(conclude).collect()
+        let mut verdicts: Vec<_> = tables.par_iter().map(judge_by_own_example).collect();
+        let left: Vec<_> =
+            tables.iter().zip(&mut verdicts).filter(|(_, it)| it.is_none()).collect();
+        let generated = self.examples(&left.iter().map(|(table, _)| table.op).collect::<Vec<_>>());
+        left.into_par_iter().zip(generated).for_each(|((table, verdicts), example)| {
+            let mut trial = example.ok().and_then(|it| Trial::new(self, table, &it.text));
+            *verdicts = Some(self.judge_table(table, trial.as_mut()));
+        });
+        verdicts.into_iter().flatten().collect()
     }
 
     /// Whether the column's constraint takes `element` in one of its usual containers.
