@@ -36,6 +36,8 @@ pub(crate) fn binary(name: &str) -> Result<PathBuf> {
 /// Runs `command` without its output. It must exit with one of `statuses`.
 pub(crate) fn once(command: &mut Command, statuses: &[i32]) -> Result<Cost> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // On Linux a child starts with our peak memory as its own. This lowers ours to the present size.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
     let start = Instant::now();
     let used = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
     let wall = start.elapsed();

@@ -198,11 +198,12 @@ fn a_row_is_excused_by_an_attribute_that_follows_the_types_whatever_its_name() {
               let description = [{{
                 | Input | Output |
                 |---|---|
+                | i64 | i64 |
                 | f32 | i16 |
               }}];
             }}"#
         );
-        check("wrong-table", &op).findings.iter().any(|it| it.severity == Severity::Error)
+        check("wrong-table", &op).findings.iter().any(|it| it.severity != Severity::Note)
     };
     // The first is a word of the verifier's message.
     for name in ["element", "mesh"] {
