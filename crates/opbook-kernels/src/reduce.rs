@@ -1,6 +1,9 @@
 //! Reductions along one axis.
 
+use std::ops::Add;
+
 use crate::parallel::try_split;
+use crate::simd::vectorized;
 use crate::{Nan, Undefined};
 
 /// A tensor seen as `[outer, length, inner]`, of which the middle axis is reduced.
@@ -23,11 +26,23 @@ impl Along {
     /// Reduces integers. Undefined if a partial result overflows.
     pub fn integers<T>(self, how: Reduction, input: &[T], out: &mut [T]) -> Result<(), Undefined>
     where
-        T: Copy + Ord + Send + Sync + Into<i128> + TryFrom<i128>,
+        T: Copy + Ord + Add<Output = T> + Send + Sync + Into<i128> + TryFrom<i128>,
     {
         let add = |sum: Option<T>, _, x: T| (sum?.into() + x.into()).try_into().ok();
         let multiply = |sum: Option<T>, _, x: T| (sum?.into() * x.into()).try_into().ok();
+        let cannot_overflow = || {
+            let Some(&first) = input.first() else { return true };
+            let widen = |[least, greatest]: [T; 2], &x: &T| [least.min(x), greatest.max(x)];
+            let bounds = vectorized(
+                #[inline(always)]
+                || input.iter().fold([first; 2], widen),
+            );
+            bounds.iter().all(|&x| T::try_from(x.into() * self.length as i128).is_ok())
+        };
         match how {
+            Reduction::Sum if cannot_overflow() => {
+                self.fold(input, out, |x| x, |a, _, x| a + x, Some)
+            }
             Reduction::Sum => self.fold(input, out, Some, add, |sum| sum),
             Reduction::Product => self.fold(input, out, Some, multiply, |sum| sum),
             Reduction::Maximum(_) => self.fold(input, out, |x| x, |a, _, x| a.max(x), Some),

@@ -77,7 +77,8 @@ mod x86 {
         let Columns { across, down, ref weights } = *columns;
         // Each byte of a word asks for that word's channel.
         let spread: [[u8; 4]; LANES] = std::array::from_fn(|channel| [channel as u8; 4]);
-        let spread: __m512i = cast(spread);
+        // If the compiler knows the order, it makes three times as many shuffles.
+        let spread: __m512i = std::hint::black_box(cast(spread));
         let reach = (2 * (across + down)).saturating_add(weights.len() * LANES);
         assert!(starts.iter().fold(0, |a, &b| a.max(b)) <= input[reach..].len());
         // The last vector of a pixel may spill into the next pixel, so it goes first.
