@@ -62,9 +62,12 @@ fn git(folder: &Path) -> Result<()> {
     try_out(&folder.join("bin"), folder)
 }
 
-fn crates(_: &Path) -> Result<()> {
+/// Cargo builds each crate against the archives of the others, and keeps what it unpacks by version
+/// and build folder. In a folder that was used before, it would build against the earlier sources.
+fn crates(folder: &Path) -> Result<()> {
+    let package = ["package", "--workspace", "--allow-dirty", "--target-dir"];
     let unpublished = ["--exclude", "xtask", "--exclude", "opbook-testkit"];
-    succeed(tool(env!("CARGO")).args(["package", "--workspace", "--allow-dirty"]).args(unpublished))
+    succeed(tool(env!("CARGO")).args(package).arg(folder).args(unpublished))
 }
 
 fn hook(folder: &Path) -> Result<()> {
@@ -105,7 +108,7 @@ fn python_with(folder: &Path, package: &str) -> Result<PathBuf> {
     Ok(venv.join(programs))
 }
 
-/// All routes share one build folder, so that the dependencies are compiled once.
+/// The routes share one build folder where they can, so that the dependencies are compiled once.
 fn tool(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(repository()).env("CARGO_TARGET_DIR", repository().join("target/packages"));
