@@ -27,13 +27,12 @@ impl Columns {
         if Level::current() != Level::Avx512Vnni || padded.kernel() != [3, 3] {
             return None;
         }
-        let (channels, zero) = (bias.len(), i32::from(parameters.input_zp) + 128);
-        bias.resize(channels.next_multiple_of(LANES), 0);
+        let channels = bias.len();
+        *bias = parameters.depthwise_bias(i32::from(parameters.input_zp) + 128, LANES);
         let mut weights = vec![[[[0; 4]; LANES]; 3]; bias.len() / LANES];
         for (tap, own) in parameters.weights.chunks(channels).enumerate() {
             for (channel, &weight) in own.iter().enumerate() {
                 weights[channel / LANES][tap % 3][channel % LANES][tap / 3] = weight;
-                bias[channel] = bias[channel].wrapping_sub(i32::from(weight) * zero);
             }
         }
         Some(Columns { across: padded.offset(1), down: padded.offset(3), weights })

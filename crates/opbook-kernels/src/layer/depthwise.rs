@@ -1,34 +1,77 @@
-//! The innermost loop of a depthwise layer.
+//! A depthwise layer of any size of window.
 #![allow(unsafe_code)]
 
 use bytemuck::{Pod, cast_slice, pod_read_unaligned};
 
+use super::Parameters;
+use super::padded::Padded;
 use crate::Level;
 
 /// A depthwise layer keeps the weights of this many taps in registers.
-pub(super) const TAPS: usize = 9;
+const TAPS: usize = 9;
 /// The most 32-bit lanes that a vector has at any level.
 pub(super) const LANES: usize = 16;
 
+/// The weights, in the form that [`Depthwise`] takes.
+pub(super) struct Taps {
+    offsets: Vec<[usize; TAPS]>,
+    weights: Vec<i32>,
+}
+
+impl Taps {
+    /// Takes what the input's zero point adds to a sum from `bias`.
+    pub(super) fn new(padded: &Padded, parameters: Parameters<'_>, bias: &mut Vec<i32>) -> Taps {
+        let channels = bias.len();
+        *bias = parameters.depthwise_bias(parameters.input_zp.into(), LANES);
+        let mut offsets = vec![[0; TAPS]; (parameters.weights.len() / channels).div_ceil(TAPS)];
+        let mut weights = vec![0; offsets.len() * TAPS * bias.len()];
+        let rows = weights.chunks_mut(bias.len()).zip(parameters.weights.chunks(channels));
+        for (tap, (row, own)) in rows.enumerate() {
+            offsets[tap / TAPS][tap % TAPS] = padded.offset(tap);
+            for (word, &weight) in row.iter_mut().zip(own) {
+                *word = i32::from(weight) & 0xFFFF;
+            }
+        }
+        Taps { offsets, weights }
+    }
+
+    /// In bytes.
+    pub(super) fn size(&self) -> usize {
+        4 * self.weights.len()
+    }
+
+    pub(super) fn run(
+        &self,
+        input: &[i8],
+        starts: &[usize],
+        bias: &[i32],
+        channels: usize,
+        sums: &mut [i32],
+    ) {
+        let Taps { offsets: taps, weights } = self;
+        Depthwise { input, starts, taps, weights, bias, channels, sums }.run();
+    }
+}
+
 /// A block of output pixels of a depthwise layer.
-pub(super) struct Depthwise<'a> {
+struct Depthwise<'a> {
     /// With [`LANES`] bytes to spare.
-    pub(super) input: &'a [i8],
+    input: &'a [i8],
     /// Where each pixel's window begins in the input.
-    pub(super) starts: &'a [usize],
+    starts: &'a [usize],
     /// Where each tap lies from there.
-    pub(super) taps: &'a [[usize; TAPS]],
+    taps: &'a [[usize; TAPS]],
     /// For each tap, a row as long as the bias. A weight fills the lower half of its word.
-    pub(super) weights: &'a [i32],
+    weights: &'a [i32],
     /// With zeros up to a multiple of [`LANES`].
-    pub(super) bias: &'a [i32],
-    pub(super) channels: usize,
+    bias: &'a [i32],
+    channels: usize,
     /// With [`LANES`] words to spare.
-    pub(super) sums: &'a mut [i32],
+    sums: &'a mut [i32],
 }
 
 impl Depthwise<'_> {
-    pub(super) fn run(self) {
+    fn run(self) {
         match Level::current() {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the processor supports the current level.

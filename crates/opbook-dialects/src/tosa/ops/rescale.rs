@@ -217,12 +217,26 @@ struct Scaling {
     rounding: Rounding,
 }
 
+/// Why no kernel can have a rescale's constants.
+enum Unfit {
+    Scale { channel: usize, why: String },
+    ElementType,
+}
+
 impl Scaling {
-    /// `None` for a type that no kernel has. No scale may be [bad](bad_scale).
-    fn new(n: &Node<'_>, settings: &Settings, scales: [Vec<i64>; 2]) -> Option<Scaling> {
-        let [multipliers, shifts] = scales;
-        Some(Scaling {
-            sides: [settings.side(0)?, settings.side(1)?],
+    fn new(
+        n: &Node<'_>,
+        settings: &Settings,
+        [multipliers, shifts]: [Vec<i64>; 2],
+    ) -> std::result::Result<Scaling, Unfit> {
+        for (channel, (&multiplier, &shift)) in multipliers.iter().zip(&shifts).enumerate() {
+            if let Some(why) = bad_scale(multiplier, shift) {
+                return Err(Unfit::Scale { channel, why });
+            }
+        }
+        let side = |side| settings.side(side).ok_or(Unfit::ElementType);
+        Ok(Scaling {
+            sides: [side(0)?, side(1)?],
             multipliers: multipliers.into_iter().map(|multiplier| multiplier as i32).collect(),
             shifts: shifts.into_iter().map(|shift| shift as i8).collect(),
             scale32: n.flag("scale32"),
@@ -241,12 +255,10 @@ fn rescale(run: &Run<'_>) -> exec::Result<Tensor> {
     let prepare = || {
         let settings = Settings::of(run);
         let scales = settings.scales(run).map(Option::unwrap_or_default);
-        for (channel, (&multiplier, &shift)) in scales[0].iter().zip(&scales[1]).enumerate() {
-            if let Some(why) = bad_scale(multiplier, shift) {
-                return Err(run.undefined(run.inputs[0], Undefined(channel), why));
-            }
-        }
-        Scaling::new(run, &settings, scales).ok_or_else(|| Fault::unsupported("this element type"))
+        Scaling::new(run, &settings, scales).map_err(|unfit| match unfit {
+            Unfit::Scale { channel, why } => run.undefined(run.inputs[0], Undefined(channel), why),
+            Unfit::ElementType => Fault::unsupported("this element type"),
+        })
     };
     run.with_prepared(prepare, |scaling| run_kernel(run, scaling.kernel()))
 }
@@ -290,14 +302,10 @@ pub(in crate::tosa) fn as_shrink(n: &Node<'_>) -> Option<Shrink> {
     else {
         return None;
     };
-    let mut scales = multipliers.iter().zip(&shifts);
-    if shifts.is_empty()
-        || multipliers.len() != shifts.len()
-        || scales.any(|(&multiplier, &shift)| bad_scale(multiplier, shift).is_some())
-    {
+    if shifts.is_empty() || multipliers.len() != shifts.len() {
         return None;
     }
-    Shrink::new(&Scaling::new(n, &settings, [multipliers, shifts])?.kernel())
+    Shrink::new(&Scaling::new(n, &settings, [multipliers, shifts]).ok()?.kernel())
 }
 
 fn bad_scale(multiplier: i64, shift: i64) -> Option<String> {
