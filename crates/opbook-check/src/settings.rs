@@ -8,7 +8,7 @@ use opbook_source::{Diagnostic, Severity};
 use rustc_hash::FxHashMap;
 
 use crate::rule::severity_of;
-use crate::{Level, Rule};
+use crate::{Level, Memory, Rule};
 
 /// The rules' levels, and whatever else the command line decides.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,8 @@ pub struct Settings {
     pub progress: Option<fn(usize, usize)>,
     /// Is told, example by example, each module that a judge was shown and what it answered.
     pub show_rounds: Option<fn(&str)>,
+    /// From checks of this project since which only its documentation has changed.
+    pub memory: Option<Arc<Memory>>,
 }
 
 impl Settings {

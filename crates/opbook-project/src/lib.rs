@@ -45,5 +45,5 @@ pub use library::LoadedDialect;
 pub use load::{Loaded, Root};
 pub use project::{Error, Project, Settings};
 pub use release::Provenance;
-pub use statements::{Statement, Statements};
+pub use statements::{Statement, Statements, differ_only_in_documentation};
 pub use vendor::Manifest;

@@ -90,9 +90,34 @@ impl Statements {
     }
 }
 
+/// Whether two texts of a `.td` file are the same, apart from the strings that they give to
+/// `summary` and `description`.
+pub fn differ_only_in_documentation(old: &str, new: &str) -> bool {
+    tokens_but_documentation(old).eq(tokens_but_documentation(new))
+}
+
+fn tokens_but_documentation(text: &str) -> impl Iterator<Item = &str> {
+    let mut before = [Lexeme::Other; 2];
+    Lexemes::of(text).map(move |(lexeme, range)| {
+        let is_documentation = matches!(lexeme, Lexeme::String(_) | Lexeme::Code(_))
+            && matches!(before, [Lexeme::Word("summary" | "description"), Lexeme::Mark(b'=')]);
+        before = [before[1], lexeme];
+        if is_documentation { "" } else { &text[range] }
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_summaries_and_descriptions_count_as_documentation() {
+        let text = "def A : Op<\"a\"> { let description = [{ one }]; let format = [{ two }]; }";
+        let is_same = |old, new| differ_only_in_documentation(text, &text.replace(old, new));
+        assert!(is_same("one", "other\nwords"));
+        assert!(!is_same("two", "three") && !is_same("\"a\"", "\"b\""));
+        assert!(!is_same("one", "}]; let x = [{") && !is_same("one }]", "one"));
+    }
 
     #[test]
     fn statements_end_where_they_should() {

@@ -44,11 +44,16 @@ pub(super) fn offer<'c>(
         wanted.iter().filter_map(|(_, name)| context.definition(name)).collect();
     ops.sort_by_key(|op| &op.name);
     ops.dedup_by_key(|op| &op.name);
-    let examples = synthesizer.proven_examples(&ops);
+    let generate = |new: &[&&'c Op]| {
+        let examples = synthesizer.proven_examples(&new.iter().map(|op| **op).collect::<Vec<_>>());
+        examples.into_iter().map(|example| Some(example?.text)).collect()
+    };
+    let memory = cx.settings.memory.clone().unwrap_or_default();
+    let examples = memory.uses.to(&ops, |op| op, generate);
     for (position, name) in wanted {
         let index = ops.binary_search_by_key(&name, |op| &op.name).ok();
         let Some(example) = index.and_then(|index| examples[index].as_ref()) else { continue };
-        let offer = format!("this use of `{name}` is valid:\n{}", example.text.trim_end());
+        let offer = format!("this use of `{name}` is valid:\n{}", example.trim_end());
         let help = &mut found[*position].help;
         *help = Some(help.take().map_or(offer.clone(), |help| format!("{help}\n{offer}")));
     }

@@ -96,8 +96,8 @@ impl Column {
 impl<'c> Synthesizer<'c> {
     /// The verdicts on each table. A row is refused only if another row of its table is not, which
     /// shows that the table was understood.
-    pub fn judge_tables(&self, tables: &[TypeTable<'c>]) -> Vec<TableVerdicts> {
-        let judge_by_own_example = |table: &TypeTable<'c>| {
+    pub fn judge_tables(&self, tables: &[&TypeTable<'c>]) -> Vec<TableVerdicts> {
+        let judge_by_own_example = |&table: &&TypeTable<'c>| {
             let mut trials = table.examples.iter().filter_map(|it| Trial::new(self, table, it));
             let mut trial = trials.next()?;
             let verdicts = self.judge_table(table, Some(&mut trial));

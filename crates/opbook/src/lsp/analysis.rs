@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lsp_types::{Location, Uri};
-use opbook_check::{Baseline, Guard, Reach};
+use opbook_check::{Baseline, Guard, Memory, Reach};
 use opbook_ods::Definition;
-use opbook_project::{Project, Settings, Statement, Statements};
+use opbook_project::{Project, Settings, Statement, Statements, differ_only_in_documentation};
 use opbook_source::{Cache, Diagnostic, FileId, SourceFile, Span};
 
 use super::position::Lines;
@@ -27,6 +27,7 @@ pub(super) struct Analysis {
     pub(super) statements: Statements,
     /// When the other files were read.
     read_at: Instant,
+    memory: Arc<Memory>,
     lines: Cache<FileId, Lines>,
     guard: OnceCell<Guard>,
 }
@@ -50,8 +51,8 @@ impl Analysis {
         uri: &Uri,
         earlier: Option<&Analysis>,
     ) -> Result<Analysis, String> {
-        let (project, read_at) = match earlier.filter(|it| it.read_at.elapsed() < TRUST_IN_THE_DISK)
-        {
+        let earlier = earlier.filter(|it| it.read_at.elapsed() < TRUST_IN_THE_DISK);
+        let (project, read_at) = match earlier {
             Some(it) => (
                 it.project.edited(it.id, settings.overlay).map_err(|error| error.to_string())?,
                 it.read_at,
@@ -60,18 +61,21 @@ impl Analysis {
         };
         let project = Arc::new(project);
         let id = project.sources().load(path).map_err(|error| error.to_string())?;
-        let (levels, wrong_rules) = match opbook_check::Settings::new(project.config()) {
+        let (mut levels, wrong_rules) = match opbook_check::Settings::new(project.config()) {
             Ok(levels) => (levels, Vec::new()),
             Err(errors) => (Default::default(), errors),
         };
+        let text = project.sources().file(id).text();
+        let alike = earlier.filter(|it| differ_only_in_documentation(it.text(), text));
+        let memory = alike.map(|it| it.memory.clone()).unwrap_or_default();
+        levels.memory = Some(memory.clone());
         let mut report = opbook_check::check(&project, &levels);
         report.diagnostics.splice(0..0, wrong_rules);
         let accepted =
             Baseline::of_project(&project).unwrap_or_default().accepted(&project, &report);
         let findings = report.diagnostics.into_iter().zip(accepted).collect();
         let is_page = project.load().markdown.contains(&id);
-        let statements =
-            Statements::of(if is_page { "" } else { project.sources().file(id).text() });
+        let statements = Statements::of(if is_page { "" } else { text });
         Ok(Analysis {
             project,
             uri: uri.clone(),
@@ -79,6 +83,7 @@ impl Analysis {
             findings,
             statements,
             read_at,
+            memory,
             lines: Cache::default(),
             guard: OnceCell::new(),
         })

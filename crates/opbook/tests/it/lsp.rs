@@ -284,6 +284,36 @@ fn edits_keep_other_dialects_and_a_save_reads_them_again() {
 }
 
 #[test]
+fn a_table_is_judged_again_when_it_or_its_op_changes() {
+    let text = r#"include "mlir/IR/OpBase.td"
+def Farm_Dialect : Dialect { let name = "farm"; let summary = "A farm"; }
+def Farm_SowOp : Op<Farm_Dialect, "sow"> {
+  let summary = "Sows a field";
+  let arguments = (ins TensorOf<[I8, I16]>:$seed);
+  let results = (outs TensorOf<[F32]>:$crop);
+  let description = [{
+    | Seed  | Crop    |
+    |-------|---------|
+    | int8  | float32 |
+    | int16 | float32 |
+  }];
+}
+"#;
+    let mut session = Session::new(text);
+    let narrow = text.replace("[I8, I16]", "[I8]");
+    for (text, is_wrong) in [
+        (text.replace("int16", "int32"), true),
+        (text.to_owned(), false),
+        (narrow.clone(), true),
+        (narrow.replace("A farm", "The farm"), true),
+        (text.to_owned(), false),
+    ] {
+        let found = session.editor.change(&session.uri, &Value::Null, &text);
+        assert_eq!(problems(&found).contains(&"wrong-table"), is_wrong, "{text}");
+    }
+}
+
+#[test]
 fn no_message_ends_the_server() {
     let mut session = Session::new(&farm(&[TYPO]));
     for body in [

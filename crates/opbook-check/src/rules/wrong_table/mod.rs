@@ -95,18 +95,19 @@ pub(crate) fn check<'c>(
             listings.push((doc, listing));
         }
     }
-    let verdicts = synthesizer.judge_tables(&tables);
+    let memory = cx.settings.memory.clone().unwrap_or_default();
+    let verdicts = memory.tables.to(&tables, |it| it.op, |new| synthesizer.judge_tables(new));
     for (((doc, listing), table), verdicts) in listings.iter().zip(&tables).zip(verdicts) {
         let report = TableReport { doc, listing, table };
-        found.extend(report.refused_rows(&verdicts));
+        found.extend(report.refused_rows(verdicts));
         if table.validation.is_none() && configured_pipeline(cx, table.op).is_some() {
             let message = "these types were not held to the dialect's validation pipeline".into();
             let note = report.finding(Severity::Note, listing.header.clone(), message);
             found.push(note.with_help("`--opt` has the project's own tool run it"));
         } else {
-            found.extend(report.omissions(&verdicts));
+            found.extend(report.omissions(verdicts));
         }
-        found.extend(report.unjudged_rows(&verdicts));
+        found.extend(report.unjudged_rows(verdicts));
     }
 }
 
