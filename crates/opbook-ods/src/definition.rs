@@ -130,5 +130,5 @@ pub fn is_documentation(field: &str) -> bool {
 
 /// `name` inside `namespace`, which may be empty.
 pub(crate) fn qualify(namespace: &str, name: &str) -> String {
-    if namespace.is_empty() { name.to_owned() } else { format!("{namespace}::{name}") }
+    if namespace.is_empty() { name.to_owned() } else { [namespace, "::", name].concat() }
 }

@@ -45,9 +45,13 @@ impl Model {
     /// The definitions of all `models` in order. One that several roots include comes once.
     pub fn merge<'m>(models: impl IntoIterator<Item = &'m Model>) -> Model {
         let mut seen = FxHashSet::default();
+        // Most repeats are one object, which an address shows sooner than names do.
+        let mut addresses = FxHashSet::default();
         let mut merged = Model::default();
         for definition in models.into_iter().flat_map(Model::definitions) {
-            if seen.insert((definition.kind(), definition.origin(), definition.name())) {
+            if addresses.insert(std::ptr::from_ref(definition.origin()))
+                && seen.insert((definition.kind(), definition.origin(), definition.name()))
+            {
                 merged.push(definition);
             }
         }

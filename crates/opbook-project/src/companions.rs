@@ -86,7 +86,6 @@ impl Project {
     fn is_users(&self) -> bool {
         let has_own_inputs =
             self.paths().iter().any(|it| !it.starts_with(crate::file_system::BUNDLED));
-        has_own_inputs
-            || (matches!(self.inputs, Inputs::Definitions(_)) && self.has_marked_folder())
+        has_own_inputs || (matches!(self.inputs, Inputs::Definitions(_)) && self.has_marked_folder)
     }
 }

@@ -31,6 +31,15 @@ pub(crate) fn hash_of(text: &str) -> NameHash {
     FxBuildHasher.hash_one(text)
 }
 
+/// [`Declarations::includes`], without reading on past the last of them.
+pub(crate) fn includes(text: &str) -> Vec<String> {
+    let after_keyword = |at: usize| text[at + "include".len()..].trim_start();
+    let mut rests = memchr::memmem::rfind_iter(text.as_bytes(), "include").map(after_keyword);
+    let Some(last) = rests.find(|rest| rest.starts_with('"')) else { return Vec::new() };
+    let unread = last.split_once('\n').map_or(0, |(_, unread)| unread.len());
+    Declarations::of(&text[..text.len() - unread]).includes
+}
+
 impl Declarations {
     /// Whether the file declares nothing itself.
     pub(crate) fn only_includes(&self) -> bool {
@@ -136,6 +145,13 @@ fn name_in_body<'t>(tokens: impl Iterator<Item = Lexeme<'t>>) -> Option<&'t str>
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn includes_are_found_after_definitions_but_not_in_code() {
+        let text = "include \"a.td\"\ndef A;\ninclude\n  \"b.td\"\ndef B { code c = [{\n#include \"c.h\"\n}]; }";
+        assert_eq!(includes(text), ["a.td", "b.td"]);
+        assert!(includes("def A; // nothing to include").is_empty());
+    }
 
     #[test]
     fn sees_declarations_but_not_comments_or_code() {

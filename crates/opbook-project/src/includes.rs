@@ -1,5 +1,6 @@
 //! The folders in which a root's includes are searched.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -16,6 +17,8 @@ use crate::walk::is_tablegen;
 pub(crate) struct IncludeCache {
     /// Include paths, by the folder of the root.
     by_folder: Cache<PathBuf, Vec<PathBuf>>,
+    /// Whether a folder has one named `include`.
+    has_include: Cache<OsString, bool>,
     /// The further folders that a root turned out to need.
     inferred: Mutex<FxHashMap<FileId, Vec<PathBuf>>>,
     /// All the project's TableGen files, by the last part of their paths.
@@ -27,6 +30,7 @@ impl IncludeCache {
     pub(crate) fn for_edited_project(&self) -> IncludeCache {
         IncludeCache {
             by_folder: self.by_folder.keeping(|_, _| true),
+            has_include: Cache::default(),
             inferred: Mutex::default(),
             by_name: self.by_name.clone(),
         }
@@ -144,7 +148,7 @@ impl Project {
     /// `folder`, its parents within the project, and the `include` folders beside them.
     fn around(&self, folder: &Path) -> Vec<PathBuf> {
         let fs = self.file_system();
-        let bounded = self.has_marked_folder();
+        let bounded = self.has_marked_folder;
         let spelt_inside = upwards(folder).position(|it| it == self.folder);
         let inside = spelt_inside.or_else(|| {
             let (own, top) = (fs.canonical(folder).ok()?, fs.canonical(&self.folder).ok()?);
@@ -161,7 +165,10 @@ impl Project {
         // The folders of the system itself belong to no project.
         let in_use = |it: &PathBuf| it == folder || it.is_relative() || it.components().count() > 2;
         let parents: Vec<PathBuf> = upwards(folder).take(levels + 1).filter(in_use).collect();
-        let beside = parents.iter().map(|it| join(it, "include")).filter(|it| fs.is_folder(it));
+        let has_include = |it: &&PathBuf| {
+            *self.includes.has_include.get(it.as_os_str(), || fs.is_folder(&join(it, "include")))
+        };
+        let beside = parents.iter().filter(has_include).map(|it| join(it, "include"));
         parents.iter().cloned().chain(beside).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Reading the inputs into one model.
 
-use std::io;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -140,12 +140,10 @@ impl Project {
         let mut named = Vec::new();
         let mut seen = FxHashSet::default();
         let threads = self.threads().min(paths.len() / FILES_WORTH_A_THREAD);
-        let texts = parallel::map(&paths, threads, |(path, _)| {
-            self.sources.loaded(path).ok_or_else(|| self.sources.read(path))
-        });
-        for ((path, is_named), text) in paths.iter().zip(texts) {
+        let read = parallel::map(&paths, threads, |(path, _)| self.sources.read(path));
+        for ((path, is_named), read) in paths.iter().zip(read) {
             let is_page = is_markdown(path) || pages.contains(path);
-            match text.or_else(|read| read.map(|file| self.sources.keep(file))) {
+            match read.map(|it| self.sources.keep(it)) {
                 Ok(file) if is_page => loaded.markdown.extend(seen.insert(file).then_some(file)),
                 Ok(file) => {
                     loaded.files.extend(seen.insert(file).then_some(file));
@@ -234,6 +232,6 @@ pub(crate) fn only_in_faulty_roots(evaluated: &[Evaluated]) -> FxHashSet<FileId>
     only_in_faulty_roots
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+fn unreadable(path: &Path, error: &impl Display) -> Diagnostic {
     Diagnostic::error("unreadable-file", None, format!("cannot read {}: {error}", path.display()))
 }

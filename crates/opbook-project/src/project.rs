@@ -16,6 +16,7 @@ use crate::inputs::Paths;
 use crate::paths::{folder_of, join, tidy, upwards};
 use crate::roots::DeclarationCache;
 use crate::search::SearchCache;
+use crate::walk::FolderCache;
 use crate::{Config, Inputs, Llvm, Loaded, LoadedDialect, Root};
 
 /// What the command line or an editor says about a project.
@@ -57,6 +58,8 @@ pub struct Project {
     pub(crate) sources: Sources,
     pub(crate) config: Config,
     pub(crate) folder: PathBuf,
+    /// Whether a configuration or a repository shows where the project ends.
+    pub(crate) has_marked_folder: bool,
     pub(crate) inputs: Inputs,
     pub(crate) paths: Paths,
     pub(crate) given_dirs: Vec<PathBuf>,
@@ -65,6 +68,7 @@ pub struct Project {
     pub(crate) cpp: Companions,
     pub(crate) tests: Companions,
     openmp_version: Option<String>,
+    pub(crate) folders: FolderCache,
     pub(crate) includes: IncludeCache,
     pub(crate) skims: DeclarationCache,
     pub(crate) reader: Reader,
@@ -100,10 +104,12 @@ impl Project {
         }
 
         defines.extend_from_slice(&config.defines);
+        let folder = file
+            .as_deref()
+            .map_or_else(|| project_folder(sources.file_system(), &start), folder_of);
         let mut project = Project {
-            folder: file
-                .as_deref()
-                .map_or_else(|| project_folder(sources.file_system(), &start), folder_of),
+            has_marked_folder: file.is_some() || sources.file_system().exists(&folder.join(".git")),
+            folder,
             cpp: Companions::new(cpp.or_else(|| config.cpp.clone()), &sources)?,
             tests: Companions::new(tests.or_else(|| config.tests.clone()), &sources)?,
             given_dirs: include_dirs.iter().chain(&config.includes).map(|it| tidy(it)).collect(),
@@ -114,6 +120,7 @@ impl Project {
             paths: Paths::default(),
             defines,
             openmp_version,
+            folders: FolderCache::default(),
             includes: IncludeCache::default(),
             skims: DeclarationCache::default(),
             reader: Reader::default(),
@@ -152,6 +159,8 @@ impl Project {
             defines: self.defines.clone(),
             cpp: self.cpp.clone(),
             tests: self.tests.clone(),
+            folders: FolderCache::default(),
+            has_marked_folder: self.has_marked_folder,
             includes: self.includes.for_edited_project(),
             skims: self.skims.without(changed),
             reader: Reader::default(),
@@ -192,11 +201,6 @@ impl Project {
     /// The folder of the configuration, or else of the repository, or else of the first input.
     pub fn folder(&self) -> &Path {
         &self.folder
-    }
-
-    /// Whether a configuration or a repository shows where the project ends.
-    pub(crate) fn has_marked_folder(&self) -> bool {
-        self.config.file.is_some() || self.file_system().exists(&self.folder.join(".git"))
     }
 
     /// The inputs, after defaults and globs. Empty for the bundled dialects.

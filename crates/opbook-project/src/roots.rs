@@ -5,7 +5,7 @@ use std::sync::Arc;
 use opbook_source::{Cache, FileId};
 use rustc_hash::FxHashSet;
 
-use crate::declarations::Declarations;
+use crate::declarations::{self, Declarations};
 use crate::evaluate::Evaluated;
 use crate::paths::{folder_of, name_of};
 use crate::skim::SkimmedFolder;
@@ -148,7 +148,8 @@ impl Project {
     /// The files that `file` seems to include directly, were it a root.
     fn includes_of(&self, file: FileId) -> &[FileId] {
         let resolve = |name: &String| self.resolve_include(file, name);
-        let find = || self.declarations(file).includes.iter().filter_map(resolve).collect();
+        let text = self.sources.file(file).text();
+        let find = || declarations::includes(text).iter().filter_map(resolve).collect();
         self.skims.includes.get(&file, find).as_ref()
     }
 

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use opbook_source::Text;
 use opbook_syntax::Known;
 
-use crate::FenceWord;
 use crate::lines::{self, Line};
+use crate::{FenceWord, Prose, layout};
 
 /// A fenced block. Its ranges lie in [`Prose::text`](crate::Prose::text).
 #[derive(Clone, Debug)]
@@ -48,6 +48,29 @@ impl Fence {
     pub fn holds_mlir(&self) -> bool {
         *self.holds_mlir.get_or_init(|| is_mlir(&self.content))
     }
+}
+
+/// Whether any of a description's fences [looks like MLIR](Fence::looks_like_mlir). Most
+/// descriptions show that without being laid out.
+pub fn shows_mlir(description: &Text) -> bool {
+    let Some(first) = first_marks(description) else {
+        return layout::has_example_line(description) && has_mlir_fence(description);
+    };
+    let (before, fence) = description.split_at(first);
+    let is_plain = fence.starts_with("```mlir\n")
+        && before.trim_end_matches(' ').ends_with('\n')
+        && !before.contains("<!--");
+    is_plain || has_mlir_fence(description)
+}
+
+fn has_mlir_fence(description: &Text) -> bool {
+    Prose::description(description).fences().iter().any(Fence::looks_like_mlir)
+}
+
+/// Where three backticks or tildes first stand.
+pub(crate) fn first_marks(text: &str) -> Option<usize> {
+    memchr::memchr2_iter(b'`', b'~', text.as_bytes())
+        .find(|&at| text[at..].starts_with("```") || text[at..].starts_with("~~~"))
 }
 
 /// Only the text's shape counts, so that every command gives one answer, whatever it has loaded.

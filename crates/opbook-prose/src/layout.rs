@@ -47,8 +47,7 @@ impl Layout {
 
     fn build(raw: &Text, is_file: bool, dedent: bool) -> Layout {
         let lines: Vec<Line> = lines::split(raw, 0..raw.len()).collect();
-        let has_fences = memchr::memchr2_iter(b'`', b'~', raw.as_bytes())
-            .any(|at| raw[at..].starts_with("```") || raw[at..].starts_with("~~~"));
+        let has_fences = fence::first_marks(raw).is_some();
         let raw_fences = if has_fences { fence::scan(raw, &lines) } else { Vec::new() };
         let mut placed = vec![Placed::default(); lines.len()];
         if dedent {
@@ -80,11 +79,17 @@ impl crate::Prose {
     }
 }
 
-/// `raw` with each line `(* example filepath=PATH *)`, which is how HEIR names a test, as an empty
-/// fence `mlir from=PATH`. `None` if it has no such line.
+/// How HEIR starts to name a test.
+const EXAMPLE_LINE: &str = "(* example filepath=";
+
+pub(crate) fn has_example_line(raw: &str) -> bool {
+    memchr::memchr_iter(b'(', raw.as_bytes()).any(|at| raw[at..].starts_with(EXAMPLE_LINE))
+}
+
+/// `raw` with each line `(* example filepath=PATH *)` as an empty fence `mlir from=PATH`. `None` if
+/// it has no such line.
 fn example_lines_as_fences(raw: &Text) -> Option<Text> {
-    const START: &str = "(* example filepath=";
-    if !memchr::memchr_iter(b'(', raw.as_bytes()).any(|at| raw[at..].starts_with(START)) {
+    if !has_example_line(raw) {
         return None;
     }
     let all: Vec<_> = lines::split(raw, 0..raw.len()).collect();
@@ -93,9 +98,10 @@ fn example_lines_as_fences(raw: &Text) -> Option<Text> {
     for (index, line) in all.iter().enumerate() {
         let before = fences.partition_point(|fence| fence.first <= index);
         let is_fenced = fences[..before].last().is_some_and(|fence| index <= fence.last);
-        let inside = line.of(raw).strip_prefix(START).and_then(|rest| rest.strip_suffix("*)"));
+        let inside =
+            line.of(raw).strip_prefix(EXAMPLE_LINE).and_then(|rest| rest.strip_suffix("*)"));
         let Some(path) = inside.map(str::trim_end).filter(|_| !is_fenced) else { continue };
-        let start = line.body + START.len();
+        let start = line.body + EXAMPLE_LINE.len();
         text.push_slice(raw, copied..line.body);
         // The fence's marks take the place of `(* `, so that findings and pages can point at it.
         match raw.exact(line.body..line.body + 3) {

@@ -27,7 +27,7 @@ use pulldown_cmark::{Event, Options, Parser};
 pub use anchors::{Flavor, slug};
 pub use coverage::{Coverage, OpCoverage, undocumented_arguments};
 pub use edit::{Change, replace};
-pub use fence::{Closing, Fence};
+pub use fence::{Closing, Fence, shows_mlir};
 pub use fence_line::FenceWord;
 pub use flaws::{Flaw, FlawKind, cells};
 pub use hugo::{HugoObstacle, HugoObstacleKind};

@@ -42,16 +42,10 @@ pub enum Target<'m> {
 
 impl<'m> Links<'m> {
     pub fn new(model: &'m Model) -> Links<'m> {
-        let mut by_name = FxHashMap::default();
-        for definition in model.definitions() {
-            by_name.entry(definition.name()).or_insert(definition);
-        }
-        Links {
-            model,
-            by_name,
-            by_anchor: OnceLock::new(),
-            definitions: model.definitions().collect(),
-        }
+        let definitions: Vec<_> = model.definitions().collect();
+        // Of two with one name, the first has it.
+        let by_name = definitions.iter().rev().map(|&it| (it.name(), it)).collect();
+        Links { model, by_name, by_anchor: OnceLock::new(), definitions }
     }
 
     /// Does now what the first link to an anchor would have to wait for.
@@ -164,6 +158,7 @@ impl<'m> Links<'m> {
 
 fn anchors(definitions: &[Definition<'_>]) -> FxHashMap<String, Vec<Anchor>> {
     let mut by_anchor: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    by_anchor.reserve(definitions.len());
     for (owner, &definition) in definitions.iter().enumerate() {
         let anchor = match definition {
             Definition::Type(it) | Definition::Attribute(it) => slug(&it.cpp_class),

@@ -25,7 +25,7 @@ pub use file::{Position, SourceFile};
 pub use file_system::{Disk, FileKind, FileSystem, FolderEntry, Overlay, with_slashes};
 pub use limits::{Limit, Limits, with_stack};
 pub use revision::{Repository, Revision};
-pub use sources::{ReadFile, Sources};
+pub use sources::{NewFile, ReadFile, Sources};
 pub use span::{FileId, Span};
 pub use suggest::nearest;
 pub use text::{Piece, Text};

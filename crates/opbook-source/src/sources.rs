@@ -20,8 +20,14 @@ pub struct Sources {
     index: Mutex<Index>,
 }
 
-/// A file that has no id yet.
-pub struct ReadFile<'p> {
+/// What [`Sources::read`] found.
+pub enum ReadFile<'p> {
+    Known(FileId),
+    /// It has no id yet.
+    New(NewFile<'p>),
+}
+
+pub struct NewFile<'p> {
     path: &'p Path,
     text: String,
     encoding: Encoding,
@@ -109,20 +115,24 @@ impl Sources {
 
     /// Reads a file. All spellings of one file, through links too, give the same id.
     pub fn load(&self, path: &Path) -> io::Result<FileId> {
-        if let Some(id) = self.loaded(path) {
-            return Ok(id);
-        }
         Ok(self.keep(self.read(path)?))
     }
 
     /// The first half of [`Sources::load`]. Threads can do it at once, and leave the ids in order.
     pub fn read<'p>(&self, path: &'p Path) -> io::Result<ReadFile<'p>> {
+        if let Some(id) = self.loaded(path) {
+            return Ok(ReadFile::Known(id));
+        }
         let (text, encoding) = self.decode(self.file_system.read(path, self.max_size() + 1)?)?;
-        Ok(ReadFile { path, text, encoding })
+        Ok(ReadFile::New(NewFile { path, text, encoding }))
     }
 
     /// The second half.
-    pub fn keep(&self, ReadFile { path, text, encoding }: ReadFile<'_>) -> FileId {
+    pub fn keep(&self, read: ReadFile<'_>) -> FileId {
+        let NewFile { path, text, encoding } = match read {
+            ReadFile::Known(id) => return id,
+            ReadFile::New(file) => file,
+        };
         let mut index = self.index();
         let real = self.resolve_if_ambiguous(&mut index, path, text.len());
         let known = real.as_ref().and_then(|real| index.by_real_path.get(real).copied());

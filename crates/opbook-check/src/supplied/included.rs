@@ -25,8 +25,8 @@ impl Included {
 
 /// Whether `text` could name a test. It is far quicker to see than to read the text.
 pub fn may_name_test(text: &str) -> bool {
-    text.match_indices('=')
-        .any(|(at, _)| ["from", "filepath"].iter().any(|it| text[..at].ends_with(it)))
+    memchr::memchr_iter(b'=', text.as_bytes())
+        .any(|at| ["from", "filepath"].iter().any(|it| text[..at].ends_with(it)))
 }
 
 /// The first character of a fence, by which pages know it.

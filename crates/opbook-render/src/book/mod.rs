@@ -117,6 +117,7 @@ impl<'m> Book<'m> {
             links: Links::new(all),
         };
         book.findings.sort_by_key(|it| it.span);
+        book.ops_by_class.reserve(all.ops.len());
         for op in &all.ops {
             book.ops_by_class.entry(&op.cpp_class).or_default().push(op);
         }
@@ -125,6 +126,8 @@ impl<'m> Book<'m> {
         }
         let reserved = if is_site { SITE_NAMES } else { &[] };
         book.arrange(gather(documented, all, is_site), reserved, inputs);
+        book.by_identity.reserve(book.items.len());
+        book.by_name.reserve(book.items.len());
         for (id, item) in book.items.iter().enumerate() {
             book.by_identity.insert(item.subject.identity(), id);
             book.by_name.entry(item.subject.name()).or_insert(id);
@@ -386,6 +389,7 @@ fn gather<'m>(
         dialects.get(home.name.as_str()).copied()
     };
     let mut seen = FxHashSet::default();
+    seen.reserve(documented.definitions().count());
     let subjects = documented.definitions().map(Subject::Definition);
     let mut found: Vec<_> =
         subjects.filter(|it| seen.insert(it.identity())).map(|it| (it, home(it))).collect();

@@ -117,7 +117,7 @@ impl Site<'_, '_> {
                 }
             }
         };
-        File::text(draft.path, &page.0)
+        File::text(draft.path, &[page.0])
     }
 
     /// The links at the side. A script adds the items of the chapter below them.

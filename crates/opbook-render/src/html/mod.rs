@@ -76,7 +76,7 @@ pub fn files(documented: &Model, all: &Model, inputs: &Inputs<'_>) -> (Vec<File>
 }
 
 fn asset(path: &str, text: &str) -> File {
-    File::text(path, &format!("/* {MARK} */\n{text}"))
+    File::text(path, &[&format!("/* {MARK} */\n"), text])
 }
 
 struct Site<'a, 'm> {

@@ -152,11 +152,11 @@ impl Writer<'_, '_> {
                 writeln!(text, "- [Changes since {}]({address})", escape(&changes.since, false));
             listed.push("changes");
         }
-        let mut text = self.for_generator(&text);
+        let mut parts = self.for_generator(vec![text]);
         if self.generator() == Some(Flavor::Sphinx) {
-            let _ = write!(text, "\n```{{toctree}}\n:hidden:\n\n{}\n```\n", listed.join("\n"));
+            parts.push(format!("\n```{{toctree}}\n:hidden:\n\n{}\n```\n", listed.join("\n")));
         }
-        Some(File { is_optional: true, ..self.file(stem, title, &text) })
+        Some(File { is_optional: true, ..self.file(stem, title, parts) })
     }
 
     /// Hugo's themes show the title of the front matter.
@@ -167,18 +167,17 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// GitHub's Markdown as the generator must have it.
-    pub(super) fn for_generator(&self, text: &str) -> String {
-        match self.generator() {
-            None => text.to_owned(),
-            Some(Flavor::Hugo) => {
-                without_shortcodes(&blocks::relaid(text, Flavor::Hugo)).replace(SHORTCODE, "{{<")
-            }
-            Some(flavor) => blocks::relaid(text, flavor),
-        }
+    /// The parts of a page in GitHub's Markdown, as the generator must have them.
+    pub(super) fn for_generator(&self, parts: Vec<String>) -> Vec<String> {
+        let Some(flavor) = self.generator() else { return parts };
+        let text = blocks::relaid(&parts.concat(), flavor);
+        vec![match flavor {
+            Flavor::Hugo => without_shortcodes(&text).replace(SHORTCODE, "{{<"),
+            _ => text,
+        }]
     }
 
-    pub(super) fn file(&self, stem: &str, title: &str, text: &str) -> File {
+    pub(super) fn file(&self, stem: &str, title: &str, mut parts: Vec<String>) -> File {
         let head = match self.generator() {
             // Hugo warns of a comment in HTML.
             Some(Flavor::Hugo | Flavor::Mkdocs) => {
@@ -186,7 +185,8 @@ impl Writer<'_, '_> {
             }
             _ => super::banner(),
         };
-        File::text(format!("{stem}.md"), &(head + text))
+        parts.insert(0, head);
+        File::text(format!("{stem}.md"), &parts)
     }
 }
 

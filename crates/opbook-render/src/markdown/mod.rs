@@ -7,12 +7,13 @@ mod prose;
 mod text;
 
 use std::fmt::Write;
+use std::sync::OnceLock;
 
 pub use flavor::Destination;
 use opbook_ods::{Definition, Model};
 use opbook_prose::slug;
 use rayon::prelude::*;
-use text::{code, escape, fenced, push_unlinked, table};
+use text::{code, escape, fenced, push_code, push_unlinked, table};
 
 use crate::book::{Book, Chapter, ItemId};
 use crate::names::Names;
@@ -30,21 +31,13 @@ pub fn files(
     destination: Destination<'_>,
 ) -> Vec<File> {
     let book = Book::new(documented, all, false, inputs.evidence, Some(inputs));
-    let (writer, ()) =
-        rayon::join(|| Writer::new(&book, "::mlir::", false), || book.links.index_anchors());
-    let mut writer = Writer { inputs: Some(inputs), destination: Some(destination), ..writer };
-    writer.make_way();
-    let file = |(chapter, stem): (&Chapter<'_>, &String)| {
-        let mut text = String::new();
-        writer.chapter(&mut text, chapter, |items| {
-            items.par_iter().map(|&id| writer.item(id)).collect()
-        });
-        writer.file(stem, chapter.title, &writer.for_generator(&text))
+    let write = || {
+        let mut writer = Writer::new(&book, "::mlir::", false);
+        (writer.inputs, writer.destination) = (Some(inputs), Some(destination));
+        writer.make_way();
+        writer.files(inputs.title)
     };
-    let mut files: Vec<File> = book.chapters.par_iter().zip(&writer.stems).map(file).collect();
-    files.extend(writer.changes());
-    files.extend(writer.index(inputs.title));
-    files
+    rayon::join(write, || book.links.index_anchors()).0
 }
 
 /// All of `documented` as one text, to stand where mlir-tblgen's did: with a title only if it has
@@ -52,13 +45,13 @@ pub fn files(
 pub fn text(documented: &Model, all: &Model, evidence: &Evidence, strip_prefix: &str) -> String {
     let book = Book::new(documented, all, false, evidence, None);
     let writer = Writer::new(&book, strip_prefix, true);
-    let items = |items: &[ItemId]| items.iter().map(|&id| writer.item(id)).collect::<String>();
+    let items = |items: &[ItemId]| items.iter().map(|&id| writer.item(id)).collect::<Vec<_>>();
     let mut text = banner();
     for chapter in &book.chapters {
         if documented.dialects.is_empty() {
-            text.extend(chapter.lists.iter().map(|list| items(&list.items)));
+            text.extend(chapter.lists.iter().flat_map(|list| items(&list.items)));
         } else {
-            writer.chapter(&mut text, chapter, items);
+            text.extend(writer.chapter(chapter, items));
         }
     }
     opbook_source::displayable(&text).into_owned()
@@ -101,6 +94,8 @@ struct Heading {
     anchor: String,
     /// Whether the anchor differs from the one that the heading gets by itself.
     is_explicit: bool,
+    url_on_page: OnceLock<String>,
+    url_elsewhere: OnceLock<String>,
 }
 
 impl<'b, 'm> Writer<'b, 'm> {
@@ -120,6 +115,8 @@ impl<'b, 'm> Writer<'b, 'm> {
                 markdown,
                 is_explicit: anchor != own,
                 anchor,
+                url_on_page: OnceLock::new(),
+                url_elsewhere: OnceLock::new(),
             }
         });
         let stems = book.chapters.iter().map(|it| it.stem.clone()).collect();
@@ -131,6 +128,18 @@ impl<'b, 'm> Writer<'b, 'm> {
             inputs: None,
             destination: None,
         }
+    }
+
+    fn files(&self, title: &str) -> Vec<File> {
+        let file = |(chapter, stem): (&Chapter<'m>, &String)| {
+            let parts =
+                self.chapter(chapter, |items| items.par_iter().map(|&id| self.item(id)).collect());
+            self.file(stem, chapter.title, self.for_generator(parts))
+        };
+        let mut files: Vec<_> = self.book.chapters.par_iter().zip(&self.stems).map(file).collect();
+        files.extend(self.changes());
+        files.extend(self.index(title));
+        files
     }
 
     /// Renames the pages that have the name of the index or of the changes, as `index` has.
@@ -157,25 +166,28 @@ impl<'b, 'm> Writer<'b, 'm> {
             let _ = write!(text, "\n## {title}\n");
             self.table(&mut text, head, rows, None);
         }
-        Some(self.file("changes", &title, &self.for_generator(&text)))
+        Some(self.file("changes", &title, self.for_generator(vec![text])))
     }
 
+    /// Its text in parts, which are only joined in the file.
     fn chapter(
         &self,
-        out: &mut String,
         chapter: &Chapter<'m>,
-        items: impl Fn(&[ItemId]) -> String,
-    ) {
+        items: impl Fn(&[ItemId]) -> Vec<String>,
+    ) -> Vec<String> {
+        let mut parts = Vec::new();
         if let Some(id) = chapter.dialect {
-            out.push_str(&self.title(&format!("'{}' Dialect", chapter.title)));
-            self.page(out, id, 1);
+            let mut out = self.title(&format!("'{}' Dialect", chapter.title));
+            self.page(&mut out, id, 1);
             if self.is_spliced && !out.lines().any(|line| line.trim() == "[TOC]") {
                 out.push_str("\n[TOC]\n");
             }
+            parts.push(out);
         }
         let is_alone = chapter.dialect.is_none() && !self.is_spliced;
         let mut last = None;
         for list in &chapter.lists {
+            let mut out = String::new();
             if last.replace(list.kind) != Some(list.kind) {
                 let title = list.kind.title();
                 out.push_str(&if is_alone { self.title(title) } else { format!("\n## {title}\n") });
@@ -189,14 +201,16 @@ impl<'b, 'm> Writer<'b, 'm> {
                 );
             }
             if let Some(description) = list.description.and_then(page::prose) {
-                self.prose(out, &description, chapter.dialect.unwrap_or(list.items[0]), 3);
+                self.prose(&mut out, &description, chapter.dialect.unwrap_or(list.items[0]), 3);
             }
-            out.push_str(&items(&list.items));
+            parts.push(out);
+            parts.extend(items(&list.items));
         }
+        parts
     }
 
     fn item(&self, id: ItemId) -> String {
-        let Heading { level, markdown, anchor, is_explicit } = &self.headings[id];
+        let Heading { level, markdown, anchor, is_explicit, .. } = &self.headings[id];
         let mut out = String::with_capacity(2048);
         let (before, after) = self.anchor_marks(self.book.items[id].chapter, anchor);
         if let Some(before) = before.filter(|_| *is_explicit || self.generator().is_some()) {
@@ -299,7 +313,11 @@ impl<'b, 'm> Writer<'b, 'm> {
 
     fn phrase(&self, phrase: &[Inline], from: impl Into<Option<ItemId>>, in_cell: bool) -> String {
         let from = from.into();
-        let mut out = String::with_capacity(phrase.iter().map(|it| it.as_str().len() + 2).sum());
+        let room = |inline: &Inline| match inline {
+            Inline::Link(text, to) => text.len() + self.url(from, *to).len() + 6,
+            _ => inline.as_str().len() + 2,
+        };
+        let mut out = String::with_capacity(phrase.iter().map(room).sum());
         for inline in phrase {
             match inline {
                 Inline::Link(text, to) if Some(*to) != from => {
@@ -307,7 +325,9 @@ impl<'b, 'm> Writer<'b, 'm> {
                     if out.ends_with('!') {
                         out.insert(out.len() - 1, '\\');
                     }
-                    out.extend(["[", &code(text, in_cell), "](", &self.url(from, *to, None), ")"]);
+                    out.push('[');
+                    push_code(&mut out, text, in_cell);
+                    out.extend(["](", self.url(from, *to), ")"]);
                 }
                 _ => push_unlinked(&mut out, inline, in_cell),
             }
@@ -315,16 +335,25 @@ impl<'b, 'm> Writer<'b, 'm> {
         out
     }
 
-    /// The address of an item, or of a `heading` in its description.
-    fn url(&self, from: impl Into<Option<ItemId>>, to: ItemId, heading: Option<&str>) -> String {
+    /// The address of an item.
+    fn url(&self, from: impl Into<Option<ItemId>>, to: ItemId) -> &str {
         let here = from.into().map(|id| self.book.items[id].chapter);
-        let target = &self.book.items[to];
-        let anchor = match heading {
-            Some(heading) => Some(self.inner_anchor(to, heading)),
-            None if target.subject.kind() == Kind::Dialect && self.generator().is_some() => None,
-            None => Some(self.headings[to].anchor.clone()),
+        let (target, heading) = (&self.book.items[to], &self.headings[to]);
+        let url = if here == Some(target.chapter) {
+            &heading.url_on_page
+        } else {
+            &heading.url_elsewhere
         };
-        self.address(here, target.chapter, anchor.as_deref())
+        url.get_or_init(|| {
+            let is_page = target.subject.kind() == Kind::Dialect && self.generator().is_some();
+            self.address(here, target.chapter, (!is_page).then_some(&*heading.anchor))
+        })
+    }
+
+    /// The address of a heading in the description of an item.
+    fn inner_url(&self, from: ItemId, to: ItemId, slug: &str) -> String {
+        let [here, there] = [from, to].map(|id| self.book.items[id].chapter);
+        self.address(Some(here), there, Some(&self.inner_anchor(to, slug)))
     }
 
     /// The anchor of a heading in the description of an item.

@@ -27,7 +27,7 @@ impl Writer<'_, '_> {
 
     /// `prose` on one line, for a table.
     pub(super) fn cell(&self, prose: &Prose, from: ItemId) -> String {
-        if is_plain(prose.text()) {
+        if is_plain(prose.text().trim_end()) {
             return one_line(prose.text());
         }
         // Joining lines changes what is markup, so it comes before the editing. The first word
@@ -52,7 +52,8 @@ impl Writer<'_, '_> {
             sanitiser: Sanitiser::default(),
             anchors: Names::default(),
         };
-        let events: Vec<_> = prose.linked_events().collect();
+        let mut events = Vec::with_capacity(64);
+        events.extend(prose.linked_events());
         let top = events.iter().filter_map(|(event, _)| match event {
             Event::Start(Tag::Heading { level, .. }) => Some(*level as usize),
             _ => None,
@@ -87,7 +88,8 @@ impl Writer<'_, '_> {
 
     fn link_url(&self, from: ItemId, url: &str) -> Option<String> {
         match self.book.resolve(Some(self.book.items[from].subject), url) {
-            Destination::Item(to, heading) => Some(self.url(from, to, heading.as_deref())),
+            Destination::Item(to, Some(slug)) => Some(self.inner_url(from, to, &slug)),
+            Destination::Item(to, None) => Some(self.url(from, to).to_owned()),
             Destination::External => Some(utf8_percent_encode(url, ENDS_ADDRESS).to_string()),
             Destination::Other => self.foreign_address(from, url),
             Destination::Nowhere => None,
@@ -131,7 +133,7 @@ impl Editor<'_, '_, '_> {
                     if open.is_empty() && !self.text[..range.start].ends_with(['!', ']']) =>
                 {
                     if let Some(to) = self.writer.book.named(code).filter(|&to| to != self.from) {
-                        let url = self.writer.url(self.from, to, None);
+                        let url = self.writer.url(self.from, to);
                         self.edits.push((range.clone(), format!("[{}]({url})", &self.text[range])));
                     }
                 }
@@ -268,7 +270,7 @@ impl Editor<'_, '_, '_> {
         let is_image = matches!(tag, Tag::Image { .. });
         if matches!(link_type, LinkType::Autolink | LinkType::Email) {
             if !is_safe_url(dest_url) {
-                self.edits.push((range, escape(dest_url, false)));
+                self.edits.push((range, escape(dest_url, false).into()));
             }
             return;
         }

@@ -1,23 +1,19 @@
 //! Plain text, code and tables as Markdown.
 
+use std::borrow::Cow;
+
 use percent_encoding::{AsciiSet, CONTROLS};
 
-use crate::page::Inline;
+use crate::page::{Inline, is_plain};
 
 /// What would end a link's address, or be read as an escape in it.
 pub(super) const ENDS_ADDRESS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'"');
 
 pub(super) fn push_unlinked(out: &mut String, inline: &Inline, in_cell: bool) {
-    let is_plain = |text: &str| {
-        text.bytes().all(|byte| {
-            byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'(' | b')' | b','..=b';')
-        })
-    };
     match inline {
-        Inline::Text(text) if is_plain(text) => out.push_str(text),
         Inline::Text(text) => out.push_str(&escape(text, in_cell)),
-        Inline::Code(text) | Inline::Link(text, _) => out.push_str(&code(text, in_cell)),
+        Inline::Code(text) | Inline::Link(text, _) => push_code(out, text, in_cell),
     }
 }
 
@@ -48,18 +44,32 @@ pub(super) fn fenced(out: &mut String, language: &str, text: &str) {
 }
 
 pub(super) fn code(text: &str, in_cell: bool) -> String {
-    if !text.is_empty() && !text.bytes().any(|byte| matches!(byte, b'\n' | b'\r' | b'|' | b'`')) {
-        return ["`", text, "`"].concat();
-    }
-    let text = text.replace(['\n', '\r'], " ");
-    let text = if in_cell { text.replace('|', "\\|") } else { text };
-    match text.contains('`') || text.is_empty() {
-        false => ["`", &text, "`"].concat(),
-        true => format!("{ticks} {text} {ticks}", ticks = ticks(&text, 1)),
-    }
+    let mut out = String::with_capacity(text.len() + 2);
+    push_code(&mut out, text, in_cell);
+    out
 }
 
-pub(super) fn escape(text: &str, in_cell: bool) -> String {
+pub(super) fn push_code(out: &mut String, text: &str, in_cell: bool) {
+    let is_padded = text.is_empty() || text.bytes().any(|byte| byte == b'`');
+    let (ticks, gap) = if is_padded { (&*ticks(text, 1), " ") } else { ("`", "") };
+    out.extend([ticks, gap]);
+    let mut done = 0;
+    for at in memchr::memchr3_iter(b'\n', b'\r', b'|', text.as_bytes()) {
+        let sign = match text.as_bytes()[at] {
+            b'|' if in_cell => "\\|",
+            b'|' => "|",
+            _ => " ",
+        };
+        out.extend([&text[done..at], sign]);
+        done = at + 1;
+    }
+    out.extend([&text[done..], gap, ticks]);
+}
+
+pub(super) fn escape(text: &str, in_cell: bool) -> Cow<'_, str> {
+    if is_plain(text) {
+        return text.into();
+    }
     let mut out = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let is_in_word = || {
@@ -76,5 +86,5 @@ pub(super) fn escape(text: &str, in_cell: bool) -> String {
             _ => out.push(c),
         }
     }
-    out
+    out.into()
 }

@@ -1,5 +1,7 @@
 //! What an operand, attribute or parameter may be.
 
+use std::borrow::Cow;
+
 use opbook_ods::{Constraint, ConstraintKind, Definition, Enum};
 
 use super::{Inline, Phrase, brief_cpp, joined, phrase, types};
@@ -52,18 +54,19 @@ impl Allowed {
     }
 
     /// For formats in which nothing unfolds: with the sentence if it adds something and is short.
-    pub(crate) fn in_one_line(&self) -> Phrase {
+    pub(crate) fn in_one_line(&self) -> Cow<'_, [Inline]> {
         const LONGEST: usize = 120;
+        if !self.has_more {
+            return Cow::Borrowed(&self.text);
+        }
         let mut line = self.text.clone();
-        if self.has_more
-            && self.sentence.iter().map(|it| it.as_str().len()).sum::<usize>() < LONGEST
-        {
+        if self.sentence.iter().map(|it| it.as_str().len()).sum::<usize>() < LONGEST {
             line.push(Inline::text("; in words, "));
             line.extend(self.sentence.iter().cloned());
-        } else if self.has_more {
+        } else {
             line.push(Inline::text(", with further conditions"));
         }
-        line
+        line.into()
     }
 }
 

@@ -234,7 +234,8 @@ fn has_generated_description(definition: Definition<'_>) -> bool {
 /// A description with its markup mended, unless it is blank.
 pub(crate) fn prose(description: &Text) -> Option<Prose> {
     let prose = (!description.trim().is_empty()).then(|| Prose::description(description))?;
-    Some(if is_plain(prose.text()) || prose.flaws().is_empty() { prose } else { prose.repaired() })
+    let is_sound = is_plain(prose.text().trim_end()) || prose.flaws().is_empty();
+    Some(if is_sound { prose } else { prose.repaired() })
 }
 
 /// Whether `text` is one line of words without any markup, as most arguments' descriptions are.
@@ -243,7 +244,7 @@ pub(crate) fn is_plain(text: &str) -> bool {
         byte.is_ascii_alphanumeric()
             || matches!(byte, b' ' | b'\''..=b')' | b','..=b'/' | b':' | b';')
     };
-    text.trim_end().bytes().all(is_plain)
+    text.bytes().all(is_plain)
 }
 
 /// `text` on one line. Backticks mark code; all else is plain, since `<`, `*` and `_` in summaries

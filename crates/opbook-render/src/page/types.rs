@@ -318,10 +318,15 @@ pub(crate) fn builtin_spelling(class: &str) -> Option<String> {
 }
 
 /// C++ without blanks, the usual namespaces and the parentheses around it.
-fn plain(cpp: &str) -> String {
-    let mut cpp: String = cpp.split_ascii_whitespace().collect();
-    for prefix in ["::llvm::", "llvm::", "::mlir::", "mlir::"] {
-        cpp = cpp.replace(prefix, "");
+fn plain(written: &str) -> String {
+    let mut cpp = String::with_capacity(written.len());
+    for c in written.chars().filter(|c| !c.is_ascii_whitespace()) {
+        cpp.push(c);
+        if c == ':'
+            && let Some(before) = cpp.strip_suffix("llvm::").or(cpp.strip_suffix("mlir::"))
+        {
+            cpp.truncate(before.strip_suffix("::").unwrap_or(before).len());
+        }
     }
     match cpp.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
         Some(inner) => inner.to_owned(),

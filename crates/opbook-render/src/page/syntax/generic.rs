@@ -30,7 +30,7 @@ impl<'m> Writer<'m> {
         let [name, open, close] =
             if has_properties { ["prop-dict", "<{", "}>"] } else { ["attr-dict", "{", "}"] };
         let mut rule = Writer::new(Owner::Op(op));
-        rule.line = vec![(Class::Meta, format!("{name} ::= ")), (Class::Plain, open.into())];
+        rule.line = vec![(Class::Meta, format!("{name} ::= ").into()), (Class::Plain, open.into())];
         rule.list(rest, |writer, _, slot| writer.pair(slot));
         rule.line.push((Class::Plain, close.into()));
         self.rules.push(rule.line);
@@ -85,7 +85,7 @@ impl<'m> Writer<'m> {
                 });
                 writer.literal(">");
             }
-            writer.line.push((Class::Plain, close.into()));
+            writer.line.push((Class::Plain, close.to_owned().into()));
             writer.depth -= 1;
             writer.takes_bracket = false;
         };

@@ -3,6 +3,8 @@
 mod generic;
 mod writer;
 
+use std::borrow::Cow;
+
 use opbook_ods::format::{self, Element, ElementKind};
 use opbook_ods::{Op, Pass, TypeOrAttr};
 use writer::{Owner, Writer};
@@ -11,7 +13,7 @@ use opbook_syntax::highlight::Class;
 
 use super::{Inline, Phrase};
 
-pub(crate) type Line = Vec<(Class, String)>;
+pub(crate) type Line = Vec<(Class, Cow<'static, str>)>;
 
 /// How something is written: a first line, and a line for each `$name` that needs spelling out.
 #[derive(Default)]
@@ -24,8 +26,9 @@ pub(crate) struct Syntax {
 impl Syntax {
     /// Whether some of it is known to C++ alone.
     pub(crate) fn has_cpp_part(&self) -> bool {
-        let is_custom =
-            |(class, text): &(Class, String)| *class == Class::Meta && text.starts_with("custom<");
+        let is_custom = |(class, text): &(Class, Cow<'_, str>)| {
+            *class == Class::Meta && text.starts_with("custom<")
+        };
         self.note.is_some() || self.lines.iter().flatten().any(is_custom)
     }
 
@@ -42,7 +45,7 @@ impl Syntax {
     }
 
     pub(crate) fn of_pass(pass: &Pass) -> Syntax {
-        let mut line = vec![(Class::Op, format!("--{}", pass.argument))];
+        let mut line = vec![(Class::Op, format!("--{}", pass.argument).into())];
         if !pass.options.is_empty() {
             let parts = [
                 (Class::Meta, "("),
@@ -51,7 +54,7 @@ impl Syntax {
                 (Class::Plain, "\""),
                 (Class::Meta, ")?"),
             ];
-            line.extend(parts.map(|(class, text)| (class, text.to_owned())));
+            line.extend(parts.map(|(class, text)| (class, text.into())));
         }
         Syntax { lines: vec![line], note: None }
     }

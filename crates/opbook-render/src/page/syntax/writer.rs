@@ -40,7 +40,7 @@ impl<'m> Writer<'m> {
     pub(super) fn new(owner: Owner<'m>) -> Writer<'m> {
         Writer {
             owner,
-            line: Line::new(),
+            line: Line::with_capacity(32),
             rules: Vec::new(),
             is_glued: true,
             takes_bracket: false,
@@ -71,7 +71,7 @@ impl<'m> Writer<'m> {
         if !self.is_glued || would_fuse {
             self.line.push((Class::Plain, " ".into()));
         }
-        self.line.push((class, text.into()));
+        self.line.push((class, text.to_owned().into()));
         (self.is_glued, self.takes_bracket) = (false, class != Class::Meta);
     }
 
@@ -221,7 +221,7 @@ impl<'m> Writer<'m> {
         self.group("(", choices, ")");
         self.line.push((Class::Meta, "…".into()));
         let remark = format!("(each clause at most once, in any order, joined by `{separator}`)");
-        self.rules.push(vec![(Class::Meta, remark)]);
+        self.rules.push(vec![(Class::Meta, remark.into())]);
     }
 
     fn custom(&mut self, name: &str, arguments: &[Element]) {
@@ -236,12 +236,12 @@ impl<'m> Writer<'m> {
 
     pub(super) fn type_of(&mut self, element: &Element) {
         let name = match &element.kind {
-            ElementKind::Variable(name) => format!("%{name}"),
+            ElementKind::Variable(name) => ["%", name].concat(),
             ElementKind::Qualified(inner) | ElementKind::Ref(inner) => return self.type_of(inner),
             ElementKind::Results => "results".into(),
             _ => "operands".into(),
         };
-        self.word(Class::Type, &format!("type({name})"));
+        self.word(Class::Type, &["type(", &name, ")"].concat());
         self.takes_bracket = false;
     }
 
@@ -400,9 +400,9 @@ impl<'m> Writer<'m> {
             choices.push(match index {
                 MOST_KEYWORDS => (Class::Meta, "…".into()),
                 _ if self.is_custom || is_keyword(&case.keyword) => {
-                    (Class::Keyword, case.keyword.clone())
+                    (Class::Keyword, case.keyword.clone().into())
                 }
-                _ => (Class::String, format!("{:?}", case.keyword)),
+                _ => (Class::String, format!("{:?}", case.keyword).into()),
             });
         }
         let length: usize = choices.iter().map(|(_, text)| text.len()).sum();
@@ -411,7 +411,7 @@ impl<'m> Writer<'m> {
         }
         let name = format!("${name}");
         self.word(Class::Value, &name);
-        let mut rule = vec![(Class::Value, name.clone()), (Class::Meta, " ::= ".into())];
+        let mut rule = vec![(Class::Value, name.clone().into()), (Class::Meta, " ::= ".into())];
         rule.extend(choices);
         if let Some(bits) = &enumeration.bits {
             let is_bare = |op: &Op| {
@@ -424,7 +424,7 @@ impl<'m> Writer<'m> {
             let quotes = if needs_quotes { ", in quotes" } else { "" };
             rule.push((
                 Class::Meta,
-                format!("  (several are joined by `{}`{quotes})", bits.separator.trim()),
+                format!("  (several are joined by `{}`{quotes})", bits.separator.trim()).into(),
             ));
         }
         if !self.rules.contains(&rule) {

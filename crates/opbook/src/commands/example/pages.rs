@@ -6,9 +6,9 @@ use opbook_check::supplied::{self, Place, Supplied, Supplier, TestFiles};
 use opbook_judge::Tool;
 use opbook_ods::{Definition, Op};
 use opbook_project::Project;
-use opbook_prose::{Fence, Prose};
+use opbook_prose::{Prose, shows_mlir};
 use opbook_render::{Evidence, Example, Judged, PassRun, Rewrite};
-use opbook_source::{Span, Text};
+use opbook_source::Span;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -57,9 +57,8 @@ pub(crate) fn supply(
     evidence: &mut Evidence,
 ) {
     let context = opbook_context::context(project);
-    let is_lacking = |it: &Definition| {
-        !shows_example(it.description()) || request.despite_own.contains(it.name())
-    };
+    let is_lacking =
+        |it: &Definition| !shows_mlir(it.description()) || request.despite_own.contains(it.name());
     let (files, lacking): (_, Vec<Definition>) = rayon::join(
         || TestFiles::read(project),
         || request.definitions.par_iter().copied().filter(is_lacking).collect(),
@@ -130,7 +129,7 @@ impl Gatherer<'_, '_> {
             .collect();
         let names: Vec<&str> = passes.iter().map(|pass| &*pass.argument).collect();
         for (pass, (example, rewrites)) in passes.iter().zip(self.supplier.passes(&names)) {
-            if let Some(example) = example.filter(|_| !shows_example(&pass.description)) {
+            if let Some(example) = example.filter(|_| !shows_mlir(&pass.description)) {
                 let examples = vec![self.example(example)];
                 self.evidence.examples.insert(pass.origin.clone(), examples);
             }
@@ -191,11 +190,5 @@ impl Gatherer<'_, '_> {
 }
 
 pub(super) fn has_example(op: &Op) -> bool {
-    shows_example(&op.description)
-}
-
-fn shows_example(description: &Text) -> bool {
-    let may_have = ["```", "~~~"].iter().any(|mark| description.contains(mark));
-    (may_have || supplied::may_name_test(description))
-        && Prose::description(description).fences().iter().any(Fence::looks_like_mlir)
+    shows_mlir(&op.description)
 }
