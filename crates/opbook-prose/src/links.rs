@@ -48,6 +48,10 @@ impl<'m> Links<'m> {
         Links { model, by_name, by_anchor: OnceLock::new(), definitions }
     }
 
+    pub fn model(&self) -> &'m Model {
+        self.model
+    }
+
     /// Does now what the first link to an anchor would have to wait for.
     pub fn index_anchors(&self) {
         self.by_anchor();

@@ -180,7 +180,7 @@ impl Builder {
             _ => self.outline.runs.push(Run {
                 kind: self.kind.unwrap_or(RunKind::Paragraph),
                 range,
-                inlines: Vec::new(),
+                inlines: Vec::with_capacity(16),
                 list: self.new_item_of.take(),
             }),
         }

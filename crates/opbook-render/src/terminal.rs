@@ -1,7 +1,7 @@
 //! A page as wrapped text, for `opbook show`.
 
 use opbook_ods::{Definition, Model};
-use opbook_prose::Prose;
+use opbook_prose::{Links, Prose};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::Evidence;
@@ -27,7 +27,8 @@ pub type Runs = Vec<(Style, String)>;
 
 /// The page of `definition`, which is one of `model`, in lines of about `width` characters.
 pub fn page(definition: Definition<'_>, model: &Model, width: usize, evidence: &Evidence) -> Runs {
-    let book = Book::new(model, model, false, evidence, None);
+    let links = Links::new(model);
+    let book = Book::new(model, &links, false, evidence, None);
     let subject = Subject::Definition(definition);
     let page = Page::new(&book, subject);
     let mut out = Writer { runs: Runs::new(), width, indent: 0, column: 0, wants_blank: false };

@@ -8,7 +8,7 @@ use crate::{Change, Prose};
 pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
     const LONGEST: usize = 400;
     let text = prose.text().as_str();
-    for (close, _) in text.match_indices(']') {
+    for close in memchr::memchr_iter(b']', text.as_bytes()) {
         let rest = &text[close + 1..text.floor_char_boundary(close + LONGEST)];
         let gap = &rest[..rest.len() - rest.trim_start().len()];
         let Some(inside) = rest[gap.len()..].strip_prefix('(') else { continue };

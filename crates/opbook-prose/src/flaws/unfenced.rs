@@ -11,14 +11,12 @@ use crate::{Prose, fence};
 
 pub(super) fn find(prose: &Prose, flaws: &mut Vec<Flaw>) {
     let text = prose.text().as_str();
-    if !text.contains(['%', '@']) {
-        return;
-    }
+    let has_sigil = |text: &str| memchr::memchr2(b'%', b'@', text.as_bytes()).is_some();
     // A stretch of lines ends at a fence.
     let mut start = 0;
     let fences = prose.fences().iter().map(|fence| fence.range.clone());
     for fence in fences.chain(std::iter::once(text.len()..text.len())) {
-        if text[start..fence.start].contains(['%', '@']) {
+        if has_sigil(&text[start..fence.start]) {
             let lines: Vec<Line> = lines::split(text, start..fence.start).collect();
             find_in(prose, &lines, flaws);
         }

@@ -44,7 +44,7 @@ pub(crate) struct Book<'m> {
     /// By noun and name.
     changes: FxHashMap<(&'m str, &'m str), &'m Change>,
     groups: passes::Groups<'m>,
-    pub(crate) links: Links<'m>,
+    links: &'m Links<'m>,
 }
 
 pub(crate) struct Item<'m> {
@@ -85,16 +85,17 @@ pub(crate) enum Destination {
 }
 
 impl<'m> Book<'m> {
-    /// Arranges `documented`, which is part of `all`. For a site, the traits, interfaces and
-    /// enums that it uses get pages too, wherever they are defined. Passes are grouped if there
-    /// are `inputs`, which tell where they are defined.
+    /// Arranges `documented`, which is part of the model of `links`. For a site, the traits,
+    /// interfaces and enums that it uses get pages too, wherever they are defined. Passes are
+    /// grouped if there are `inputs`, which tell where they are defined.
     pub(crate) fn new(
         documented: &'m Model,
-        all: &'m Model,
+        links: &'m Links<'m>,
         is_site: bool,
         evidence: &'m Evidence,
         inputs: Option<&Inputs<'_>>,
     ) -> Book<'m> {
+        let all = links.model();
         let findings = evidence.findings.iter().filter(|it| it.severity > Severity::Note);
         let changes = evidence.changes.iter().flat_map(|it| &it.items);
         let types =
@@ -114,7 +115,7 @@ impl<'m> Book<'m> {
             findings: findings.collect(),
             changes: changes.map(|it| ((&*it.noun, &*it.name), it)).collect(),
             groups: passes::Groups::new(all),
-            links: Links::new(all),
+            links,
         };
         book.findings.sort_by_key(|it| it.span);
         book.ops_by_class.reserve(all.ops.len());

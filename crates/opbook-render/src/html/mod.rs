@@ -22,6 +22,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use opbook_ods::Model;
+use opbook_prose::Links;
 use opbook_source::{Diagnostic, FileId};
 use rayon::prelude::*;
 
@@ -35,7 +36,9 @@ use crate::{File, Inputs};
 /// Every file of the site for `documented`, sorted by path, and a warning for each thing in the
 /// project's text that it cannot show. Names are resolved in `all`.
 pub fn files(documented: &Model, all: &Model, inputs: &Inputs<'_>) -> (Vec<File>, Vec<Diagnostic>) {
-    let book = Book::new(documented, all, true, inputs.evidence, Some(inputs));
+    let links = Links::new(all);
+    let arrange = || Book::new(documented, &links, true, inputs.evidence, Some(inputs));
+    let (book, ()) = rayon::join(arrange, || links.index_anchors());
     let (guides, warnings) = Guides::read(&book, inputs);
     let site = Site {
         paths: paths(&book),

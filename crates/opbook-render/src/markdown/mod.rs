@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 pub use flavor::Destination;
 use opbook_ods::{Definition, Model};
-use opbook_prose::slug;
+use opbook_prose::{Links, slug};
 use rayon::prelude::*;
 use text::{code, escape, fenced, push_code, push_unlinked, table};
 
@@ -30,20 +30,22 @@ pub fn files(
     inputs: &Inputs<'_>,
     destination: Destination<'_>,
 ) -> Vec<File> {
-    let book = Book::new(documented, all, false, inputs.evidence, Some(inputs));
+    let links = Links::new(all);
     let write = || {
+        let book = Book::new(documented, &links, false, inputs.evidence, Some(inputs));
         let mut writer = Writer::new(&book, "::mlir::", false);
         (writer.inputs, writer.destination) = (Some(inputs), Some(destination));
         writer.make_way();
         writer.files(inputs.title)
     };
-    rayon::join(write, || book.links.index_anchors()).0
+    rayon::join(write, || links.index_anchors()).0
 }
 
 /// All of `documented` as one text, to stand where mlir-tblgen's did: with a title only if it has
 /// a dialect, and with the anchors that mlir-tblgen gives under this `strip_prefix`.
 pub fn text(documented: &Model, all: &Model, evidence: &Evidence, strip_prefix: &str) -> String {
-    let book = Book::new(documented, all, false, evidence, None);
+    let links = Links::new(all);
+    let book = Book::new(documented, &links, false, evidence, None);
     let writer = Writer::new(&book, strip_prefix, true);
     let items = |items: &[ItemId]| items.iter().map(|&id| writer.item(id)).collect::<Vec<_>>();
     let mut text = banner();
@@ -60,7 +62,8 @@ pub fn text(documented: &Model, all: &Model, evidence: &Evidence, strip_prefix: 
 /// The section of one definition by itself, as an editor shows it. Names are resolved in `all`.
 pub fn section(definition: Definition<'_>, all: &Model) -> String {
     let one = all.filter(|it| it.kind() == definition.kind() && it.origin() == definition.origin());
-    let book = Book::new(&one, all, false, Evidence::none(), None);
+    let links = Links::new(all);
+    let book = Book::new(&one, &links, false, Evidence::none(), None);
     let writer = Writer::new(&book, "::mlir::", false);
     let listed = book.chapters.iter().flat_map(|chapter| &chapter.lists).flat_map(|it| &it.items);
     let id = listed.copied().chain(book.chapters.iter().filter_map(|it| it.dialect)).next();
@@ -216,7 +219,7 @@ impl<'b, 'm> Writer<'b, 'm> {
         if let Some(before) = before.filter(|_| *is_explicit || self.generator().is_some()) {
             let _ = write!(out, "\n{before}\n");
         }
-        let _ = write!(out, "\n{} {markdown}{after}\n", "#".repeat(*level));
+        out.extend(["\n", &"#".repeat(*level), " ", markdown, &after, "\n"]);
         self.page(&mut out, id, *level);
         out
     }
@@ -233,14 +236,17 @@ impl<'b, 'm> Writer<'b, 'm> {
             self.book.examples(subject).iter().for_each(|it| self.supplied_example(out, it, id));
         };
         if !page.summary.is_empty() {
-            let _ = write!(out, "\n_{}_\n", self.phrase(&page.summary, id, false));
+            out.extend(["\n_", &self.phrase(&page.summary, id, false), "_\n"]);
         }
         line(out, &page.change);
         if let Some(syntax) = &page.syntax {
-            let lines: Vec<String> =
-                syntax.lines.iter().map(|line| line.iter().map(|it| &*it.1).collect()).collect();
+            let mut text = String::with_capacity(256);
+            for line in &syntax.lines {
+                text.extend(line.iter().map(|it| &*it.1).chain(["\n"]));
+            }
+            text.pop();
             out.push_str("\nSyntax:\n");
-            fenced(out, "", &lines.join("\n"));
+            fenced(out, "", &text);
             line(out, &syntax.note());
         }
         if let Some(instance) = &page.instance {
@@ -262,7 +268,7 @@ impl<'b, 'm> Writer<'b, 'm> {
     fn section(&self, out: &mut String, section: &Section, id: ItemId, level: usize) {
         let marks = "#".repeat(level);
         if !matches!(section.body, Body::Facts(_)) {
-            let _ = write!(out, "\n{marks} {}\n", section.title);
+            out.extend(["\n", &marks, " ", section.title, "\n"]);
         }
         match &section.body {
             Body::Entries(entries) => {
@@ -272,7 +278,7 @@ impl<'b, 'm> Writer<'b, 'm> {
             Body::Table(head, rows) => self.table(out, head, rows, Some(id)),
             Body::Facts(facts) => {
                 for (label, text) in facts {
-                    let _ = write!(out, "\n{label}: {}\n", self.phrase(text, id, false));
+                    out.extend(["\n", label, ": ", &self.phrase(text, id, false), "\n"]);
                 }
             }
             Body::Methods(methods) => {

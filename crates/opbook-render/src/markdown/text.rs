@@ -35,7 +35,8 @@ pub(super) fn table(out: &mut String, head: &[&str], rows: &[Vec<String>]) {
 
 /// More backticks than `text` has in a row, and at least `least`.
 pub(super) fn ticks(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+    let runs = text.as_bytes().split(|&byte| byte != b'`');
+    "`".repeat(runs.map(|run| run.len() + 1).fold(least, usize::max))
 }
 
 pub(super) fn fenced(out: &mut String, language: &str, text: &str) {
