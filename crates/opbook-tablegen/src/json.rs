@@ -120,7 +120,7 @@ impl<'a> Json<'a, '_> {
         }
         match value {
             Value::Unset => self.text.push_str("null"),
-            Value::Bit(bit) => self.text.push(if bit { '1' } else { '0' }),
+            Value::Bit(bit) => self.text.push(if bit == 1 { '1' } else { '0' }),
             Value::Int(value) => self.number(value),
             Value::Str(string) => self.string(string.text),
             Value::Bits(list) | Value::List(list) => {

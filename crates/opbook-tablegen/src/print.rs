@@ -10,7 +10,7 @@ impl Display for Value<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         descend(self.extent(), || match *self {
             Value::Unset => f.write_str("?"),
-            Value::Bit(bit) => Display::fmt(&u8::from(bit), f),
+            Value::Bit(bit) => Display::fmt(&bit, f),
             Value::Int(value) => Display::fmt(&value, f),
             Value::Str(Str { text, code: true, .. }) => write!(f, "[{{{text}}}]"),
             Value::Str(Str { text, .. }) => write!(f, "\"{text}\""),

@@ -263,7 +263,7 @@ impl<'a> Builder<'a> {
             )));
         };
         let declared = self.fields()[slot].ty;
-        let wanted = bits.map_or(declared, |bits| Type::Bits(bits.len() as u32));
+        let wanted = bits.map_or(declared, |bits| Type::Bits(bits.len()));
         if !value.ty.fits(wanted) {
             let message =
                 format!("the field `{name}` takes `{wanted}` here, but this is `{}`", value.ty);
@@ -326,7 +326,7 @@ impl<'a> Builder<'a> {
                 format!("the field `{name}` is `{declared}`, which has no bits to set"),
             ));
         };
-        let mut taken = vec![false; width as usize];
+        let mut taken = vec![false; width];
         for &bit in bits {
             match taken.get_mut(bit as usize) {
                 Some(taken @ false) => *taken = true,
@@ -348,7 +348,7 @@ impl<'a> Builder<'a> {
             declared,
             span,
         )?;
-        let part = heap.converted(value.expr, Type::Bits(bits.len() as u32), value.span)?;
+        let part = heap.converted(value.expr, Type::Bits(bits.len()), value.span)?;
         Ok(Node::wrap(Op::Splice(bits), &[before, part], span, heap.arena))
     }
 

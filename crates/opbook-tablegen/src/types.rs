@@ -8,6 +8,7 @@ use crate::Value;
 use crate::shape::Class;
 use crate::value::descend;
 
+/// As with [`Value`], each variant holds one whole word.
 #[derive(Clone, Copy)]
 pub(crate) enum Type<'a> {
     /// The type of `?`, and of the elements of `[]`: it fits anywhere.
@@ -16,7 +17,7 @@ pub(crate) enum Type<'a> {
     Int,
     String,
     Dag,
-    Bits(u32),
+    Bits(usize),
     List(&'a Type<'a>),
     Class(&'a Class<'a>),
     /// A record that has all of these classes, which may be none.
@@ -47,7 +48,7 @@ impl<'a> Type<'a> {
             Value::Int(_) => Type::Int,
             Value::Str(_) => Type::String,
             Value::Dag(_) => Type::Dag,
-            Value::Bits(bits) => Type::Bits(bits.items.len() as u32),
+            Value::Bits(bits) => Type::Bits(bits.items.len()),
             Value::Record(record) => Type::Record(record.layout.ancestry),
             Value::List(_) | Value::Unset | Value::Unresolved(_) => Type::Any,
         }

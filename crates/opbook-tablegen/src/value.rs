@@ -8,13 +8,15 @@ use crate::{Record, Str};
 
 /// The value of a field. `Display` prints it as LLVM does.
 ///
-/// Values are equal by content, and records by identity.
+/// Values are equal by content, and records by identity. Each variant holds one whole word, so that
+/// a value is passed in two registers.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Value<'a> {
     /// `?`
     Unset,
-    Bit(bool),
+    /// 0 or 1.
+    Bit(i64),
     Int(i64),
     Str(&'a Str<'a>),
     /// From the least significant bit.
@@ -89,6 +91,10 @@ impl Extent {
 }
 
 impl<'a> Value<'a> {
+    pub(crate) fn bit(is_set: bool) -> Value<'a> {
+        Value::Bit(is_set.into())
+    }
+
     pub(crate) fn is_unset(self) -> bool {
         matches!(self, Value::Unset)
     }
@@ -97,12 +103,11 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn as_int(self) -> Option<i64> {
         match self {
-            Value::Int(value) => Some(value),
-            Value::Bit(bit) => Some(bit.into()),
+            Value::Int(value) | Value::Bit(value) => Some(value),
             Value::Bits(bits) => {
                 bits.items.iter().enumerate().try_fold(0, |sum, (at, bit)| match bit {
-                    Value::Bit(false) => Some(sum),
-                    Value::Bit(true) if at < 64 => Some(sum | 1 << at),
+                    Value::Bit(0) => Some(sum),
+                    Value::Bit(_) if at < 64 => Some(sum | 1 << at),
                     _ => None,
                 })
             }
@@ -185,8 +190,7 @@ impl Hash for Value<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match *self {
             Value::Unset => state.write_u8(2),
-            Value::Bit(bit) => bit.hash(state),
-            Value::Int(value) => value.hash(state),
+            Value::Bit(value) | Value::Int(value) => value.hash(state),
             Value::Str(string) => string.hash(state),
             Value::Record(record) => std::ptr::hash(record, state),
             Value::Bits(list) | Value::List(list) => {

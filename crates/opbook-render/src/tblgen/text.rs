@@ -37,10 +37,11 @@ pub(super) fn description(out: &mut String, description: &str) {
 /// Drops leading blank lines and the indentation that all lines share, the first included.
 fn dedented(out: &mut String, text: &str) {
     let indent = |line: &str| line.bytes().position(|byte| !b" \t\r\n".contains(&byte));
-    let lines = text.split_inclusive('\n').skip_while(|line| indent(line).is_none());
-    let shared = lines.clone().filter_map(indent).min().unwrap_or(0);
-    for line in lines {
-        match indent(line) {
+    let lines = text.split_inclusive('\n').map(|line| (line, indent(line)));
+    let lines: Vec<_> = lines.skip_while(|(_, indent)| indent.is_none()).collect();
+    let shared = lines.iter().filter_map(|(_, indent)| *indent).min().unwrap_or(0);
+    for (line, indent) in lines {
+        match indent {
             Some(_) => out.push_str(&line[shared..]),
             None if line.ends_with('\n') => out.push('\n'),
             None => out.push_str(line.get(shared..).unwrap_or_default()),

@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
         match value {
             Value::Bits(bits) if let Some(&bit) = bits.items.get(position as usize) => Ok(bit),
             Value::Int(_) | Value::Bit(_) => {
-                Ok(Value::Bit(position < 64 && value.as_int().unwrap_or(0) >> position & 1 == 1))
+                Ok(Value::bit(position < 64 && value.as_int().unwrap_or(0) >> position & 1 == 1))
             }
             Value::Unset => Ok(value),
             _ => self.heap.stuck(format_args!("{value}{{{position}}}"), &[value], span),

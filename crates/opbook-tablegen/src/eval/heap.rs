@@ -236,17 +236,15 @@ impl<'a> Heap<'a> {
                 _ => *bit,
             }),
             (_, Type::Int, Some(number)) => Ok(Value::Int(number)),
-            (_, Type::Bit, Some(number @ (0 | 1))) => Ok(Value::Bit(number == 1)),
+            (_, Type::Bit, Some(number @ (0 | 1))) => Ok(Value::Bit(number)),
             (Value::Int(_) | Value::Bit(_), Type::Bits(width), Some(number))
                 if fits_in_bits(number, width) =>
             {
                 let bits: Vec<_> =
-                    (0..width).map(|at| Value::Bit(at < 64 && number >> at & 1 == 1)).collect();
+                    (0..width).map(|at| Value::bit(at < 64 && number >> at & 1 == 1)).collect();
                 self.bits(&bits, span)
             }
-            (Value::Unset, Type::Bits(width), _) => {
-                self.bits(&vec![Value::Unset; width as usize], span)
-            }
+            (Value::Unset, Type::Bits(width), _) => self.bits(&vec![Value::Unset; width], span),
             (Value::Unresolved(_), Type::Bits(1), _) => self.bits(&[value], span),
             (Value::Unresolved(_), Type::Bit | Type::Int | Type::List(_), _) => Ok(value),
             (_, _, Some(_)) => {
@@ -264,7 +262,7 @@ fn is_in_form(value: Value<'_>, ty: Type<'_>) -> bool {
         Type::Int => matches!(value, Value::Int(_) | Value::Unset),
         Type::Bit => matches!(value, Value::Bit(_) | Value::Unset),
         Type::Bits(width) => {
-            matches!(value, Value::Bits(bits) if bits.items.len() == width as usize)
+            matches!(value, Value::Bits(bits) if bits.items.len() == width)
         }
         Type::List(_) => value.is_unset() || !ty.is_numeric(),
         _ => true,
@@ -272,7 +270,7 @@ fn is_in_form(value: Value<'_>, ty: Type<'_>) -> bool {
 }
 
 /// As an unsigned number, or in two's complement.
-fn fits_in_bits(number: i64, width: u32) -> bool {
+fn fits_in_bits(number: i64, width: usize) -> bool {
     width >= 64 || number >> width == 0 || (width > 0 && number >> (width - 1) == -1)
 }
 

@@ -125,8 +125,8 @@ impl<'a> Evaluator<'a> {
         let mut found = Vec::new();
         for record in records {
             let name = self.heap.name_of(record);
-            if pattern.map_or(Ok(Value::Bit(true)), |pattern| self.matches(name, pattern, span))?
-                == Value::Bit(true)
+            if pattern.map_or(Ok(Value::bit(true)), |pattern| self.matches(name, pattern, span))?
+                == Value::bit(true)
             {
                 found.push(Value::Record(record));
             }

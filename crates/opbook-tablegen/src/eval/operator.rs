@@ -160,7 +160,7 @@ fn compare<'a>(bang: Bang, left: Value<'a>, right: Value<'a>) -> Applied<'a> {
         (Value::Record(left), Value::Record(right)) => left.id().cmp(&right.id()),
         _ => int(left)?.cmp(&int(right)?),
     };
-    Ok(Value::Bit(match bang {
+    Ok(Value::bit(match bang {
         Bang::Eq => order.is_eq(),
         Bang::Ne => order.is_ne(),
         Bang::Lt => order.is_lt(),

@@ -134,7 +134,7 @@ impl<'a> Evaluator<'a> {
                 || Refusal::Error(format!("`{pattern}` is not a POSIX regular expression"));
             self.patterns.insert(pattern, regex.ok_or_else(invalid)?);
         }
-        Ok(Value::Bit(self.patterns[pattern].is_match(text)))
+        Ok(Value::bit(self.patterns[pattern].is_match(text)))
     }
 }
 

@@ -31,7 +31,7 @@ struct Uninterned;
 impl Names<'_> for Uninterned {
     const KEEPS_COMMENTS: bool = true;
 
-    fn intern(&mut self, _: &str) -> Sym {
+    fn intern(&mut self, _: &str, _: usize) -> Sym {
         Sym::NAME
     }
 }

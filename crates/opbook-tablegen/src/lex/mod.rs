@@ -2,6 +2,7 @@
 
 mod lexemes;
 mod lexer;
+mod runs;
 mod scanner;
 mod stream;
 mod token;

@@ -2,6 +2,7 @@
 
 use memchr::{memchr, memchr2, memchr3};
 
+use super::runs::{of_words, run_length, within};
 use super::token::{Flaw, Interner, Kind, Sym, Token};
 use crate::bang::Bang;
 
@@ -16,35 +17,28 @@ pub(super) struct Scanner<'s, N> {
 pub(super) trait Names<'s> {
     const KEEPS_COMMENTS: bool = false;
 
-    fn intern(&mut self, name: &'s str) -> Sym;
+    /// `text` starts with the name.
+    fn intern(&mut self, text: &'s str, length: usize) -> Sym;
 }
 
 impl<'s> Names<'s> for &mut Interner<'s> {
-    #[inline]
-    fn intern(&mut self, name: &'s str) -> Sym {
-        Interner::intern(self, name)
+    #[inline(always)]
+    fn intern(&mut self, text: &'s str, length: usize) -> Sym {
+        Interner::intern(self, text, length)
     }
 }
-
-const IS_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
-        byte += 1;
-    }
-    table
-};
 
 impl<'s, N: Names<'s>> Scanner<'s, N> {
     /// Appends a run of tokens. It ends with a directive, an `include` and its name, the end of the
     /// file, or, to keep it short, a `Pause` after a `;` that follows `least` tokens.
     pub(super) fn scan_run(&mut self, tokens: &mut Vec<Token>, least: usize) {
+        let mut is_include = false;
         loop {
             let token = self.token();
             tokens.push(token);
             match token.kind {
-                Kind::Include => return tokens.push(self.token()),
+                _ if is_include => return,
+                Kind::Include => is_include = true,
                 Kind::Semicolon if tokens.len() > least => {
                     return tokens.push(Token { kind: Kind::Pause, ..token });
                 }
@@ -75,9 +69,12 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
         self.finish(Kind::End, 0, self.at)
     }
 
-    #[inline]
+    /// This and its parts are always inlined: a token that is returned through memory is written in
+    /// pieces and read whole, which stalls the processor.
+    #[inline(always)]
     pub(super) fn token(&mut self) -> Token {
         let mut line_start = self.at == 0;
+        self.at += usize::from(self.peek() == b' ');
         loop {
             let start = self.at;
             let Some(&byte) = self.text.as_bytes().get(start) else {
@@ -88,7 +85,7 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
                 b' ' | b'\t' | 0 => continue,
                 b'\n' | b'\r' => {
                     line_start = true;
-                    self.skip_while(|byte| byte == b' ');
+                    self.skip_run(|bytes| within(bytes, b' ', b' '));
                     continue;
                 }
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => return self.word(start),
@@ -157,14 +154,15 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, start: usize) -> Token {
         self.skip_word();
-        let sym = self.names.intern(&self.text[start..self.at]);
+        let sym = self.names.intern(&self.text[start..], self.at - start);
         self.finish(sym.kind(), sym.0, start)
     }
 
     /// A number, or a name such as `8bit`.
+    #[inline(always)]
     fn digits(&mut self, start: usize) -> Token {
         let (kind, is_digit): (_, fn(u8) -> bool) = match self.text.as_bytes()[start..] {
             [b'0', b'x', digit, ..] if digit.is_ascii_hexdigit() => {
@@ -185,6 +183,7 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
         self.finish(kind, 0, start)
     }
 
+    #[inline(always)]
     fn string(&mut self, start: usize) -> Token {
         let mut escapes = false;
         loop {
@@ -202,6 +201,7 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
         }
     }
 
+    #[inline(always)]
     fn code(&mut self, start: usize) -> Token {
         self.at += 1;
         while let Some(brace) = memchr(b'}', self.rest()) {
@@ -234,11 +234,7 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
 
     /// The directive whose `#` is at `start`, or `None` without moving if that is a paste.
     fn directive(&mut self, start: usize) -> Option<Token> {
-        let length = self.text.as_bytes()[start + 1..]
-            .iter()
-            .take_while(|&&byte| IS_WORD[byte as usize])
-            .count();
-        let end = start + 1 + length;
+        let end = start + 1 + run_length(&self.text.as_bytes()[start + 1..], of_words);
         let kind = match &self.text[start + 1..end] {
             "ifdef" => Kind::Ifdef,
             "ifndef" => Kind::Ifndef,
@@ -278,9 +274,14 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
         self.peek().is_ascii_alphabetic() || self.peek() == b'_'
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_word(&mut self) {
-        self.skip_while(|byte| IS_WORD[byte as usize]);
+        self.skip_run(of_words);
+    }
+
+    #[inline(always)]
+    fn skip_run(&mut self, wanted: impl Fn(u128) -> u128) {
+        self.at += run_length(self.rest(), wanted);
     }
 
     #[inline]
@@ -299,6 +300,7 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
         self.text.as_bytes().get(self.at).copied().unwrap_or(0)
     }
 
+    #[inline(always)]
     fn flaw(&self, flaw: Flaw, start: usize) -> Token {
         self.finish(Kind::Flawed, flaw as u32, start)
     }

@@ -5,6 +5,8 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use super::runs::first_sixteen;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
 pub(crate) enum Kind {
@@ -90,32 +92,52 @@ impl Sym {
     }
 }
 
+/// Most names are told apart by this alone, without a look at their text.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The first sixteen bytes, with zeros after a shorter name.
+    head: [u8; 16],
+    length: u32,
+    sym: Sym,
+}
+
 pub(super) struct Interner<'s> {
     names: Vec<&'s str>,
-    table: HashTable<Sym>,
+    table: HashTable<Entry>,
 }
 
 impl<'s> Interner<'s> {
     pub(super) fn new() -> Interner<'s> {
-        const USUAL: usize = 7000;
+        const USUAL: usize = 3500;
         let mut interner =
             Interner { names: Vec::with_capacity(USUAL), table: HashTable::with_capacity(USUAL) };
         for (keyword, _) in KEYWORDS {
-            interner.intern(keyword);
+            interner.intern(keyword, keyword.len());
         }
         interner
     }
 
-    #[inline]
-    pub(super) fn intern(&mut self, name: &'s str) -> Sym {
-        let hash = |name: &str| FxBuildHasher.hash_one(name.as_bytes());
-        let (names, wanted) = (&mut self.names, hash(name));
-        if let Some(&sym) = self.table.find(wanted, |sym| names[sym.0 as usize] == name) {
-            return sym;
+    /// `text` starts with the name, which is not empty.
+    #[inline(always)]
+    pub(super) fn intern(&mut self, text: &'s str, length: usize) -> Sym {
+        let head = first_sixteen(text.as_bytes()) & u128::MAX >> (8 * (16 - length.min(16)));
+        let (head, name) = (head.to_le_bytes(), &text[..length]);
+        let hash = |head: [u8; 16], name: &str| match name.len() {
+            ..=16 => FxBuildHasher.hash_one(head),
+            _ => FxBuildHasher.hash_one(name),
+        };
+        let (names, wanted) = (&mut self.names, hash(head, name));
+        let is_same = |it: &Entry| {
+            (it.head, it.length as usize) == (head, length)
+                && (length <= 16 || names[it.sym.0 as usize] == name)
+        };
+        if let Some(entry) = self.table.find(wanted, is_same) {
+            return entry.sym;
         }
         let sym = Sym(names.len() as u32);
         names.push(name);
-        self.table.insert_unique(wanted, sym, |sym| hash(names[sym.0 as usize]));
+        let entry = Entry { head, length: length as u32, sym };
+        self.table.insert_unique(wanted, entry, |it| hash(it.head, names[it.sym.0 as usize]));
         sym
     }
 

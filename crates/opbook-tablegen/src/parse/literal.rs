@@ -29,7 +29,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
     pub(super) fn binary(&mut self) -> Outcome<Typed<'a>> {
         let span = self.stream.span();
         let bits: Vec<_> =
-            self.stream.text()[2..].bytes().rev().map(|digit| Value::Bit(digit == b'1')).collect();
+            self.stream.text()[2..].bytes().rev().map(|digit| Value::bit(digit == b'1')).collect();
         self.stream.advance();
         Ok(Typed::constant(self.eval.heap.bits(&bits, span)?, span))
     }
@@ -148,17 +148,17 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
 
     pub(super) fn bits(&mut self) -> Outcome<Typed<'a>> {
         let start = self.stream.span();
-        let (mut operands, mut width) = (self.begin(), 0_u64);
+        let (mut operands, mut width) = (self.begin(), 0);
         self.braced(|this| {
             let mut item = this.value()?;
             let own = if let Type::Bits(own) = item.ty { own } else { 1 };
             this.require(&item, Type::Bits(own), "an element of `{ }`")?;
             item.expr = this.eval.heap.converted(item.expr, Type::Bits(own), item.span)?;
             this.push(&mut operands, &item);
-            width += u64::from(own);
-            this.eval.heap.within(Limit::ListSize, width, item.span)
+            width += own;
+            this.eval.heap.within(Limit::ListSize, width as u64, item.span)
         })?;
-        self.finish(Op::Bits, operands, Type::Bits(width as u32), self.since(start))
+        self.finish(Op::Bits, operands, Type::Bits(width), self.since(start))
     }
 
     /// Reads items between the braces of a value.

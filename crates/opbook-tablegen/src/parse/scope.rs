@@ -212,7 +212,7 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
             .map_err(|_| self.report.error(span, "a width cannot be negative"))?;
         self.eval.heap.within(Limit::ListSize, width, span)?;
         self.expect(Kind::Greater, "`>`")?;
-        Ok(Type::Bits(width as u32))
+        Ok(Type::Bits(width as usize))
     }
 
     /// `<type>`

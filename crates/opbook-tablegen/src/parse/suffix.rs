@@ -88,12 +88,12 @@ impl<'a, 'p, 's: 'a + 'p> Parser<'a, 'p, 's> {
         };
         let bits = self.bit_positions()?;
         let span = self.since(of.span);
-        if let Some(bit) = bits.iter().find(|&&bit| bit >= width) {
+        if let Some(bit) = bits.iter().find(|&&bit| bit as usize >= width) {
             return Err(self
                 .report
                 .error(span, format!("this has {width} bits, and no bit {bit}")));
         }
-        self.unary(Op::Select(bits), of, Type::Bits(bits.len() as u32), span)
+        self.unary(Op::Select(bits), of, Type::Bits(bits.len()), span)
     }
 
     /// `{7...4, 0}`, or the same in `< >`; given from the least significant bit, so backwards.
