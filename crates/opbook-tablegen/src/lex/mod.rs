@@ -2,7 +2,6 @@
 
 mod lexemes;
 mod lexer;
-mod runs;
 mod scanner;
 mod stream;
 mod token;

@@ -2,7 +2,6 @@
 
 use memchr::{memchr, memchr2, memchr3};
 
-use super::runs::{of_words, run_length, within};
 use super::token::{Flaw, Interner, Kind, Sym, Token};
 use crate::bang::Bang;
 
@@ -85,7 +84,7 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
                 b' ' | b'\t' | 0 => continue,
                 b'\n' | b'\r' => {
                     line_start = true;
-                    self.skip_run(|bytes| within(bytes, b' ', b' '));
+                    self.at += run_length(self.rest(), |byte| byte == b' ');
                     continue;
                 }
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => return self.word(start),
@@ -234,7 +233,7 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
 
     /// The directive whose `#` is at `start`, or `None` without moving if that is a paste.
     fn directive(&mut self, start: usize) -> Option<Token> {
-        let end = start + 1 + run_length(&self.text.as_bytes()[start + 1..], of_words);
+        let end = start + 1 + run_length(&self.text.as_bytes()[start + 1..], is_word);
         let kind = match &self.text[start + 1..end] {
             "ifdef" => Kind::Ifdef,
             "ifndef" => Kind::Ifndef,
@@ -276,12 +275,7 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
 
     #[inline(always)]
     fn skip_word(&mut self) {
-        self.skip_run(of_words);
-    }
-
-    #[inline(always)]
-    fn skip_run(&mut self, wanted: impl Fn(u128) -> u128) {
-        self.at += run_length(self.rest(), wanted);
+        self.at += run_length(self.rest(), is_word);
     }
 
     #[inline]
@@ -308,5 +302,42 @@ impl<'s, N: Names<'s>> Scanner<'s, N> {
     #[inline]
     fn finish(&self, kind: Kind, data: u32, start: usize) -> Token {
         Token { kind, data, start: start as u32, end: self.at as u32 }
+    }
+}
+
+#[inline(always)]
+fn is_word(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_')
+}
+
+/// How many bytes at the start of `text` are `wanted`. It tests sixteen at once, since a loop over
+/// single bytes ends where the processor cannot foresee it.
+#[inline(always)]
+fn run_length(text: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
+    let (chunks, rest) = text.as_chunks::<16>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        let mut others = [0; 16];
+        for (other, &byte) in others.iter_mut().zip(chunk) {
+            *other = if wanted(byte) { 0 } else { 0xFF };
+        }
+        if others != [0; 16] {
+            return 16 * index + u128::from_le_bytes(others).trailing_zeros() as usize / 8;
+        }
+    }
+    16 * chunks.len() + rest.iter().take_while(|&&byte| wanted(byte)).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_ends_at_any_other_byte_in_any_place() {
+        for (byte, place) in (0..=255).flat_map(|byte| (0..40).map(move |place| (byte, place))) {
+            let mut text = [b'x'; 40];
+            text[place] = byte;
+            let goes_on = byte.is_ascii_alphanumeric() || byte == b'_';
+            assert_eq!(run_length(&text, is_word), if goes_on { 40 } else { place });
+        }
     }
 }

@@ -5,9 +5,8 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::runs::first_sixteen;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u32)] // A token without padding is copied in one move.
 #[rustfmt::skip]
 pub(crate) enum Kind {
     Ident, Int, Binary, String, Code, VarName, Bang,
@@ -120,7 +119,11 @@ impl<'s> Interner<'s> {
     /// `text` starts with the name, which is not empty.
     #[inline(always)]
     pub(super) fn intern(&mut self, text: &'s str, length: usize) -> Sym {
-        let head = first_sixteen(text.as_bytes()) & u128::MAX >> (8 * (16 - length.min(16)));
+        let first_sixteen = match text.as_bytes().first_chunk() {
+            Some(&bytes) => u128::from_le_bytes(bytes),
+            None => text.bytes().rfold(0, |bytes, byte| bytes << 8 | u128::from(byte)),
+        };
+        let head = first_sixteen & u128::MAX >> (8 * (16 - length.min(16)));
         let (head, name) = (head.to_le_bytes(), &text[..length]);
         let hash = |head: [u8; 16], name: &str| match name.len() {
             ..=16 => FxBuildHasher.hash_one(head),
@@ -144,5 +147,23 @@ impl<'s> Interner<'s> {
     #[inline]
     pub(super) fn name(&self, sym: Sym) -> &'s str {
         self.names[sym.0 as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_known_by_all_its_bytes_and_by_nothing_after_it() {
+        let names: Vec<String> =
+            (0..40).flat_map(|n| ["a", "b"].map(|it| "x".repeat(n) + it)).collect();
+        let followed: Vec<String> =
+            names.iter().map(|it| format!("{it} and what comes after")).collect();
+        let mut interner = Interner::new();
+        for (name, text) in names.iter().zip(&followed) {
+            let sym = interner.intern(name, name.len());
+            assert_eq!((interner.name(sym), interner.intern(text, name.len())), (&**name, sym));
+        }
     }
 }
