@@ -32,12 +32,12 @@ impl Along {
         let multiply = |sum: Option<T>, _, x: T| (sum?.into() * x.into()).try_into().ok();
         let cannot_overflow = || {
             let Some(&first) = input.first() else { return true };
-            let widen = |[least, greatest]: [T; 2], &x: &T| [least.min(x), greatest.max(x)];
-            let bounds = vectorized(
+            let widen = |(least, greatest): (T, T), &x: &T| (least.min(x), greatest.max(x));
+            let (least, greatest) = vectorized(
                 #[inline(always)]
-                || input.iter().fold([first; 2], widen),
+                || input.iter().fold((first, first), widen),
             );
-            bounds.iter().all(|&x| T::try_from(x.into() * self.length as i128).is_ok())
+            [least, greatest].iter().all(|&x| T::try_from(x.into() * self.length as i128).is_ok())
         };
         match how {
             Reduction::Sum if cannot_overflow() => {
