@@ -4,6 +4,7 @@ use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::{Attribute, Dictionary, InsertPoint, OpState, Type};
 
@@ -39,6 +40,10 @@ id!(
     Value
 );
 
+/// A list that is mostly short, and then lies in its owner: a pass over a long program otherwise
+/// spends its time waiting for memory.
+pub type Ids<T> = SmallVec<[T; 4]>;
+
 /// Owns ops, regions, blocks and values. Ids stay valid for ever, also after an erasure.
 #[derive(Clone, Debug, Default)]
 pub struct Ir {
@@ -56,15 +61,15 @@ pub struct Op {
     /// `dialect.mnemonic`.
     pub name: Arc<str>,
     /// All operands, with variadic groups flattened.
-    pub operands: Vec<Value>,
+    pub operands: Ids<Value>,
     /// All results.
-    pub results: Vec<Value>,
+    pub results: Ids<Value>,
     /// Inherent attributes, properties and discardable attributes alike; ODS tells them apart.
     pub attributes: Dictionary,
     /// The `<…>` of an op that has no definition.
     pub properties: Option<Attribute>,
     /// The regions.
-    pub regions: Vec<RegionId>,
+    pub regions: Ids<RegionId>,
     /// The blocks that the op may branch to.
     pub successors: Vec<BlockId>,
     /// The trailing `loc(…)`, if one was written.
@@ -91,13 +96,13 @@ pub enum ValueOwner {
 
 #[derive(Clone, Debug, Default)]
 struct RegionData {
-    blocks: Vec<BlockId>,
+    blocks: Ids<BlockId>,
     parent: Option<OpId>,
 }
 
 #[derive(Clone, Debug, Default)]
 struct BlockData {
-    arguments: Vec<Value>,
+    arguments: Ids<Value>,
     first: Option<OpId>,
     last: Option<OpId>,
     parent: Option<RegionId>,
@@ -107,7 +112,7 @@ struct BlockData {
 struct ValueData {
     ty: Type,
     owner: ValueOwner,
-    users: Vec<OpId>,
+    users: Ids<OpId>,
     /// For a block argument that was parsed: the offset of its name, and its `loc(…)`.
     site: (Option<usize>, Option<Attribute>),
 }
@@ -277,11 +282,11 @@ impl Ir {
         }
         self.ops.push(Op {
             name: state.name,
-            operands: Vec::new(),
+            operands: Ids::new(),
             results,
             attributes: state.attributes,
             properties: state.properties,
-            regions: state.regions,
+            regions: Ids::from_slice(&state.regions),
             successors: state.successors,
             location: state.location,
             range: state.range,
@@ -314,7 +319,7 @@ impl Ir {
     pub(crate) fn append_block(&mut self, region: RegionId, block: BlockId) {
         if let Some(old) = self.blocks[block.index()].parent.replace(region) {
             self.symbols.take();
-            self.regions[old.index()].blocks.retain(|&other| other != block);
+            self.regions[old.index()].blocks.retain(|other| *other != block);
         }
         self.regions[region.index()].blocks.push(block);
     }
@@ -393,7 +398,8 @@ impl Ir {
         for new in &operands {
             self.values[new.index()].users.push(op);
         }
-        for old in std::mem::replace(&mut self.ops[op.index()].operands, operands) {
+        for old in std::mem::replace(&mut self.ops[op.index()].operands, Ids::from_slice(&operands))
+        {
             let users = &mut self.values[old.index()].users;
             if let Some(position) = users.iter().rposition(|&user| user == op) {
                 users.swap_remove(position);
@@ -447,7 +453,7 @@ impl Ir {
     }
 
     pub(crate) fn new_value(&mut self, ty: Type, owner: ValueOwner) -> Value {
-        self.values.push(ValueData { ty, owner, users: Vec::new(), site: (None, None) });
+        self.values.push(ValueData { ty, owner, users: Ids::new(), site: (None, None) });
         Value(self.values.len() as u32 - 1)
     }
 

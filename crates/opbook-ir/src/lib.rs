@@ -46,7 +46,7 @@ pub use dialect_value::{DialectValue, Param};
 pub use error::{Details, Error, ErrorKind, Expected, Result, SlotId, SlotKind, Topic};
 pub use float::FloatKind;
 pub use interpreter::{Builtins, Directive, Interpreter, Passed, ValueParser};
-pub use ir::{BlockId, Ir, Op, OpId, RegionId, Value, ValueOwner};
+pub use ir::{BlockId, Ids, Ir, Op, OpId, RegionId, Value, ValueOwner};
 pub use module::{FreeValue, Module};
 pub use native::{
     Arg, InferTypes, NativeDirective, NativeOp, NativeValue, Natives, ParseDirective, ParseOp,

@@ -274,7 +274,7 @@ fn instruction(ir: &Ir, change: Change) -> Option<(&'static str, Value)> {
             let yielded = ir[ir.last_op(block)?].operands[0];
             let op = match ir.ops(block).collect::<Vec<_>>()[..] {
                 [_] if yielded != old => return Some(("xchg", yielded)),
-                [op, _] if ir[op].results == [yielded] => &ir[op],
+                [op, _] if ir[op].results[..] == [yielded] => &ir[op],
                 _ => return None,
             };
             let mnemonic = op.name.strip_prefix("arith.").or_else(|| llvm::as_arith(&op.name))?;

@@ -71,7 +71,7 @@ fn receivers<'a>(naming: &Naming<'a>, op: OpRef<'a>, position: usize) -> Option<
         ("tosa", "variable_write") => {
             named("name", op.attr("name")).iter().flat_map(|op| op.results.clone()).collect()
         }
-        ("tosa", mnemonic) if super::is_among(mnemonic, KEEPING) => op.results.clone(),
+        ("tosa", mnemonic) if super::is_among(mnemonic, KEEPING) => op.results.to_vec(),
         ("tosa", _) => return None,
         ("func", "call") => {
             let callee = op.attr("callee").and_then(|callee| op.lookup(callee.as_symbol()?));
@@ -82,7 +82,7 @@ fn receivers<'a>(naming: &Naming<'a>, op: OpRef<'a>, position: usize) -> Option<
             let calls = named("callee", name.map(Attribute::symbol).as_ref());
             calls.iter().filter_map(|call| call.results.get(position).copied()).collect()
         }
-        ("tensor", _) => op.results.clone(),
+        ("tensor", _) => op.results.to_vec(),
         // The ops of other dialects say in their names how they read a sign.
         _ => Vec::new(),
     })
