@@ -16,10 +16,10 @@ pub struct Memory {
     pub(crate) uses: Answers<Option<String>>,
 }
 
-pub(crate) struct Answers<A>(Cache<Subject, OnceLock<A>>);
+pub(crate) struct Answers<A>(Cache<Key, Vec<OnceLock<A>>>);
 
-/// An op's name and description, and which of the questions about it is meant.
-type Subject = (String, String, usize);
+/// An op's name and description, and how many questions there are about it.
+type Key = (String, String, usize);
 
 impl<A> Answers<A> {
     /// The answers to all `questions`, among which those about one op stand together. `find` gets
@@ -33,8 +33,8 @@ impl<A> Answers<A> {
         let mut slots = Vec::new();
         for group in questions.chunk_by(|a, b| op_of(a).name == op_of(b).name) {
             let op = op_of(&group[0]);
-            let subject = |index| (op.name.clone(), op.description.to_string(), index);
-            slots.extend((0..group.len()).map(|it| self.0.get(&subject(it), OnceLock::new)));
+            let key = (op.name.clone(), op.description.to_string(), group.len());
+            slots.extend(self.0.get(&key, || group.iter().map(|_| OnceLock::new()).collect()));
         }
         let (new, empty): (Vec<&Q>, Vec<&&OnceLock<A>>) =
             questions.iter().zip(&slots).filter(|(_, slot)| slot.get().is_none()).unzip();

@@ -280,3 +280,24 @@ fn opens_another(text: &str, following: &[Line], mark: u8, info: &str) -> bool {
         && info.split_whitespace().next().is_some_and(is_language)
         && bare.count() % 2 == 1
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_fence_that_is_shown_counts_as_showing_mlir() {
+        for (text, expected) in [
+            ("Sows.\n  ```mlir\n  farm.sow\n  ```", true),
+            ("Sows.\n~~~mlir\nfarm.sow\n~~~", true),
+            ("Sows.\n```c++\nsow();\n```\n```\n%0 = farm.sow : i32\n```", true),
+            ("Sows.\n(* example filepath=sow.mlir *)", true),
+            ("Sows, as in `farm.sow`.", false),
+            ("Open the block with ```mlir\nand close it.", false),
+            ("<!--\n```mlir\nfarm.sow\n```\n-->", false),
+            ("Write:\n~~~markdown\n```mlir\nfarm.sow\n```\n~~~", false),
+        ] {
+            assert_eq!(shows_mlir(&text.into()), expected, "{text}");
+        }
+    }
+}
