@@ -180,7 +180,7 @@ impl Builder {
             _ => self.outline.runs.push(Run {
                 kind: self.kind.unwrap_or(RunKind::Paragraph),
                 range,
-                inlines: Vec::with_capacity(16),
+                inlines: Vec::new(),
                 list: self.new_item_of.take(),
             }),
         }

@@ -174,13 +174,19 @@ impl<'c> Completion<'c> {
             let pending = completions.iter().flat_map(|it| &it.pending);
             let modules: Vec<&str> = pending.map(|(_, written)| &*written.text).collect();
             if modules.is_empty() {
-                return;
+                break;
             }
             let mut answers = judge.judge(&modules).into_iter();
             for completion in completions.iter_mut() {
                 completion.absorb(judge, &mut answers);
             }
             on_round(completions.iter().filter(|it| it.pending.is_empty()).count());
+        }
+        // A run keeps all its completions, and most of these lists have one item at most.
+        for Completion { pending, accepted, findings, .. } in completions {
+            *pending = Vec::new();
+            accepted.shrink_to_fit();
+            findings.errors.shrink_to_fit();
         }
     }
 
