@@ -155,7 +155,8 @@ impl<'a> Builder<'a> {
         // Only now is every value known: a use may come before its definition.
         for nested in self.ir.walk(copy) {
             let mapped = |value: &Value| *mapping.get(value).unwrap_or(value);
-            self.ir.set_operands(nested, self.ir[nested].operands.iter().map(mapped).collect());
+            let operands: Vec<_> = self.ir[nested].operands.iter().map(mapped).collect();
+            self.ir.set_operands(nested, &operands);
         }
         copy
     }

@@ -295,7 +295,7 @@ impl Ir {
             previous: None,
             next: None,
         });
-        self.set_operands(op, state.operands);
+        self.set_operands(op, &state.operands);
         op
     }
 
@@ -367,7 +367,7 @@ impl Ir {
     /// Removes an op from its block, and drops the uses of it and of everything within it.
     pub fn erase(&mut self, op: OpId) {
         for nested in self.walk(op) {
-            self.set_operands(nested, Vec::new());
+            self.set_operands(nested, &[]);
         }
         self.detach(op);
     }
@@ -394,11 +394,11 @@ impl Ir {
     }
 
     /// Replaces all of an op's operands.
-    pub fn set_operands(&mut self, op: OpId, operands: Vec<Value>) {
-        for new in &operands {
+    pub fn set_operands(&mut self, op: OpId, operands: &[Value]) {
+        for new in operands {
             self.values[new.index()].users.push(op);
         }
-        for old in std::mem::replace(&mut self.ops[op.index()].operands, Ids::from_slice(&operands))
+        for old in std::mem::replace(&mut self.ops[op.index()].operands, Ids::from_slice(operands))
         {
             let users = &mut self.values[old.index()].users;
             if let Some(position) = users.iter().rposition(|&user| user == op) {

@@ -88,13 +88,13 @@ fn inline_amounts(pass: &mut PassRun<'_>, id: OpId) -> bool {
     attributes.set("static_high", Attribute::dense_array(64, high));
     let sizes = [1, low_left.len() as i64, high_left.len() as i64];
     attributes.set(SEGMENTS, Attribute::dense_array(32, sizes));
-    pass.ir.set_operands(id, [vec![source], low_left, high_left].concat());
+    pass.ir.set_operands(id, &[vec![source], low_left, high_left].concat());
     if new_type != old_type {
         let mut builder = Builder::before(pass.ir, id);
         builder.at = opbook_ir::InsertPoint::After(id);
         let cast = builder.op(OpState::new("tensor.cast").results([old_type]));
         pass.ir.replace_uses(result, pass.ir[cast].results[0]);
-        pass.ir.set_operands(cast, vec![result]);
+        pass.ir.set_operands(cast, &[result]);
         pass.ir.set_type(result, new_type);
     }
     true

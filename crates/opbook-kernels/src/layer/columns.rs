@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::Parameters;
-use super::depthwise::LANES;
+use super::depthwise::{LANES, subtract_zero_point};
 use super::padded::Padded;
 use crate::Level;
 
@@ -28,7 +28,7 @@ impl Columns {
             return None;
         }
         let channels = bias.len();
-        *bias = parameters.depthwise_bias(i32::from(parameters.input_zp) + 128, LANES);
+        subtract_zero_point(bias, parameters.weights, i32::from(parameters.input_zp) + 128);
         let mut weights = vec![[[[0; 4]; LANES]; 3]; bias.len() / LANES];
         for (tap, own) in parameters.weights.chunks(channels).enumerate() {
             for (channel, &weight) in own.iter().enumerate() {

@@ -12,6 +12,17 @@ const TAPS: usize = 9;
 /// The most 32-bit lanes that a vector has at any level.
 pub(super) const LANES: usize = 16;
 
+/// Takes from `bias` what an input of `zero` everywhere adds to each sum, and fills it with zeros up
+/// to a multiple of [`LANES`].
+pub(super) fn subtract_zero_point(bias: &mut Vec<i32>, weights: &[i8], zero: i32) {
+    for tap in weights.chunks(bias.len()) {
+        for (bias, &weight) in bias.iter_mut().zip(tap) {
+            *bias = bias.wrapping_sub(i32::from(weight) * zero);
+        }
+    }
+    bias.resize(bias.len().next_multiple_of(LANES), 0);
+}
+
 /// The weights, in the form that [`Depthwise`] takes.
 pub(super) struct Taps {
     offsets: Vec<[usize; TAPS]>,
@@ -22,7 +33,7 @@ impl Taps {
     /// Takes what the input's zero point adds to a sum from `bias`.
     pub(super) fn new(padded: &Padded, parameters: Parameters<'_>, bias: &mut Vec<i32>) -> Taps {
         let channels = bias.len();
-        *bias = parameters.depthwise_bias(parameters.input_zp.into(), LANES);
+        subtract_zero_point(bias, parameters.weights, parameters.input_zp.into());
         let mut offsets = vec![[0; TAPS]; (parameters.weights.len() / channels).div_ceil(TAPS)];
         let mut weights = vec![0; offsets.len() * TAPS * bias.len()];
         let rows = weights.chunks_mut(bias.len()).zip(parameters.weights.chunks(channels));

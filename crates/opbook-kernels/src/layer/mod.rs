@@ -155,18 +155,3 @@ impl Layer {
         });
     }
 }
-
-impl Parameters<'_> {
-    /// The bias of a depthwise layer, less what an input of `zero` everywhere adds to each sum, and
-    /// with zeros up to a multiple of `lanes`.
-    fn depthwise_bias(self, zero: i32, lanes: usize) -> Vec<i32> {
-        let mut bias = self.bias.to_vec();
-        for tap in self.weights.chunks(bias.len()) {
-            for (bias, &weight) in bias.iter_mut().zip(tap) {
-                *bias = bias.wrapping_sub(i32::from(weight) * zero);
-            }
-        }
-        bias.resize(bias.len().next_multiple_of(lanes), 0);
-        bias
-    }
-}

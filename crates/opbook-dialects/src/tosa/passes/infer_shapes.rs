@@ -123,7 +123,7 @@ impl Inference<'_, '_> {
             for user in users {
                 let operands =
                     ir[user].operands.iter().map(|&own| if own == value { cast } else { own });
-                ir.set_operands(user, operands.collect());
+                ir.set_operands(user, &operands.collect::<Vec<_>>());
             }
         }
     }

@@ -50,7 +50,9 @@ pub(crate) fn run(args: Args, shared: &Shared) -> Outcome {
     let mut ops = Vec::new();
     for name in &args.names {
         let found = find(project, context, name)?;
-        let is_wanted = |op: &&Op| !args.write || op.name == *name || !pages::has_example(op);
+        let is_wanted = |op: &&Op| {
+            !args.write || op.name == *name || !opbook_prose::shows_mlir(&op.description)
+        };
         ops.extend(found.into_iter().filter(is_wanted));
     }
 

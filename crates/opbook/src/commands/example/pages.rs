@@ -188,7 +188,3 @@ impl Gatherer<'_, '_> {
         Some(Span::new(file, sources.file(file).line_range(place.line)))
     }
 }
-
-pub(super) fn has_example(op: &Op) -> bool {
-    shows_mlir(&op.description)
-}
